@@ -1,0 +1,1 @@
+"""Validation, with one module for each form."""

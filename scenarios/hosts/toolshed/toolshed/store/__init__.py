@@ -1,0 +1,1 @@
+"""All the SQL, with one module for each table."""
