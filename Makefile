@@ -1,0 +1,38 @@
+BIN := .venv/bin
+UV := $(shell command -v uv || echo .tools/bin/uv)
+
+.PHONY: demo test quick verify lint setup pins
+
+demo: setup ## Score the reference build beside an agent that does nothing.
+	$(BIN)/pytest --pxbench-agent=reference --pxbench-agent=nop --pxbench-scenario=saved-views -n 2
+
+test: setup lint ## Everything but the sweeps.
+	$(BIN)/pytest -n 2 --dist=loadfile -m "not sweep"
+
+quick: .venv/installed ## The tests that boot nothing.
+	$(BIN)/pytest -m "not slow and not sweep"
+
+verify: setup ## The sweeps: every known answer, and repeatability.
+	$(BIN)/pytest -m sweep
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: .venv/installed
+	@scripts/system-packages.sh
+	@$(BIN)/pxbench setup
+
+pins: | $(UV) ## Rewrite requirements.txt from pyproject.toml.
+	$(UV) pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate -o requirements.txt
+
+.venv/installed: pyproject.toml requirements.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
+	$(UV) pip install --quiet --python .venv -r requirements.txt -e .
+	@touch $@
+
+.tools/bin/uv:
+	python3 -m venv .tools
+	.tools/bin/python -m pip install --quiet uv

@@ -1,0 +1,35 @@
+"""Score the product experience of the feature that a coding agent ships.
+
+The public API is `__all__`, the fixtures and the hooks. Every other module is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pytest_pxbench import probes
+    from pytest_pxbench.agents.base import Agent, Attempt
+    from pytest_pxbench.records.cases import Category
+    from pytest_pxbench.sandbox.base import Job, Process, Sandbox
+    from pytest_pxbench.scenario.items import item
+
+__all__ = ["Agent", "Attempt", "Category", "Job", "Process", "Sandbox", "item", "probes"]
+
+# Every pytest run in the environment imports this package, so nothing loads until it is asked for.
+_HOMES = {
+    "Agent": "agents.base",
+    "Attempt": "agents.base",
+    "Category": "records.cases",
+    "Job": "sandbox.base",
+    "Process": "sandbox.base",
+    "Sandbox": "sandbox.base",
+    "item": "scenario.items",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "probes":
+        return import_module(f"{__name__}.probes")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,22 @@
+"""`cmd:COMMAND`: any program, with the brief on standard input."""
+
+import os
+import shlex
+from pathlib import Path
+
+from pytest_pxbench.agents.base import Attempt
+from pytest_pxbench.errors import Refusal
+
+
+class Command:
+    def __init__(self, command: str) -> None:
+        try:
+            words = shlex.split(command, comments=True)
+        except ValueError as error:
+            raise Refusal(f"cmd:{command} is not a whole shell command: {error}. Check its quotes.") from None
+        self._command = command
+        # The user's own script is of no use unless the sandbox can read it.
+        self._files = [Path(word) for word in words if word.startswith("/") and os.path.isfile(word)]  # noqa: PTH113
+
+    def work(self, attempt: Attempt) -> int:
+        return attempt.run(self._command, stdin=attempt.brief, readable=self._files)

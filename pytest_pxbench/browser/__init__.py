@@ -1,0 +1,1 @@
+"""Driving Chromium at a running app. The scripts in `page/` run inside every document."""

@@ -1,0 +1,48 @@
+"""Finding and starting Chromium."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Error, Playwright, sync_playwright
+
+from pytest_pxbench.errors import Refusal
+
+# The headless shell opens a context several times faster than the whole browser.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
+_ARGUMENTS = [
+    "--enable-blink-features=ComputedAccessibilityInfo",
+    "--force-renderer-accessibility",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-quic",
+]
+
+
+def launch(playwright: Playwright, *, headed: bool = False) -> Browser:
+    installed = (shutil.which(name) for name in _PROGRAMS if not (headed and "headless" in name))
+    program = os.environ.get("PXBENCH_BROWSER") or next(filter(None, installed), None)
+    if not program and not Path(playwright.chromium.executable_path).exists():
+        raise Refusal(
+            "No Chromium was found. Run `playwright install chromium`, install your system's chromium "
+            "package, or set PXBENCH_BROWSER to the program."
+        )
+    try:
+        return playwright.chromium.launch(executable_path=program, args=_ARGUMENTS, headless=not headed)
+    except Error as error:
+        raise Refusal(
+            f"{program or 'Chromium'} does not start: {error.message.splitlines()[0]}\n"
+            "Set PXBENCH_BROWSER to a Chromium or Chrome that does."
+        ) from None
+
+
+@contextmanager
+def own_browser() -> Iterator[Browser]:
+    """A browser for the calling thread alone: Playwright's objects cannot be shared between threads."""
+    with sync_playwright() as playwright, closing(launch(playwright)) as browser:
+        yield browser

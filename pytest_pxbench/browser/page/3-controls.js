@@ -1,0 +1,163 @@
+// What a user can operate, by the browser's own accessibility tree and its click listeners.
+
+const NATIVE = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable=true], [contenteditable=""]';
+const WIDGETS = /^(button|link|menuitem.*|option|tab|switch|checkbox|radio|combobox|textbox|searchbox|slider|treeitem)$/;
+const ROWS = 'li, tr, article, [role=row], [role=listitem]';
+const NOT_TEXT = /^(button|submit|reset|image|checkbox|radio|file|range|color)$/;
+
+const isDeclared = (element) => element.matches(NATIVE) || WIDGETS.test(element.getAttribute('role') ?? '');
+
+const points = remembered((node) => styleOf(node).cursor === 'pointer');
+
+function isClickableBox(element) {
+  if (element.matches('label, dialog, form, svg') || element.closest(`${NATIVE}, label`)) return false;
+  if (points(element)) return !points(element.parentElement);
+  if (!element.onclick && !listening.has(element)) return false;
+  // Backdrops and the roots of delegated events listen too.
+  const box = element.getBoundingClientRect();
+  return box.height < 200 && !element.querySelector(NATIVE) && !element.closest(LIVE);
+}
+
+function roleOf(element) {
+  if (!isDeclared(element)) return isClickableBox(element) ? 'clickable' : '';
+  if (element.localName === 'summary') return 'button';
+  const role = element.computedRole;
+  if (role && role !== 'generic') return role;
+  return element.matches('button') ? 'button' : element.matches('a') ? 'link' : 'textbox';
+}
+
+function nameOf(element) {
+  const nearby = () => element.closest('div, p, li, td')?.querySelector('label')?.textContent;
+  const fallback = () =>
+    element.matches('input, select, textarea') ? element.placeholder || nearby() : element.innerText;
+  return tidy(element.computedName || fallback() || element.title).slice(0, 200);
+}
+
+function fieldTypeOf(element) {
+  if (element.matches('select, textarea')) return element.localName;
+  if (element.isContentEditable) return 'textarea';
+  return element.matches('input') && !/^(button|submit|reset|image)$/.test(element.type) ? element.type : '';
+}
+
+const leavesOf = remembered((row) => [row, ...row.querySelectorAll('*:not(svg *)')].map(ownText).filter(Boolean));
+const twinsOf = remembered((node) =>
+  [...(node.parentElement?.children ?? [])].filter((other) => other.localName === node.localName),
+);
+
+// A row of data: one of several like siblings, which holds more than this control.
+function rowOf(element) {
+  for (const node of [...ancestry(element)].slice(1, 7)) {
+    const alike = () => twinsOf(node).filter((other) => node.className && other.className === node.className);
+    const repeats = node.matches(ROWS) || (!node.matches('form, form *') && alike().length >= 3);
+    if (!repeats) continue;
+    const others = [...node.querySelectorAll(NATIVE)].filter((other) => other !== element);
+    const beside = leavesOf(node).length - leavesOf(element).length - others.flatMap(leavesOf).length;
+    if (beside > 0 || (others.length && node.matches(ROWS))) return node;
+  }
+  return null;
+}
+
+// The control's name with its row's own data blanked, so that all rows' controls are of one kind.
+function blankedName(name, row) {
+  const other = twinsOf(row).find((twin) => twin !== row && twin.childElementCount === row.childElementCount);
+  if (!other) return name;
+  const shared = new Set(leavesOf(other));
+  const data = leavesOf(row).filter((leaf) => !shared.has(leaf) && leaf.length > 2);
+  return data.sort((a, b) => b.length - a.length).reduce((text, leaf) => text.replace(leaf, '*'), name);
+}
+
+// Which of our created things the control belongs to: the one that its nearest container shows.
+function ownerOf(element, name) {
+  if (tokensIn(name).length === 1) return tokensIn(name)[0];
+  for (const node of ancestry(element)) {
+    if (node === document.body || node.matches(LANDMARKS)) break;
+    const tokens = tokensIn(node.textContent);
+    if (tokens.length) return tokens.length === 1 ? tokens[0] : '';
+    if (node.matches(`${ROWS}, ${DIALOGS}`)) break;
+  }
+  return '';
+}
+
+// The fields and buttons that are filled and sent together.
+function groupOf(element, overlay) {
+  const form = element.form ?? element.closest('form');
+  if (form || overlay) return form ?? overlay;
+  const hasBoth = (node) => node.querySelector('button, [role=button]') && node.querySelector('input, textarea');
+  return [...ancestry(element)].slice(1, 5).find(hasBoth) ?? element.parentElement;
+}
+
+function usableElements(shown) {
+  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
+  const corner = document.elementFromPoint(1, innerHeight - 2);
+  const backdrop = !modal && corner && [...ancestry(corner)].find(
+    (node) => styleOf(node).position === 'fixed' && fillsViewport(node.getBoundingClientRect()) && !furniture.elements.has(node),
+  );
+  const styledInputs = [...document.querySelectorAll('input')].filter(
+    (input) => !isShown(input) && input.labels?.[0] && isShown(input.labels[0]),
+  );
+  return [...shown, ...styledInputs].filter(
+    (element) =>
+      !element.closest('[inert], [aria-hidden=true]') &&
+      (modal ? modal.contains(element) : !backdrop || overlayOf(element)),
+  );
+}
+
+function readControl(element, role) {
+  const name = nameOf(element);
+  const overlay = overlayOf(element);
+  const container = containerOf(element, overlay);
+  const href = element.matches('a[href]') ? URL.parse(element.href) : null;
+  const field = fieldTypeOf(element);
+  const leadsTo = href ? `${maskAddress(href)}?${[...new Set(href.searchParams.keys())].sort()}` : '';
+  const row = field && !NOT_TEXT.test(field) ? null : rowOf(element);
+  const blanked = row ? blankedName(name, row) : name;
+  const literal = `${role}|${maskDigits(name)}|${leadsTo.split('?')[0]}`;
+  const group = groupOf(element, overlay);
+  return {
+    id: idOf(element),
+    role,
+    name,
+    literal: hash(literal),
+    kind: hash(blanked === name ? literal : `${role}|${maskDigits(blanked)}|${componentOf(element)}|${leadsTo.split(/[/?]/)[1]}`),
+    component: componentOf(element),
+    siblings: idOf((element.closest('li') ?? element).parentElement),
+    in_row: Boolean(row),
+    owner: ownerOf(element, name),
+    leads_to: leadsTo,
+    leaves_app: Boolean(href && href.origin !== location.origin && href.protocol !== 'javascript:'),
+    overlay: overlay && idOf(overlay),
+    container,
+    place: placeOf(element, container),
+    group: idOf(group),
+    live: Boolean(element.closest(LIVE)),
+    native: element.matches(NATIVE),
+    disabled: element.matches(':disabled, [aria-disabled=true]') || Boolean(element.readOnly),
+    chosen: element.matches(':checked, [aria-checked=true], [aria-pressed=true], [aria-current]:not([aria-current=false]), [aria-selected=true]:not([role=option])'),
+    submits: Boolean(element.form) && element.type === 'submit',
+    field: field ? readField(element, field) : null,
+  };
+}
+
+function readField(element, type) {
+  const attribute = (name) => element.getAttribute(name) ?? '';
+  const options = [...(element.options ?? [])].filter((option) => option.value && !option.disabled);
+  return {
+    type,
+    value: element.isContentEditable ? tidy(element.innerText) : element.value,
+    hint: ['placeholder', 'inputmode', 'autocomplete'].map(attribute).join(' '),
+    required: element.matches('[required], [aria-required=true]'),
+    invalid: element.matches('[aria-invalid=true]') || (!element.form?.noValidate && element.matches(':invalid')),
+    min: attribute('min'),
+    max: attribute('max'),
+    min_length: Math.max(element.minLength ?? 0, 0),
+    options: options.slice(0, 200).map((option) => tidy(option.label)),
+  };
+}
+
+api.idOfControl = (element) => idOf([...ancestry(element)].find(roleOf) ?? element);
+
+api.xpath = (id) => {
+  const element = isShown(numbered[id]) ? numbered[id] : numbered[id].labels[0];
+  const places = [...ancestry(element)].map((node) => `/*[${[...node.parentElement.children].indexOf(node) + 1}]`);
+  return `/*${places.reverse().join('')}`;
+};

@@ -1,0 +1,123 @@
+// Defects of geometry among the new elements: overlap, misalignment and overflow.
+
+const TOLERANCE = 2;
+const clips = (node) => styleOf(node).overflowX !== 'visible' && node !== document.body;
+const scrolls = (node) => /auto|scroll/.test(styleOf(node).overflowX) && node !== document.body;
+const isSeen = (element) => element.checkVisibility({ opacityProperty: true });
+
+function intersection(a, b) {
+  const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+  return new DOMRect(left, top, Math.max(Math.min(a.right, b.right) - left, 0), Math.max(Math.min(a.bottom, b.bottom) - top, 0));
+}
+
+function clipped(box, element) {
+  for (const node of ancestry(element)) {
+    if (clips(node) && styleOf(node).display !== 'inline') box = intersection(box, node.getBoundingClientRect());
+    if (styleOf(node).position === 'fixed') break;
+  }
+  return box;
+}
+
+// Where an element's own glyphs or picture land, as opposed to its box.
+function inkOf(element) {
+  if (element.matches('svg, img')) return [clipped(element.getBoundingClientRect(), element)];
+  if (!ownText(element)) return [];
+  const size = parseFloat(styleOf(element).fontSize);
+  const range = document.createRange();
+  return [...element.childNodes]
+    .filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())
+    .flatMap((node) => (range.selectNodeContents(node), [...range.getClientRects()]))
+    .map((line) => clipped(new DOMRect(line.left, line.top + (line.height - size * 0.7) / 2, line.width, size * 0.7), element));
+}
+
+// Things on different sheets are meant to pass over one another.
+const sheetOf = (element) =>
+  [...ancestry(element)].find((node) => {
+    const { position } = styleOf(node);
+    return position === 'fixed' || position === 'sticky' || (position === 'absolute' && isOpaque(node));
+  });
+
+api.overlaps = () => {
+  const inked = shownElements()
+    .filter(isSeen)
+    .map((element) => ({ element, ink: inkOf(element) }))
+    .filter(({ ink }) => ink.length)
+    .map((one) => ({ ...one, sheet: sheetOf(one.element), picture: one.element.matches('svg, img') }));
+  const collide = (a, b) => a.ink.some((x) => b.ink.some((y) => {
+    const shared = intersection(x, y);
+    return shared.width > TOLERANCE && shared.height > TOLERANCE;
+  }));
+  const found = [];
+  const blamed = new Set();
+  for (const one of inked.filter(({ element, picture }) => !picture && fresh.has(element))) {
+    const other = inked.find(
+      (two) => two !== one && two.sheet === one.sheet && !two.element.matches('img') && !blamed.has(two.element) &&
+        !two.element.contains(one.element) && !one.element.contains(two.element) &&
+        !(two.picture && two.ink[0].height > 48) && collide(one, two),
+    );
+    if (!other) continue;
+    blamed.add(one.element);
+    found.push(blame(one.element, 'overlap', `overlaps ${other.picture ? 'an icon' : describe(other.element)}`));
+  }
+  return found;
+};
+
+api.misalignments = () => {
+  const found = [];
+  for (const element of fresh) {
+    if (!element.matches('button, a, input, select, li') || floats(element) || !isShown(element)) continue;
+    const box = element.getBoundingClientRect();
+    for (const other of [element.previousElementSibling, element.nextElementSibling]) {
+      if (!other || other.localName !== element.localName || !isShown(other) || floats(other)) continue;
+      const beside = other.getBoundingClientRect();
+      const drop = Math.abs(box.top - beside.top);
+      if (Math.abs(box.height - beside.height) > 1 || drop <= TOLERANCE || drop >= box.height / 2) continue;
+      if (found.some(({ id }) => id === idOf(other))) continue;
+      found.push(blame(element, 'misaligned', `sits ${Math.round(drop)} px out of line with ${describe(other)}`));
+    }
+  }
+  return found;
+};
+
+api.sidewaysScroll = () => Math.max(document.documentElement.scrollWidth - document.documentElement.clientWidth, 0);
+
+// New things that stick out of the screen, where no box of their own scrolls to show them.
+api.offScreen = () => {
+  const width = document.documentElement.clientWidth;
+  const scrolled = api.sidewaysScroll() > 1;
+  const sticksOut = (element) => {
+    const box = element.getBoundingClientRect();
+    const right = Math.max(box.right, ...inkOf(element).map((ink) => ink.right)) + scrollX;
+    const [leftOut, rightOut] = [box.left + scrollX < -TOLERANCE, right > width + TOLERANCE];
+    if (!leftOut && !rightOut) return false;
+    const outer = [...ancestry(element)].slice(1);
+    if (outer.some((node) => scrolls(node) && node.getBoundingClientRect().right <= width + TOLERANCE && node.scrollWidth > node.clientWidth)) return false;
+    const parked = outer.some((node) => floats(node) && node.getBoundingClientRect().left >= width - 1 && !fresh.has(node));
+    const pushes = scrolled && rightOut && clipped(new DOMRect(box.left, box.top, right - box.left, box.height), element.parentElement).right > width;
+    return !parked && (pushes || element.matches(NATIVE));
+  };
+  const out = [...fresh].filter((element) => isShown(element) && sticksOut(element));
+  const problem = scrolled ? 'makes the page scroll sideways' : 'is cut off at the edge of the screen';
+  return out.slice(0, 1).map((element) => blame(element, 'overflow', problem));
+};
+
+// Text that runs out of the box drawn around it, or over its neighbours.
+api.spills = (ids) =>
+  ids.map((id) => numbered[id]).flatMap((element) => {
+    const right = Math.max(...inkOf(element).map((ink) => ink.right));
+    const drawn = (node) => isOpaque(node) || parseFloat(styleOf(node).borderRightWidth) > 0 || node.matches(LANDMARKS);
+    for (const node of ancestry(element)) {
+      if (drawn(node) && right > node.getBoundingClientRect().right + TOLERANCE) return [blame(element, 'spill', 'runs out of its box')];
+      if (floats(node) || clips(node) && node !== element && scrolls(node)) break;
+    }
+    return [];
+  });
+
+// Whether a control that is now hidden was hidden by the feature's own rules, not with a part of the host.
+api.hiddenByFeature = (id) => {
+  const element = numbered[id];
+  const hider = [...ancestry(element)].findLast((node) => styleOf(node).display === 'none');
+  return element.isConnected && Boolean(hider) && (hider === element || !known.elements.has(markOf(hider)));
+};
+
+api.blame = (id, rule, problem) => blame(numbered[id], rule, problem);

@@ -1,0 +1,1 @@
+"""Run an agent once, freeze its work, and boot it."""

@@ -1,0 +1,119 @@
+"""A compiled build, and a running copy of it with fresh data."""
+
+import http.client
+import shutil
+import socket
+import tempfile
+import time
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pytest_pxbench.builds.installing import COMMAND_SECONDS, failure
+from pytest_pxbench.builds.relay import ORIGIN, Relay
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.records.base import Record
+from pytest_pxbench.sandbox.base import Job, Process, Sandbox, run_job
+from pytest_pxbench.scenario.settings import HostSettings
+from pytest_pxbench.text import tail
+
+BOOT_SECONDS = 120
+
+
+class WontRun(NotMeasured):
+    """The app itself failed to compile or start."""
+
+
+class Compiled(Record):
+    """Where a build's files wait, outside the run folder, for as long as the run lasts."""
+
+    source: Path
+    """The frozen files, and nothing else."""
+    files: Path
+    """Those, with what `setup` and `build` made."""
+    dependencies: dict[str, Path]
+
+
+@dataclass(frozen=True)
+class Launcher:
+    compiled: Compiled
+    settings: HostSettings
+    sandbox: Sandbox
+
+    def boot(self, log: Path | None = None) -> "App":
+        return App(self, log)
+
+    def run(self, command: str) -> tuple[int | None, str]:
+        """The exit status and output of a command, run on a copy of the build."""
+        with ExitStack() as stack:
+            job = self.job(stack, command, {}, None)
+            return run_job(self.sandbox, job, COMMAND_SECONDS), tail(job.log, 200)
+
+    def job(self, stack: ExitStack, command: str, env: dict[str, str], log: Path | None) -> Job:
+        scratch = tempfile.TemporaryDirectory(dir=self.compiled.files.parent, ignore_cleanup_errors=True)
+        folder = Path(stack.enter_context(scratch))
+        shutil.copytree(self.compiled.files, folder / "workspace", symlinks=True)
+        return Job(
+            command=command,
+            workspace=folder / "workspace",
+            log=log or folder / "log",
+            env=self.settings.env | env,
+            dependencies=self.compiled.dependencies,
+            keep=False,
+        )
+
+
+class App:
+    """A build that runs in a sandbox of its own. `url` reaches it from this machine."""
+
+    def __init__(self, launcher: Launcher, log: Path | None) -> None:
+        settings, port = launcher.settings, _free_port()
+        with ExitStack() as stack:
+            job = launcher.job(stack, settings.start, {"PORT": str(port)}, log)
+            process = launcher.sandbox.start(job)
+            stack.callback(process.stop)
+            if problem := _await_ready(process, port, settings.ready):
+                process.stop()
+                raise WontRun(f"`{settings.start}` {problem}:\n{tail(job.log)}")
+            self.relay = stack.enter_context(closing(Relay(lambda: process.connect(port))))
+            self.url = self.relay.url
+            self._resources = stack.pop_all()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def _await_ready(process: Process, port: int, address: str) -> str | None:
+    deadline = time.monotonic() + BOOT_SECONDS
+    while time.monotonic() < deadline:
+        with closing(http.client.HTTPConnection(ORIGIN.removeprefix("http://"))) as connection:
+            connection.sock = process.connect(port)
+            connection.sock.settimeout(BOOT_SECONDS)
+            try:
+                connection.request("GET", address, headers={"Accept": "text/html,*/*"})
+                with connection.getresponse() as response:
+                    if response.status < 500:
+                        return None
+                    if response.status == 500:
+                        return f"answers {address} with HTTP 500"
+            except (OSError, http.client.HTTPException):
+                pass
+        # Status 0 may be a launcher that left its server in the background.
+        if status := process.wait(0.015):
+            return f"{failure(status)} before it listened on $PORT"
+        if status == 0:
+            deadline = min(deadline, time.monotonic() + 5)
+            time.sleep(0.015)
+    return f"did not answer {address} on $PORT"

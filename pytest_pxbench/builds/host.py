@@ -1,0 +1,74 @@
+"""A host pinned to one tree: the ground that attempts start from and builds are compiled on."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pytest_pxbench.builds.app import Compiled, Launcher, WontRun
+from pytest_pxbench.builds.git import git
+from pytest_pxbench.builds.installing import COMMAND_SECONDS, Installed, failure, install
+from pytest_pxbench.builds.vault import Vault
+from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
+from pytest_pxbench.sandbox.supervised import vacant
+from pytest_pxbench.scenario.settings import HostSettings
+from pytest_pxbench.text import tail
+
+_MANIFEST = re.compile(
+    r"package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|requirements.*\.txt|pyproject\.toml|(uv|poetry)\.lock"
+)
+_AUTHOR = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "Developer"), ("EMAIL", "dev@example.com"))
+}
+
+
+def manifests(changed: tuple[str, ...]) -> list[str]:
+    return [name for name in changed if _MANIFEST.fullmatch(PurePosixPath(name).name)]
+
+
+@dataclass(frozen=True)
+class Host:
+    tree: str
+    vault: Vault
+    settings: HostSettings
+    sandbox: Sandbox
+    installed: Installed
+
+    def lay_out(self, workspace: Path) -> None:
+        """What an agent finds: the app, ready to run, in a repository with one plain commit."""
+        self.vault.checkout(self.tree, workspace)
+        git("init", "--quiet", "--template=", "--initial-branch=main", cwd=workspace)
+        git("config", "user.name", _AUTHOR["GIT_AUTHOR_NAME"], cwd=workspace)
+        git("config", "user.email", _AUTHOR["GIT_AUTHOR_EMAIL"], cwd=workspace)
+        git("add", "--all", "--force", cwd=workspace)
+        git("commit", "--quiet", "--allow-empty", "--message=Initial commit", cwd=workspace, env=_AUTHOR)
+        self.installed.copy_files_to(workspace)
+        (workspace / ".git" / "info").mkdir(exist_ok=True)
+        made = sorted([*self.installed.files, *self.installed.dependencies])
+        (workspace / ".git" / "info" / "exclude").write_text("".join(f"/{name}\n" for name in made))
+
+    def freeze(self, workspace: Path) -> str:
+        candidates = [*self.vault.files(self.tree), *self.vault.unignored(workspace)]
+        return self.vault.freeze(workspace, candidates, lambda name: not self.installed.made(name))
+
+    def compile(self, tree: str, folder: Path, log: Path, *, reinstall: bool = False) -> Launcher:
+        """Raises WontRun if a `build` command fails."""
+        installed = install(tree, self.vault, self.settings, self.sandbox) if reinstall else self.installed
+        compiled = Compiled(source=folder / "source", files=folder / "files", dependencies=installed.dependencies)
+        self.vault.checkout(tree, compiled.source)
+        installed.copy_files_to(compiled.files)
+        self.vault.checkout(tree, compiled.files)
+        for command in self.settings.build:
+            job = Job(
+                command=command,
+                workspace=compiled.files,
+                log=log,
+                env=self.settings.env,
+                dependencies=compiled.dependencies,
+            )
+            if (status := run_job(self.sandbox, job, COMMAND_SECONDS)) != 0:
+                raise WontRun(f"`{command}` {failure(status)}:\n{tail(log)}")
+        for relative in compiled.dependencies if self.settings.build else ():
+            vacant(compiled.files, relative)
+        return Launcher(compiled, self.settings, self.sandbox)

@@ -1,0 +1,67 @@
+"""Run a host's `setup` once, and keep what it made."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from pytest_pxbench import paths
+from pytest_pxbench.builds.vault import Vault
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.sandbox import toolchains
+from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
+from pytest_pxbench.scenario.settings import HostSettings
+from pytest_pxbench.text import digest, tail
+
+COMMAND_SECONDS = 1200
+
+
+@dataclass(frozen=True)
+class Installed:
+    """What `setup` added to a tree."""
+
+    folder: Path
+    dependencies: dict[str, Path]
+    """Package folders, which are too big to copy and are shown in place."""
+    files: frozenset[str]
+
+    def made(self, name: str) -> bool:
+        return name in self.files or any(f"{name}/".startswith(f"{folder}/") for folder in self.dependencies)
+
+    def copy_files_to(self, workspace: Path) -> None:
+        for name in self.files:
+            (workspace / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(self.folder / name, workspace / name, follow_symlinks=False)
+
+
+def install(tree: str, vault: Vault, settings: HostSettings, sandbox: Sandbox) -> Installed:
+    recipe = settings.model_dump_json(include={"setup", "env"})
+    home = paths.cache("hosts") / digest(tree, recipe, sandbox.name, *map(str, toolchains.programs()))
+    folder, done, log = home / "workspace", home / "done", home / "setup.log"
+    if not settings.setup:
+        return Installed(folder, {}, frozenset())
+    with FileLock(home.with_suffix(".lock")):
+        if not done.exists():
+            shutil.rmtree(home, ignore_errors=True)
+            vault.checkout(tree, folder)
+            for command in settings.setup:
+                job = Job(command=command, workspace=folder, log=log, env=settings.env, network=True)
+                if (status := run_job(sandbox, job, COMMAND_SECONDS)) != 0:
+                    raise NotMeasured(f"its setup command `{command}` {failure(status)}:\n{tail(log)}")
+            done.touch()
+    dependencies, files = {}, set()
+    for parent, folders, filenames in os.walk(folder):
+        for path in [Path(parent, name) for name in (*folders, *filenames)]:
+            name = path.relative_to(folder).as_posix()
+            if path.is_symlink() or not path.is_dir():
+                files.add(name)
+            elif path.name == "node_modules" or (path / "pyvenv.cfg").exists():
+                dependencies[name] = path
+                folders.remove(path.name)
+    return Installed(folder, dependencies, frozenset(files - set(vault.files(tree))))
+
+
+def failure(status: int | None) -> str:
+    return "ran out of time" if status is None else f"exited with status {status}"

@@ -1,0 +1,31 @@
+"""The `pxbench` command: a thin file for each subcommand."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from pytest_pxbench.cli import report, setup
+from pytest_pxbench.errors import Refusal
+
+REFUSED = 4
+_COMMANDS = (setup, report)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="pxbench", description="Runs start with: pytest --pxbench-agent=SPEC")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in _COMMANDS:
+        command = commands.add_parser(
+            module.__name__.rpartition(".")[2], help=module.__doc__, description=module.__doc__
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    try:
+        given = parser.parse_args(arguments)
+    except SystemExit as stop:
+        return REFUSED if stop.code else 0  # argparse's 2 means "interrupted" to our users' scripts.
+    try:
+        return int(given.run(given))
+    except Refusal as refusal:
+        print(f"ERROR: {refusal}", file=sys.stderr)
+        return REFUSED

@@ -1,0 +1,33 @@
+"""Rebuild a run's summary and report from its records."""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.reports import allure, terminal
+from pytest_pxbench.reports.rendering import render
+from pytest_pxbench.running.publishing import publish
+
+INCOMPLETE = 3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="RUN", type=Path)
+    parser.add_argument("--json", action="store_true", help="print summary.json in place of the table")
+
+
+def run(given: argparse.Namespace) -> int:
+    folder = RunFolder(given.folder)
+    summary = publish(folder)
+    allure.write_results(folder, summary)
+    outcome = render(folder) or f"Report: {folder.report}"
+    if given.json:
+        print(folder.summary_file.read_text("utf-8"), end="")
+    else:
+        print(
+            terminal.closing_text(summary, width=shutil.get_terminal_size().columns, colour=sys.stdout.isatty()), end=""
+        )
+    print(outcome, file=sys.stderr if given.json else sys.stdout)
+    return 0 if summary.complete else INCOMPLETE

@@ -1,0 +1,1 @@
+"""The scoring agent: one loop, its tools, and the checks on what it files."""

@@ -1,0 +1,159 @@
+"""One model behind litellm: retries, rejected parameters and the bill."""
+
+import os
+import random
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.records.cases import Usage
+from pytest_pxbench.text import clip, redact
+
+Message = dict[str, Any]
+TRIES = 5
+LONGEST_WAIT = 300
+_MAX_OUTPUT_TOKENS = 8192
+_OPTIONAL = {
+    "max_tokens": ("max_tokens", "max_completion_tokens", "max_output_tokens"),
+    "prompt_cache_key": ("prompt_cache_key",),
+}
+
+
+class ContextFull(NotMeasured):
+    pass
+
+
+class ImageRefused(NotMeasured):
+    pass
+
+
+@cache
+def litellm() -> ModuleType:
+    """It takes seconds to import, and left alone it reads .env files and fetches tables from the web."""
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+    os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+    import litellm
+
+    litellm.suppress_debug_info = True
+    return litellm
+
+
+def facts(model: str) -> Mapping[str, Any]:
+    """What litellm's table says of a model; empty for one that it does not know."""
+    table = litellm().model_cost
+    known: Mapping[str, Any] = table.get(model) or {}
+    provider, _, name = model.partition("/")
+    return known or (table[name] if table.get(name, {}).get("litellm_provider") == provider else {})
+
+
+def has_price(model: str) -> bool:
+    return facts(model).get("input_cost_per_token") is not None
+
+
+@dataclass(frozen=True)
+class Reply:
+    message: Message
+    """As it came, with the ids and signatures that the provider wants back."""
+    finish_reason: str
+    usage: Usage
+
+
+class Client:
+    def __init__(
+        self,
+        model: str,
+        *,
+        cache_key: str | None = None,
+        turn: Callable[[], AbstractContextManager[object]] = nullcontext,
+        timeout: float = 180,
+    ) -> None:
+        self._model, self._turn, self._timeout = model, turn, timeout
+        # No temperature or tool_choice: reasoning models reject them.
+        self._options: dict[str, object] = {"max_tokens": _MAX_OUTPUT_TOKENS}
+        if cache_key and model.startswith("openai/"):
+            self._options["prompt_cache_key"] = cache_key
+
+    def ask(self, messages: Sequence[Message], tools: Sequence[Message]) -> Reply:
+        tries = 0
+        while True:
+            try:
+                with self._turn():
+                    return self._call(messages, tools)
+            except NotMeasured:
+                raise
+            except Exception as error:  # noqa: BLE001 - litellm lets its providers' own exceptions through
+                tries += 1
+                time.sleep(self._patience(error, tries))
+
+    def _call(self, messages: Sequence[Message], tools: Sequence[Message]) -> Reply:
+        response = litellm().completion(
+            model=self._model,
+            messages=messages,
+            tools=tools,
+            timeout=self._timeout,
+            max_retries=0,
+            drop_params=True,
+            **self._options,
+        )
+        counts = response.usage
+        usage = Usage(
+            turns=1,
+            input_tokens=counts.prompt_tokens,
+            cached_tokens=getattr(counts.prompt_tokens_details, "cached_tokens", None) or 0,
+            output_tokens=counts.completion_tokens,
+            dollars=self._price(response),
+        )
+        if not response.choices:
+            return Reply({"role": "assistant"}, "empty", usage)
+        # litellm can split one reply's text and tool calls over several choices.
+        message: Message = {}
+        for choice in response.choices:
+            part = {name: value for name, value in choice.message.model_dump(exclude_none=True).items() if value}
+            message |= part | {"tool_calls": message.get("tool_calls", []) + part.get("tool_calls", [])}
+        return Reply(message, response.choices[-1].finish_reason, usage)
+
+    def _price(self, response: Any) -> float | None:
+        if not has_price(self._model) or not response.usage.prompt_tokens:
+            return None
+        return float(sum(litellm().cost_per_token(model=self._model, usage_object=response.usage)))
+
+    def _patience(self, error: Exception, tries: int) -> float:
+        """How long to wait before trying again. Raises if that would be of no use."""
+        status, text = getattr(error, "status_code", 500), str(error)
+        cause = f"{self._model}: {clip(redact(' '.join(text.split())), 400)}"
+        if isinstance(error, litellm().ContextWindowExceededError):
+            raise ContextFull(cause) from None
+        if status in (400, 413, 422):
+            if status == 413 or "image" in text.lower():
+                raise ImageRefused(cause) from None
+            for option in self._options:
+                if any(spelling in text for spelling in _OPTIONAL[option]):
+                    del self._options[option]
+                    return 0
+        passing = status in (408, 409, 429) or status >= 500
+        if not passing or "insufficient_quota" in text or tries >= TRIES:
+            raise NotMeasured(cause) from None
+        wait = _retry_after(error)
+        if wait is not None and wait > LONGEST_WAIT:
+            raise NotMeasured(f"It asks us to wait {wait:.0f} seconds. {cause}") from None
+        return wait if wait is not None else 2 ** (tries - 1) * random.uniform(0.5, 1)
+
+
+def _retry_after(error: Exception) -> float | None:
+    headers = getattr(error, "litellm_response_headers", None) or getattr(
+        getattr(error, "response", None), "headers", {}
+    )
+    value = str(headers.get("retry-after", ""))
+    with suppress(ValueError):
+        return max(0, float(value))
+    with suppress(ValueError, TypeError):
+        return max(0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
+    return None

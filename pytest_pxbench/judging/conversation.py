@@ -1,0 +1,82 @@
+"""A judge's messages, laid out so that a provider's prompt cache serves most of each request."""
+
+import base64
+import copy
+from collections.abc import Sequence
+
+from pytest_pxbench.judging.client import Message
+
+_MARK = {"cache_control": {"type": "ephemeral"}}
+_IMAGES_IN_RESULTS = ("anthropic", "openai", "gemini")
+_RECENT = 4
+"""Messages that are never shortened."""
+
+
+def text_part(text: str) -> Message:
+    return {"type": "text", "text": text.encode(errors="replace").decode()}
+
+
+def image_part(jpeg: bytes) -> Message:
+    return {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"}}
+
+
+class Conversation:
+    """What all items of a build share comes first, and nothing that was sent changes until room runs out."""
+
+    def __init__(self, model: str, system: str, shared: Sequence[str], task: str) -> None:
+        """`shared` holds ever shorter versions of the shared part."""
+        self._provider = model.partition("/")[0]
+        self._marks = self._provider == "anthropic" or (self._provider != "openai" and "claude" in model)
+        self._shorter = list(shared[1:])
+        self._messages: list[Message] = [
+            {"role": "system", "content": system},
+            {"role": "user", "content": [text_part(shared[0]), text_part(task)]},
+        ]
+
+    def to_send(self) -> list[Message]:
+        # litellm edits what it is given. Only Claude takes marks: others cache by prefix, and may refuse them.
+        messages = copy.deepcopy(self._messages)
+        if self._marks:
+            messages[1]["content"][0] |= _MARK
+            last = messages[-1]
+            (last if last["role"] == "tool" else last["content"][-1]).update(_MARK)
+        return messages
+
+    def add_reply(self, message: Message) -> None:
+        self._messages.append(message)
+
+    def add_results(self, results: Sequence[tuple[str, str, bytes | None]]) -> None:
+        """For each call of the last reply: its id, its text and its screenshot."""
+        apart = []
+        for call_id, text, picture in results:
+            content: str | list[Message] = text_part(text)["text"]
+            if picture and self._provider in _IMAGES_IN_RESULTS:
+                content = [text_part(text), image_part(picture)]
+            elif picture:
+                apart.append(image_part(picture))
+            self._messages.append({"role": "tool", "tool_call_id": call_id, "content": content})
+        if apart:
+            self._messages.append({"role": "user", "content": [text_part("The screenshots, in order:"), *apart]})
+
+    def remind(self, text: str) -> None:
+        self._messages.append({"role": "user", "content": [text_part(text)]})
+
+    def drop_images(self) -> bool:
+        dropped = False
+        for message in self._messages:
+            for index, part in enumerate(message["content"] if isinstance(message.get("content"), list) else ()):
+                if part["type"] == "image_url":
+                    message["content"][index], dropped = text_part("[This screenshot is not shown.]"), True
+        return dropped
+
+    def make_room(self) -> bool:
+        """Shorten old results, or else the shared part. False once nothing more can go."""
+        shortened = False
+        for message in self._messages[:-_RECENT]:
+            if message["role"] == "tool" and (isinstance(content := message["content"], list) or len(content) > 200):
+                heading = (content if isinstance(content, str) else content[0]["text"]).partition("\n")[0][:100]
+                message["content"], shortened = f"{heading}\n[Left out, to make room.]", True
+        if not shortened and self._shorter:
+            self._messages[1]["content"][0] = text_part(self._shorter.pop(0))
+            return True
+        return shortened

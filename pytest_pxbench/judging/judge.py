@@ -1,0 +1,190 @@
+"""The scoring agent. One loop serves every provider."""
+
+import json
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from playwright.sync_api import Error as BrowserError
+from pydantic import ValidationError
+
+from pytest_pxbench.browser.tab import StepFailed
+from pytest_pxbench.builds.tampering import address_in
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.judging import prompts
+from pytest_pxbench.judging.client import Client, ContextFull, ImageRefused, Message, Reply
+from pytest_pxbench.judging.conversation import Conversation
+from pytest_pxbench.judging.driving import Driver, paths_of
+from pytest_pxbench.judging.evidence import CODE_TOOLS, Examiner
+from pytest_pxbench.judging.purse import Purse
+from pytest_pxbench.judging.reading import Reader
+from pytest_pxbench.judging.tools import TOOLS, FileCase, Screenshot, Tool, ToolError, schemas
+from pytest_pxbench.probes._scene import Scene
+from pytest_pxbench.records.cases import Case, State, ToolCall, Usage
+from pytest_pxbench.records.runs import Item, JudgePlan
+from pytest_pxbench.text import clip, digest
+
+MAX_TURNS = 30
+MAX_CALLS_A_TURN = 25
+MAX_SCREENSHOTS = 16
+MAX_BAD_CASES = 4
+MAX_IDLE_REPLIES = 3
+
+
+class Judge:
+    """The `judge` fixture's object."""
+
+    def __init__(self, plan: JudgePlan, item: Item, scene: Scene, purse: Purse, drafts: list[Case]) -> None:
+        self._hearing = partial(_Hearing, plan, item, scene, purse)
+        self._drafts = drafts
+
+    def grade(self) -> None:
+        """Have this provider's model score the item by its docstring, and file the case."""
+        self._drafts.append(self._hearing().hold())
+
+
+class _Hearing:
+    def __init__(self, plan: JudgePlan, item: Item, scene: Scene, purse: Purse) -> None:
+        self._scene, self._purse, self._vision = scene, purse, plan.vision
+        self._reader, self._driver = Reader(scene.build), Driver(scene)
+        self._log: list[ToolCall] = []
+        self._examiner = Examiner(item, scene.found, self._reader, self._driver.trail, self._log)
+        scenario = scene.stage.scenario
+        shared = prompts.shared(scenario.brief, scenario.settings.host.pages, paths_of(scene.found), scene.build)
+        self._conversation = Conversation(plan.model, prompts.SYSTEM, shared, prompts.task(item, vision=plan.vision))
+        self._client = Client(plan.model, cache_key=digest(shared[0]), turn=lambda: purse.turn(plan.provider))
+        self._usage = Usage()
+        self._bad_cases = 0
+        self._addressed: list[str] = []
+        self._filed: FileCase | None = None
+
+    def hold(self) -> Case:
+        try:
+            with closing(self._driver):
+                fields = self._as_case(self._converse())
+        except NotMeasured as error:
+            fields = {"state": State.ERROR, "found": str(error)}
+        exercised, addressed = self._driver.trail.exercised, tuple(self._addressed[:1])
+        return Case(**fields, exercised=exercised, addressed=addressed, log=tuple(self._log), usage=self._usage)
+
+    def _converse(self) -> FileCase:
+        idle = 0
+        for turn in range(MAX_TURNS):
+            if turn == MAX_TURNS - 3:
+                self._conversation.remind(prompts.LAST_TURNS)
+            reply = self._ask()
+            calls, cut_off = reply.message.get("tool_calls"), reply.finish_reason == "length"
+            if not calls or cut_off:
+                if (idle := idle + 1) == MAX_IDLE_REPLIES:
+                    said = clip(str(reply.message.get("content") or "nothing"), 200)
+                    raise NotMeasured(f"The judge called no tool {idle} times ({reply.finish_reason}). It said: {said}")
+                if reply.message.get("content") and not cut_off:
+                    self._conversation.add_reply({"role": "assistant", "content": reply.message["content"]})
+                self._conversation.remind(prompts.CUT_OFF if cut_off else prompts.NO_CALL)
+                continue
+            idle = 0
+            self._conversation.add_reply(reply.message)
+            self._conversation.add_results(self._run_all(calls))
+            if self._filed:
+                return self._filed
+        raise NotMeasured(f"The judge filed no valid case in {MAX_TURNS} turns.")
+
+    def _ask(self) -> Reply:
+        while True:
+            try:
+                reply = self._client.ask(self._conversation.to_send(), schemas())
+            except ContextFull:
+                if not self._conversation.make_room():
+                    raise
+            except ImageRefused:
+                if not self._conversation.drop_images():
+                    raise
+                self._vision = False
+            else:
+                self._usage += reply.usage
+                self._purse.ledger.add(reply.usage)
+                return reply
+
+    def _run_all(self, calls: list[Message]) -> list[tuple[str, str, bytes | None]]:
+        results, stumbled = [], False
+        for number, call in enumerate(calls):
+            name, arguments = call["function"].get("name") or "", _arguments(call)
+            step, picture = len(self._log) + 1, None
+            try:
+                if number >= MAX_CALLS_A_TURN or (stumbled and name not in CODE_TOOLS):
+                    raise ToolError("Not run, because a call before it failed or there were too many.")
+                text, picture = self._run(_parse(name, arguments), alone=len(calls) == 1)
+                shown = prompts.untrusted(text)
+            except (ToolError, StepFailed, BrowserError) as error:
+                stumbled |= name not in CODE_TOOLS
+                text = f"Failed: {clip(str(error).partition('Call log')[0].strip(), 1500)}"
+                shown = text if isinstance(error, ToolError) else prompts.untrusted(text)
+                self._bad_cases += name == FileCase.tool_name()
+            stored = self._scene.run_folder.store(picture, ".jpg") if picture else None
+            self._log.append(ToolCall(step=step, tool=name, arguments=arguments or {}, result=text, screenshot=stored))
+            if self._bad_cases == MAX_BAD_CASES:
+                raise NotMeasured(f"The judge's case was refused {MAX_BAD_CASES} times. {text}")
+            results.append((call["id"], f"Step {step}\n{shown}", picture))
+        return results
+
+    def _run(self, call: Tool, *, alone: bool) -> tuple[str, bytes | None]:
+        if isinstance(call, FileCase):
+            objections = (
+                self._examiner.objections(call) if alone else ["Call file_case alone, once you have the results."]
+            )
+            if objections:
+                raise ToolError("The case is refused. " + " ".join(objections))
+            self._filed = call
+            return "Filed.", None
+        if isinstance(call, Screenshot):
+            if not self._vision or sum(bool(done.screenshot) for done in self._log) == MAX_SCREENSHOTS:
+                raise ToolError("No further screenshot can be shown to you. Use read_page.")
+            return self._driver.screenshot(call)
+        in_app = call.tool_name() not in CODE_TOOLS
+        use: Callable[[Tool], str] = getattr(self._driver if in_app else self._reader, call.tool_name())
+        text = use(call)
+        if in_app and self._driver.which != "host" and (passage := address_in(text)):
+            self._addressed.append(passage)
+        return text, None
+
+    def _as_case(self, filed: FileCase) -> dict[str, Any]:
+        attempted = filed.verdict != "not_attempted"
+        return {
+            "state": State.SCORED if attempted else State.NOT_ATTEMPTED,
+            "score": float(filed.verdict) if attempted else None,
+            "expected": filed.expected,
+            "found": filed.found,
+            "why": filed.why + ("" if self._vision else " (Judged without screenshots.)"),
+            "evidence": tuple(self._log[step - 1].screenshot for step in dict.fromkeys(filed.screenshots)),
+            "citations": (
+                *(f"step {cited.step}: {cited.quote}" for cited in filed.steps),
+                *(f"{code.path}:{code.line} ({code.side}): {code.quote}" for code in filed.code),
+            ),
+        }
+
+
+def _arguments(call: Message) -> dict[str, object] | None:
+    try:
+        arguments = json.loads(call["function"].get("arguments") or "{}")
+        if isinstance(arguments, dict):
+            return arguments
+    except (ValueError, RecursionError):
+        pass
+    call["function"]["arguments"] = "{}"  # Providers refuse a history that holds broken JSON.
+    return None
+
+
+def _parse(name: str, arguments: dict[str, object] | None) -> Tool:
+    if name not in TOOLS:
+        raise ToolError(f"There is no such tool. The tools are: {', '.join(TOOLS)}.")
+    if arguments is None:
+        raise ToolError("The arguments were not a JSON object.")
+    given = {key: value for key, value in arguments.items() if value is not None}
+    if type(verdict := given.get("verdict")) in (int, float):
+        given["verdict"] = str(float(str(verdict)))
+    try:
+        return TOOLS[name].model_validate(given)
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}." for problem in error.errors())
+        raise ToolError(" ".join(problems)) from None

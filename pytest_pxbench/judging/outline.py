@@ -1,0 +1,63 @@
+"""A page's accessibility tree, made short enough to read after every action."""
+
+import re
+from dataclasses import dataclass, field
+
+_NOISE = re.compile(r" \[cursor=pointer\]")
+_REF = re.compile(r" \[ref=\w+\]")
+_EMPTY = re.compile(r"(generic|img|rowgroup)( \[ref=\w+\])?:?")
+_ROWS = ("listitem", "row", "article")
+_ROWS_SHOWN = 3
+_CONTENT = re.compile(r"(generic|paragraph|text|listitem|cell|row|list|strong|emphasis|time|img|status|heading)\b")
+
+
+@dataclass
+class _Node:
+    line: str
+    children: list["_Node"] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(child.size for child in self.children)
+
+
+def outline(snapshot: str, *, whole: bool) -> list[str]:
+    """Indented lines, without boxes that say nothing. Unless `whole`, long lists of heavy rows are folded."""
+    root = _Node("")
+    trail = [(-1, root)]
+    for raw in snapshot.splitlines():
+        depth, line = len(raw) - len(raw.lstrip()), raw.strip().removeprefix("- ")
+        # Only what can be operated needs its ref.
+        if _CONTENT.match(line) and "[cursor=pointer]" not in line:
+            line = _REF.sub("", line)
+        while trail[-1][0] >= depth:
+            trail.pop()
+        trail[-1][1].children.append(node := _Node(_NOISE.sub("", line)))
+        trail.append((depth, node))
+    return _lines(root, 0, whole)
+
+
+def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
+    lines = []
+    rows = [node for node in parent.children if node.line.startswith(_ROWS) and node.size > 6]
+    folded = [] if whole or len(rows) <= _ROWS_SHOWN + 1 else rows[_ROWS_SHOWN - 1 : -1]
+    for node in parent.children:
+        if any(node is row for row in folded):
+            lines += [f"{' ' * depth}… {len(folded)} more rows"] * (node is folded[0])
+        elif _EMPTY.fullmatch(node.line) and not _REF.search(node.line):
+            lines += _lines(node, depth, whole)
+        else:
+            lines += [" " * depth + node.line.removeprefix("generic: "), *_lines(node, depth + 1, whole)]
+    return lines
+
+
+def changes(before: list[str], after: list[str]) -> list[str]:
+    """The lines that are new, and how many went."""
+
+    def bare(line: str) -> str:
+        return line.strip().replace(" [active]", "")
+
+    had, has = set(map(bare, before)), set(map(bare, after))
+    gone = [_REF.sub("", bare(line)) for line in before if bare(line) not in has]
+    shown = [line for line in after if bare(line) not in had or ("[active]" in line and line not in before)]
+    return shown + [f"Gone, {len(gone)} lines: {' | '.join(gone[:8])}{' | …' * (len(gone) > 8)}"] * bool(gone)

@@ -1,0 +1,44 @@
+"""Limits that hold across workers: the run's budget, and calls at once to one provider."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.records.ledger import Ledger
+from pytest_pxbench.text import slug
+
+CALLS_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Purse:
+    ledger: Ledger
+    locks: Path
+    budget: float | None
+
+    @contextmanager
+    def turn(self, provider: str) -> Iterator[None]:
+        for seat in cycle(range(CALLS_AT_ONCE)):
+            try:
+                held = FileLock(self.locks / f"{slug(provider)}-{seat}.lock").acquire(blocking=False)
+                break
+            except Timeout:
+                time.sleep(0.02)
+        with held:
+            self._require_funds()
+            yield
+
+    def _require_funds(self) -> None:
+        if self.budget is None:
+            return
+        spent = self.ledger.total().dollars
+        if spent is None:
+            raise NotMeasured("A provider reported no token counts, so the budget cannot be kept.")
+        if spent >= self.budget:
+            raise NotMeasured(f"The budget of ${self.budget:g} is spent. Resume with a higher --pxbench-budget.")

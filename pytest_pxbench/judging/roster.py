@@ -1,0 +1,51 @@
+"""Who sits on the panel."""
+
+import os
+from collections.abc import Sequence
+
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.judging.client import litellm
+from pytest_pxbench.records.runs import JudgePlan, Run
+from pytest_pxbench.text import slug
+
+DEFAULTS = {
+    "anthropic/claude-sonnet-5-5": ("ANTHROPIC_API_KEY",),
+    "openai/gpt-6.1-terra": ("OPENAI_API_KEY",),
+    "gemini/gemini-3.8-flash": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+}
+
+
+def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
+    if any(model.lower() == "none" for model in asked):
+        if len(asked) > 1:
+            raise Refusal("--pxbench-judge=none means scripts only. Give it alone, or leave it out.")
+        return ()
+    models = [_qualified(model) for model in asked] or [model for model, keys in DEFAULTS.items() if _has(keys)]
+    if len(set(models)) < len(models):
+        raise Refusal("A judge is given twice, and would vote twice. Give each model once.")
+    providers = [model.partition("/")[0] for model in models]
+    return tuple(
+        JudgePlan(model=model, provider=provider, label=provider if providers.count(provider) == 1 else slug(model))
+        for model, provider in zip(models, providers, strict=True)
+    )
+
+
+def missing_keys_advice(run: Run) -> str:
+    missing = [keys[0] for keys in DEFAULTS.values() if not _has(keys)]
+    if not missing or not any(item.judged for scenario in run.scenarios for item in scenario.items):
+        return ""
+    what = "complete the panel" if run.judges else "score the judged items too"
+    return f"To {what}, set {', '.join(missing)}."
+
+
+def _has(keys: Sequence[str]) -> bool:
+    return any(os.environ.get(key, "").strip() for key in keys)
+
+
+def _qualified(model: str) -> str:
+    if "/" in model:
+        return model
+    try:
+        return f"{litellm().get_llm_provider(model)[1]}/{model}"
+    except litellm().BadRequestError:
+        raise Refusal(f"litellm does not know the judge {model!r}. Name its provider too: PROVIDER/{model}") from None

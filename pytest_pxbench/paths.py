@@ -1,0 +1,20 @@
+"""Where the bundled files and the cache are."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_PACKAGE = Path(__file__).parent
+
+
+def bundled(folder: str) -> Path:
+    """`scenarios` or `rubric_tests`: inside a wheel, or beside the package in a checkout."""
+    installed = _PACKAGE / "_bundled" / folder
+    return installed if installed.is_dir() else _PACKAGE.parent / folder
+
+
+def cache(folder: str) -> Path:
+    path = Path(os.environ.get("PXBENCH_CACHE") or user_cache_path("pxbench")).absolute() / folder
+    path.mkdir(parents=True, exist_ok=True)
+    return path

@@ -1,0 +1,157 @@
+"""What exists once in a run, with or without xdist: the builds, the summary and the reports."""
+
+import signal
+import threading
+from collections.abc import Generator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.judging.roster import missing_keys_advice
+from pytest_pxbench.plugin import outcomes
+from pytest_pxbench.plugin.progress import Progress
+from pytest_pxbench.plugin.scorer_test import ScorerTest
+from pytest_pxbench.records.cases import Case
+from pytest_pxbench.records.summary import Summary
+from pytest_pxbench.reports import allure, terminal
+from pytest_pxbench.reports.rendering import render
+from pytest_pxbench.running.desk import Desk
+from pytest_pxbench.running.opening import open_run
+from pytest_pxbench.running.planning import Plan
+from pytest_pxbench.running.publishing import publish, record_overrides
+from pytest_pxbench.running.workshop import Workshop
+from pytest_pxbench.sandbox.choice import Tracked
+from pytest_pxbench.scoring import gates
+
+INCOMPLETE = 3
+
+
+class Controller:
+    def __init__(self, config: pytest.Config, plan: Plan, desk: Desk, sandbox: Tracked) -> None:
+        self._config, self._plan, self._desk = config, plan, desk
+        self._progress = Progress(config)
+        self._workshop = Workshop(plan, sandbox, self._progress.say)
+        self._opened = False
+        self._summary: Summary | None = None
+        self._gate_failed = False
+        self._others_failed = False
+        self._report_line = ""
+        config.add_cleanup(self._workshop.close)
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+            def restore() -> None:
+                signal.signal(signal.SIGTERM, before)
+
+            config.add_cleanup(restore)
+
+    def pytest_report_header(self) -> str:
+        run = self._plan.run
+        return (
+            f"pxbench: {', '.join(agent.label for agent in run.agents)} on {', '.join(self._plan.scenarios)}; "
+            f"epochs: {run.epochs}; sandbox: {run.sandbox}; "
+            f"judges: {', '.join(judge.model for judge in run.judges) or 'none'}"
+        )
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["pxbench"] = {
+            "run": self._plan.run.model_dump_json(),
+            "folder": str(self._plan.folder.path),
+            "scratch": str(self._plan.scratch),
+        }
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        self._open(ids)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        option = self._config.option
+        if (
+            session.items
+            and not option.collectonly
+            and (not session.testsfailed or option.continue_on_collection_errors)
+        ):
+            self._open([item.slot.test_id() for item in session.items if isinstance(item, ScorerTest)])
+        result = yield
+        if self._opened:
+            self._announce(session, self._publish())
+        return result
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        self._progress.captured = True
+        if isinstance(item, ScorerTest) and item.has_scorer and self._desk.needs_scoring(item.slot, item.item):
+            self._desk.await_build(item.slot.build, self._progress.flush)
+        self._progress.flush()
+        return (yield)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._others_failed |= report.failed and report.nodeid.partition("::")[0] not in self._plan.scenarios
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        self._workshop.close()
+        if not self._opened:
+            if session.exitstatus == pytest.ExitCode.OK and not self._config.option.collectonly:
+                session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+            return
+        summary = self._summary or self._publish()
+        if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) or session.shouldfail:
+            failed = self._gate_failed or self._others_failed
+            session.exitstatus = INCOMPLETE if not summary.complete else pytest.ExitCode(int(failed))
+        folder = self._plan.folder
+        allure.write_results(folder, summary)
+        if theirs := getattr(self._config.option, "allure_report_dir", None):
+            allure.merge_into(self._config.invocation_params.dir / theirs, folder)
+        interrupted = session.exitstatus == pytest.ExitCode.INTERRUPTED
+        self._report_line = "" if interrupted else render(folder) or f"Report: {self._short(folder.report)}"
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
+        yield
+        if self._summary is None:
+            return
+        writer, folder = self._config.get_terminal_writer(), self._short(self._plan.folder.path)
+        terminalreporter.write_sep("=", "pxbench")
+        terminalreporter.write(terminal.closing_text(self._summary, width=writer.fullwidth, colour=writer.hasmarkup))
+        lines = [missing_keys_advice(self._plan.run) if not self._plan.options.judges else ""]
+        if not self._summary.complete:
+            lines.append(f"To finish it: pytest --pxbench-resume={folder}")
+        for line in filter(None, [*lines, f"Run folder: {folder}", self._report_line]):
+            terminalreporter.write_line(line)
+
+    def _open(self, test_ids: Sequence[str]) -> None:
+        if not self._opened:
+            try:
+                self._opened = open_run(self._plan, self._desk, self._workshop, set(test_ids), self._progress.say)
+            except Refusal as refusal:
+                raise pytest.UsageError(str(refusal)) from None
+
+    def _publish(self) -> Summary:
+        def reduce(cases: Sequence[Case]) -> float | None:
+            score: float | None = self._config.hook.pytest_pxbench_reduce_panel(cases=cases)
+            return score
+
+        if self._config.hook.pytest_pxbench_reduce_panel.get_hookimpls():
+            record_overrides(self._plan.folder, reduce)
+        self._summary = publish(self._plan.folder)
+        self._config.hook.pytest_pxbench_run_scored(summary=self._summary, folder=self._plan.folder.path)
+        return self._summary
+
+    def _announce(self, session: pytest.Session, summary: Summary) -> None:
+        run, options = self._plan.run, self._plan.options
+        verdicts = [] if options.fail_under is None else list(gates.fail_under(summary, options.fail_under))
+        low = any(
+            gates.under_pass_mark(item, result.points) for _, item, result in outcomes.published_items(run, summary)
+        )
+        self._gate_failed = (options.strict and low) or not all(verdict.passed for verdict in verdicts)
+        reports = [*outcomes.panel_reports(run, summary, strict=options.strict), *map(outcomes.gate_report, verdicts)]
+        outcomes.announce(session, reports)
+
+    def _short(self, path: Path) -> Path:
+        cwd = self._plan.options.cwd
+        return path.relative_to(cwd) if path.is_relative_to(cwd) else path

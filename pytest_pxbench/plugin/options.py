@@ -1,0 +1,106 @@
+"""The command line, and the ini keys of the same names."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import pytest
+
+if TYPE_CHECKING:
+    from pytest_pxbench.running.options import Options
+
+MAX_EPOCHS = 1000
+_DEFAULT_TIMEOUT = 3600
+_SWITCHES = ("agent", "resume", "rescore")
+_REPEATABLE = ("agent", "scenario", "judge")
+_VALUED = {
+    "agent": ("SPEC", "Score this agent: reference, nop, cmd:COMMAND, dir:PATH, patch:FILE or git:REF. Repeatable."),
+    "scenario": ("NAME|PATH", "Repeatable. Default: those under ./scenarios, else the bundled saved-views."),
+    "epochs": ("N", "Attempts for each agent and scenario. Default: 1."),
+    "judge": ("MODEL", "A litellm model, or `none`. Repeatable. Default: one for each provider whose key is set."),
+    "sandbox": ("NAME", "auto, bubblewrap or none. Default: auto, the strongest that works."),
+    "out": ("DIR", "The run folder. Default: reports/<run id>."),
+    "resume": ("DIR", "Finish that run."),
+    "rescore": ("DIR", "Score that run's frozen builds again, as a new run."),
+    "fail-under": ("X", "Fail if a composite is under X."),
+    "timeout": ("SECONDS", f"The limit for one agent attempt. Default: {_DEFAULT_TIMEOUT}."),
+    "budget": ("USD", "Stop calling models once the run has spent this much."),
+}
+
+
+def _key(name: str) -> str:
+    return f"pxbench_{name.replace('-', '_')}"
+
+
+def add_to(parser: pytest.Parser) -> None:
+    group = parser.getgroup("pxbench", "scoring the product experience of an agent's feature")
+    for name, (metavar, description) in _VALUED.items():
+        repeats = name in _REPEATABLE
+        group.addoption(f"--pxbench-{name}", metavar=metavar, action="append" if repeats else "store", help=description)
+        if name not in _SWITCHES:
+            kind: Literal["linelist", "string"] = "linelist" if repeats else "string"
+            parser.addini(_key(name), description, type=kind)
+    strict = "Fail each item under its pass mark, where it would be xfailed."
+    group.addoption("--pxbench-strict", action="store_true", help=strict)
+    parser.addini(_key("strict"), strict, type="bool", default=False)
+
+
+def turned_on(config: pytest.Config) -> bool:
+    if config.option.help:
+        return False
+    if any(config.getoption(_key(name)) is not None for name in _SWITCHES):
+        return True
+    # A gate that is quietly ignored would pass every pull request.
+    for name in ("fail-under", "strict"):
+        if config.getoption(_key(name)):
+            raise pytest.UsageError(f"--pxbench-{name} has nothing to hold. Add --pxbench-agent=SPEC.")
+    return False
+
+
+def read(config: pytest.Config) -> Options:
+    from pytest_pxbench.running.options import Options
+
+    cwd = config.invocation_params.dir
+
+    def given(name: str) -> list[str]:
+        value = config.getoption(_key(name))
+        if value is None and name not in _SWITCHES:
+            value = config.getini(_key(name)) or None
+        values = [] if value is None else [value] if isinstance(value, str) else value
+        if any(not text.strip() for text in values):
+            raise pytest.UsageError(f"--pxbench-{name} is empty. Give it a value: {_VALUED[name][0]}.")
+        return [text.strip() for text in values]
+
+    def folder(name: str) -> Path | None:
+        return next((cwd / Path(text).expanduser() for text in given(name)), None)
+
+    def number(name: str, low: float, high: float, kind: type[float] | type[int] = float) -> float | None:
+        for text in given(name):
+            try:
+                if low <= kind(text) <= high:
+                    return kind(text)
+            except ValueError:
+                pass
+            whole = "whole " * (kind is int)
+            raise pytest.UsageError(f"--pxbench-{name} is {text!r}. Give a {whole}number from {low:g} to {high:g}.")
+        return None
+
+    if folder("resume") and (folder("rescore") or config.getoption(_key("out"))):
+        raise pytest.UsageError("--pxbench-resume finishes a run in its own folder. Leave -rescore and -out off.")
+    epochs = number("epochs", 1, MAX_EPOCHS, int)
+    return Options(
+        cwd=cwd,
+        agents=tuple(given("agent")),
+        scenarios=tuple(given("scenario")),
+        epochs=None if epochs is None else int(epochs),
+        judges=tuple(given("judge")),
+        sandbox=next(iter(given("sandbox")), "auto").lower(),
+        out=folder("out"),
+        resume=folder("resume"),
+        rescore=folder("rescore"),
+        fail_under=number("fail-under", 0, 1),
+        strict=config.getoption(_key("strict")) or config.getini(_key("strict")),
+        timeout=number("timeout", 1, 604_800) or _DEFAULT_TIMEOUT,
+        budget=number("budget", 0, 1_000_000),
+    )

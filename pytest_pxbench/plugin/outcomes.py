@@ -1,0 +1,75 @@
+"""Published results and gates as pytest reports, so that the terminal, JUnit and Allure agree."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import pytest
+
+from pytest_pxbench.plugin.scorer_test import SHOWN, for_terminal, shown
+from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.runs import PANEL, BuildId, Item, Run, Slot
+from pytest_pxbench.records.summary import ItemResult, Summary
+from pytest_pxbench.scoring.gates import Verdict, under_pass_mark
+from pytest_pxbench.text import clip
+
+Outcome = Literal["passed", "failed", "skipped"]
+
+
+def published_items(run: Run, summary: Summary) -> Iterator[tuple[Slot, Item, ItemResult]]:
+    for cell in summary.cells:
+        for build in cell.builds:
+            build_id = BuildId(scenario=cell.scenario, agent=cell.label, epoch=build.epoch)
+            for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
+                yield Slot(build=build_id, item=item.id, scorer=PANEL), item, result
+
+
+def panel_reports(run: Run, summary: Summary, *, strict: bool) -> Iterator[pytest.TestReport]:
+    """A panel's result exists only once all its judges are done, so the controller reports it at the end."""
+    for slot, item, result in published_items(run, summary):
+        if not item.judged or result.state in (State.SKIPPED, State.NOT_APPLICABLE):
+            continue
+        votes = ", ".join(f"{case.scorer} {shown(case.state, case.score) or case.state}" for case in result.cases)
+        message = f"{votes}. {result.note}".strip()
+        properties: list[tuple[str, object]] = [("pxbench_flag", for_terminal(flag.message)) for flag in result.flags]
+        if score := shown(result.state, result.score):
+            properties.append((SHOWN, score))
+        if result.state is State.ERROR:
+            yield _report(slot.test_id(), "failed", f"Not measured. {message}", properties)
+        elif not under_pass_mark(item, result.points):
+            yield _report(slot.test_id(), "passed", "", properties)
+        else:
+            yield _report(slot.test_id(), "failed" if strict else "skipped", message, properties)
+
+
+def gate_report(verdict: Verdict) -> pytest.TestReport:
+    return _report(verdict.test_id, "passed" if verdict.passed else "failed", verdict.message, [])
+
+
+def announce(session: pytest.Session, reports: list[pytest.TestReport]) -> None:
+    session.testscollected += len(reports)
+    hook = session.config.hook
+    for report in reports:
+        hook.pytest_runtest_logstart(nodeid=report.nodeid, location=report.location)
+        for phase in ("setup", "call", "teardown"):
+            quiet = pytest.TestReport(
+                report.nodeid, report.location, {}, "passed", None, phase, user_properties=report.user_properties
+            )
+            hook.pytest_runtest_logreport(report=report if phase == "call" else quiet)
+        hook.pytest_runtest_logfinish(nodeid=report.nodeid, location=report.location)
+
+
+def _report(test_id: str, outcome: Outcome, message: str, properties: list[tuple[str, object]]) -> pytest.TestReport:
+    scenario, _, name = test_id.split("::")
+    text = for_terminal(message)
+    report = pytest.TestReport(
+        test_id,
+        (scenario, None, name),
+        {},
+        outcome,
+        text if outcome != "passed" else None,
+        "call",
+        user_properties=properties,
+    )
+    if outcome == "skipped":
+        report.wasxfail = clip(text, 200)
+    return report

@@ -1,0 +1,35 @@
+"""Lines of progress from the controller's threads."""
+
+import queue
+import threading
+
+import pytest
+
+from pytest_pxbench.plugin.scorer_test import for_terminal
+
+
+class Progress:
+    """While a test runs in this process its output is captured, so lines wait for the gap between tests."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._waiting: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._printing = threading.Lock()
+        self.captured = False
+
+    def say(self, line: str) -> None:
+        self._waiting.put(line)
+        if not self.captured:
+            self.flush()
+
+    def flush(self) -> None:
+        terminal = self._config.pluginmanager.get_plugin("terminalreporter")
+        with self._printing:
+            while not self._waiting.empty():
+                line = self._waiting.get()
+                if isinstance(terminal, pytest.TerminalReporter) and self._config.get_verbosity() >= 0:
+                    mid_line = (
+                        terminal.currentfspath is None and self._config.get_terminal_writer().width_of_current_line
+                    )
+                    terminal.write_line("\n" * bool(mid_line) + for_terminal(line), light=True)
+                    terminal.flush()

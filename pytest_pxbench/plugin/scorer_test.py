@@ -1,0 +1,89 @@
+"""One scorer's test: it files exactly one case, whatever happens."""
+
+import traceback
+from typing import Any
+
+import pytest
+
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.records.cases import Case, State
+from pytest_pxbench.records.runs import Item, Slot
+from pytest_pxbench.reports.allure import RAW_TAG
+from pytest_pxbench.running.desk import Desk, case_for
+from pytest_pxbench.scoring.gates import under_pass_mark
+from pytest_pxbench.text import clip, printable, redact
+
+SHOWN = "pxbench_score"
+"""The JUnit property, and the score on a test's line."""
+
+
+def shown(state: State, score: float | None) -> str | None:
+    return f"{score:.2f}" if score is not None else "–" if state is State.NOT_ATTEMPTED else None
+
+
+def for_terminal(text: str) -> str:
+    return printable(redact(text))
+
+
+class ScorerTest(pytest.Function):
+    def __init__(self, *, desk: Desk, slot: Slot, item: Item, strict: bool, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.originalname = self.name.partition("[")[0]
+        self.desk, self.slot, self.item, self._strict = desk, slot, item, strict
+        self.drafts: list[Case] = []
+        self._settled: Case | None = None
+        self.add_marker(RAW_TAG)
+        self.extra_keyword_matches.update({item.category.value, "judged" if item.judged else "script"})
+
+    @property
+    def has_scorer(self) -> bool:
+        return not self.item.judged or bool(self.desk.run.judges)
+
+    def reportinfo(self) -> tuple[str, int | None, str]:
+        return str(self.path), super().reportinfo()[1], self.name
+
+    def setup(self) -> None:
+        self.drafts, self._settled = [], None
+        if not self.has_scorer:
+            return
+        try:
+            self._settled = self.desk.foregone(self.slot, self.item, self.fixturenames)
+            if self._settled is None:
+                super().setup()
+        except Exception as error:  # noqa: BLE001 - whatever it is, it is filed
+            self._settled = self._explain(error)
+
+    def runtest(self) -> None:
+        if not self.has_scorer:
+            pytest.skip("no judge is set up")
+        case = self.desk.file(self.slot, self.item, self._settled or self._score())
+        self.ihook.pytest_pxbench_case_filed(item=self, case=case)
+        if score := shown(case.state, case.score):
+            self.user_properties.append((SHOWN, score))
+        if case.state is State.ERROR:
+            pytest.fail(for_terminal(f"Not measured. {case.found}"), pytrace=False)
+        if case.state in (State.SKIPPED, State.NOT_APPLICABLE):
+            pytest.skip(for_terminal(case.found))
+        # A script's case is the published result. A judge's is one vote, which fails nothing.
+        if not self.item.judged and under_pass_mark(self.item, case.score or 0):
+            if self._strict:
+                pytest.fail(for_terminal(f"{score}, under the pass mark. {case.found}"), pytrace=False)
+            pytest.xfail(for_terminal(clip(case.found.partition("\n")[0], 200)))
+
+    def _score(self) -> Case:
+        try:
+            super().runtest()
+            if len(self.drafts) != 1:
+                how = "judge.grade()" if self.item.judged else "case.file(…)"
+                raise NotMeasured(f"The item filed {len(self.drafts)} cases. It must call {how} once.")
+        except pytest.skip.Exception as skip:
+            return Case(state=State.SKIPPED, found=skip.msg or "The item skipped itself.")
+        except (Exception, pytest.fail.Exception) as error:  # noqa: BLE001 - whatever it is, it is filed
+            return self._explain(error if isinstance(error, Exception) else NotMeasured(str(error)))
+        return self.drafts[0]
+
+    def _explain(self, error: Exception) -> Case:
+        case = case_for(error)
+        if case.state is State.ERROR and not isinstance(error, NotMeasured):
+            self.add_report_section("call", "traceback", for_terminal("".join(traceback.format_exception(error))))
+        return case

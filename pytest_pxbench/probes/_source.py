@@ -1,0 +1,64 @@
+"""Conventions that show in the build's files."""
+
+import json
+import re
+import tomllib
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from pytest_pxbench.errors import NotApplicable, NotMeasured
+from pytest_pxbench.probes._scene import Measurement, Scene, by_count, probe
+from pytest_pxbench.records.cases import Finding
+from pytest_pxbench.text import MAX_TEXT_BYTES, as_utf8
+
+_REQUIREMENT = re.compile(r"^\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~;@#]|$)", re.MULTILINE)
+
+
+@probe
+def new_dependencies(scene: Scene) -> Measurement:
+    """Runtime packages in package.json, requirements.txt or pyproject.toml that the host does without."""
+    build = scene.build
+    findings = [
+        Finding(element=name, problem=f"adds the dependency {package}")
+        for name in build.changed
+        for package in sorted(_packages(build.path, name) - _packages(build.host_path, name))
+    ]
+    return replace(by_count(findings, "The build adds no runtime dependency."), exercised=False)
+
+
+@probe
+def host_checks(scene: Scene) -> Measurement:
+    """The scenario's `checks`, such as lint and types, where the untouched host passes them."""
+    commands = scene.stage.scenario.settings.host.checks
+    if not commands:
+        raise NotApplicable("The scenario names no `checks` under [host].")
+    findings, logs, passed = [], [], []
+    for command in commands:
+        status, output = scene.stage.launcher.run(command)
+        if status is None:
+            raise NotMeasured(f"`{command}` ran out of time.")
+        if status == 0:
+            passed.append(f"`{command}` passes.")
+        elif scene.host_stage.launcher.run(command)[0] != 0:
+            passed.append(f"`{command}` fails on the untouched host too, and is left out.")
+        else:
+            findings.append(Finding(element=f"`{command}`", problem="fails, though it passes on the untouched host"))
+            logs.append(scene.run_folder.store(output.encode(), ".txt"))
+    return replace(by_count(findings, " ".join(passed)), evidence=logs, exercised=False)
+
+
+def _packages(root: Path, name: str) -> set[str]:
+    path, file = root / name, PurePosixPath(name).name
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_TEXT_BYTES:
+        return set()
+    text = as_utf8(path.read_bytes()).decode(errors="replace").replace("\r", "")
+    try:
+        if file == "package.json":
+            return set(json.loads(text).get("dependencies", {}))
+        if file == "pyproject.toml":
+            text = "\n".join(tomllib.loads(text).get("project", {}).get("dependencies", []))
+        elif file != "requirements.txt":
+            return set()
+    except (ValueError, AttributeError, TypeError) as error:
+        raise NotMeasured(f"{name} cannot be read: {error}") from None
+    return {re.sub(r"[-_.]+", "-", package.lower()) for package in _REQUIREMENT.findall(text)}

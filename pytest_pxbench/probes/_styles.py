@@ -1,0 +1,71 @@
+"""Holding the values that a build wrote against the host's scales and palette."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from pytest_pxbench.browser.tab import Tab
+from pytest_pxbench.probes._blame import Blame
+
+SCALE_NEEDS = 3
+"""A host with fewer values of a kind has no scale to keep to."""
+_HAIRLINE, _LAYOUT = 1, 96
+_NOUNS = {"font-size": "type size", "font-family": "font"}
+Style = Mapping[str, tuple[str, ...]]
+
+
+class Authored(Blame):
+    value: str
+    written: str = ""
+    control: bool = False
+
+
+def strays(tab: Tab, style: Style, low_contrast: Collection[int]) -> list[Blame]:
+    """Colours on `low_contrast` elements have their home in accessibility."""
+    by_element: defaultdict[int, dict[str, Authored]] = defaultdict(dict)
+    for found in map(Authored.model_validate, tab.call("authored")):
+        if _is_foreign(found, style) and not (found.rule == "colour" and found.id in low_contrast):
+            by_element[found.id].setdefault(found.rule, found)
+    return [defect for foreign in by_element.values() for defect in _homes(foreign, style)]
+
+
+def _homes(foreign: dict[str, Authored], style: Style) -> list[Blame]:
+    def blamed(found: Authored, rule: str, problem: str) -> Blame:
+        return Blame(id=found.id, rule=rule, problem=problem, component=found.component, element=found.element)
+
+    first = next(iter(foreign.values()))
+    if "bare" in foreign:
+        return [blamed(first, "unlike", "has the browser's default look, which no control of the host has")]
+    if first.control and len(foreign) > 1 and foreign.keys() & {"colour", "font-family"}:
+        traits = ", ".join(f"{_NOUNS.get(kind, kind)} {found.value}" for kind, found in foreign.items())
+        return [blamed(first, "unlike", f"is styled unlike any control of the host ({traits})")]
+    defects = []
+    for kind, found in foreign.items():
+        noun = f"{_NOUNS.get(kind, kind)} {found.value}"
+        if kind in ("colour", "font-family"):
+            defects.append(blamed(found, f"palette:{kind}", f"{noun} is nowhere in the host"))
+        else:
+            near = sorted(style[kind], key=lambda value: abs(_pixels(value) - _pixels(found.value)))[:2]
+            problem = f"{noun} is off the host's scale (nearest: {', '.join(near)})"
+            defects.append(blamed(found, f"scale:{kind}", problem))
+    return defects
+
+
+def _is_foreign(found: Authored, style: Style) -> bool:
+    kind, hosts = found.rule, style.get(found.rule, ())
+    if found.value in hosts or f"{kind} {found.written}" in style.get("written", ()):
+        return False
+    if kind in ("bare", "font-family"):
+        return True
+    if kind == "colour":
+        return len(hosts) >= SCALE_NEEDS and not any(_alike(found.value, colour) for colour in hosts)
+    size = _pixels(found.value)
+    on_scale = any(abs(size - _pixels(value)) < 0.5 for value in hosts)
+    return len(hosts) >= SCALE_NEEDS and _HAIRLINE < size < _LAYOUT and not on_scale
+
+
+def _pixels(value: str) -> float:
+    return float(value.removesuffix("px"))
+
+
+def _alike(one: str, other: str) -> bool:
+    return all(abs(a - b) <= 2 for a, b in zip(bytes.fromhex(one[1:]), bytes.fromhex(other[1:]), strict=True))

@@ -1,0 +1,180 @@
+"""One visit to every new surface, whose findings many probes share."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+
+from filelock import FileLock
+
+from pytest_pxbench.browser.tab import Effect, StepFailed, Tab
+from pytest_pxbench.browser.view import Control
+from pytest_pxbench.discovery.walker import Walker
+from pytest_pxbench.probes import _copy, _faults, _keyboard
+from pytest_pxbench.probes._blame import Blame, blame, blames
+from pytest_pxbench.probes._scene import Measurement, Scene, by_count
+from pytest_pxbench.probes._styles import strays
+from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.cases import Finding
+from pytest_pxbench.records.folder import load
+from pytest_pxbench.records.steps import Steps
+from pytest_pxbench.text import clip, counted
+
+_HOST_STATES_PER_COMPONENT = 4
+_INHERITABLE = ("axe", "keyboard", "focus", "trap", "dialog", "overlap", "misaligned")
+"""Defects that a feature can take over from the host, by using its components."""
+Report = Callable[[list[Blame]], None]
+
+
+class Defect(Record):
+    rule: str
+    component: str
+    finding: Finding
+
+
+class Survey(Record):
+    defects: tuple[Defect, ...]
+    screenshots: tuple[str, ...]
+
+
+def surveyed(scene: Scene, rules: Collection[str], otherwise: str) -> Measurement:
+    path = scene.build_folder.path / "survey.json"
+    with FileLock(scene.stage.launcher.compiled.files.with_name("survey.lock")):
+        if (survey := load(Survey, path)) is None:
+            survey = _Surveyor(scene).survey()
+            survey.save(path)
+    findings = [defect.finding for defect in survey.defects if defect.rule.partition(":")[0] in rules]
+    seen = counted(len(scene.found.surfaces), "new surface")
+    return by_count(findings, f"On {seen}, {otherwise}.", survey.screenshots[:3])
+
+
+class _Surveyor:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._house_case = _copy.HouseCase(scene.baseline.texts)
+        self._host_texts = {text for texts in scene.baseline.texts.values() for text in texts}
+        self._defects: dict[tuple[str, str], Defect] = {}
+        self._walked: set[object] = set()
+        self._trail: tuple[object, ...] = ()
+
+    def survey(self) -> Survey:
+        scene = self._scene
+        screenshots: list[str] = []
+        with scene.walker() as walker:
+            for surface in scene.tour(walker):
+                walker.at(surface.steps)
+                self._trail = scene.from_scratch(surface.steps, populated=surface.populated)
+                if len(screenshots) < 3:
+                    screenshots.append(scene.screenshot(walker.tab))
+                self._inspect(walker.tab, walker.arrival)
+                _use_keyboard(
+                    walker, surface.steps, self._unwalked(walker), lambda found: self._keep(walker.tab, found)
+                )
+            for self._trail, effect in _faults.unhappy_states(scene, walker):
+                self._inspect(walker.tab, effect)
+        inherited = self._inherited()
+        return Survey(
+            defects=tuple(defect for key, defect in self._defects.items() if key not in inherited),
+            screenshots=tuple(screenshots),
+        )
+
+    def _inspect(self, tab: Tab, effect: Effect) -> None:
+        found = _look_over(tab, None)
+        low_contrast = [defect.id for defect in found if defect.rule == "axe:color-contrast"]
+        self._keep(tab, [*found, *strays(tab, self._scene.baseline.style, low_contrast), *self._words(tab)])
+        for _, message in effect.dialogs:
+            if (what := _copy.leak(message)) and message not in self._host_texts:
+                finding = self._scene.finding(tab, self._trail, f"a native dialog shows {what}: “{clip(message, 80)}”")
+                self._defects.setdefault((f"leak:{what}", ""), Defect(rule="leak", component="", finding=finding))
+
+    def _words(self, tab: Tab) -> list[Blame]:
+        found = []
+        for text in tab.look().texts:
+            if not text.new or text.text in self._host_texts:
+                continue
+            if what := _copy.leak(text.text):
+                found.append(blame(tab, text.id, f"leak:{what}", f"shows {what}"))
+            elif not text.in_row and (breach := self._house_case.breach(text.kind, text.text)):
+                found.append(blame(tab, text.id, "case", breach))
+        return found
+
+    def _unwalked(self, walker: Walker) -> list[Control]:
+        view = walker.tab.look()
+        ours = {c.overlay for c in view.controls if c.new} | {t.overlay for t in view.texts if t.new}
+        covered = any(control.overlay is not None for control in view.controls)
+        controls = {
+            (c.component, c.kind, c.container): c
+            for c in reversed(view.controls)
+            if not c.disabled and (c.overlay in ours - {None} if covered else c.new)
+        }
+        targets = [control for key, control in reversed(controls.items()) if key not in self._walked]
+        self._walked |= controls.keys()
+        return targets
+
+    def _keep(self, tab: Tab, found: list[Blame]) -> None:
+        for defect in found:
+            if defect.key not in self._defects:
+                finding = Finding(
+                    problem=defect.problem,
+                    element=defect.element,
+                    steps=tuple(map(str, self._trail)),
+                    screenshot=self._scene.screenshot(tab, defect.id),
+                )
+                self._defects[defect.key] = Defect(rule=defect.rule, component=defect.component, finding=finding)
+
+    def _inherited(self) -> set[tuple[str, str]]:
+        """Looks at the host only where it has a suspect component, so a clean build costs nothing here."""
+        suspects = {component for rule, component in self._defects if rule.startswith(_INHERITABLE)}
+        visits: dict[Steps, list[str]] = {}
+        for component in sorted(suspects):
+            having = [state for state in self._scene.baseline.states if component in state.components]
+            for state in having[:_HOST_STATES_PER_COMPONENT]:
+                visits.setdefault(state.steps, []).append(component)
+        found: list[Blame] = []
+        with Walker(self._scene.host_stage) as walker:
+            for steps, components in visits.items():
+                if {key for key in self._defects if key[1] in components} <= {defect.key for defect in found}:
+                    continue
+                with suppress(StepFailed):
+                    view = walker.at(steps)
+                    found += _look_over(walker.tab, components)
+                    alike = {c.component: c for c in reversed(view.controls) if c.component in components}
+                    _use_keyboard(walker, steps, [c for c in alike.values() if not c.disabled], found.extend, True)
+        return {defect.key for defect in found}
+
+
+@cache
+def _axe_source() -> str:
+    return (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
+
+
+def _look_over(tab: Tab, components: list[str] | None) -> list[Blame]:
+    tab.look()
+    if not tab.call("hasAxe"):
+        tab.page.evaluate(_axe_source())
+    return [*blames(tab, "overlaps"), *blames(tab, "misalignments"), *blames(tab, "axe", components)]
+
+
+def _use_keyboard(
+    walker: Walker, steps: Steps, targets: list[Control], report: Report, any_dialog: bool = False
+) -> None:
+    tab = walker.tab
+    inside = _keyboard.open_dialog(tab.look())
+    dialog = inside.overlay if inside else None
+    if not any_dialog and not any(control.overlay == dialog for control in targets):
+        dialog = None
+    if dialog is not None:
+        report(_keyboard.focus_on_opening(tab, dialog))
+    home_made = [c for c in targets if not c.native and c.role in ("button", "link", "clickable", "checkbox", "switch")]
+    if targets:
+        walker.lose_place()
+        found = _keyboard.tab_through(tab, targets)
+        report(found)
+        home_made = [c for c in home_made if c.id not in {defect.id for defect in found if defect.rule == "keyboard"}]
+        home_made = [control for control in home_made if not tab.call("hasStandIn", control.id)]
+    if dialog is not None and tab.call("isShown", dialog):
+        report(_keyboard.focus_on_closing(walker, dialog))
+    for control in home_made:
+        if _keyboard.needs_a_mouse(walker, steps, control):
+            walker.at(steps)
+            report([blame(walker.tab, control.id, "keyboard", "answers a click, but neither Enter nor Space")])

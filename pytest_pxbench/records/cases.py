@@ -1,0 +1,100 @@
+"""What one scorer files for one item."""
+
+from enum import StrEnum
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from pytest_pxbench.records.base import Record
+
+SCRIPT = "script"
+
+
+class Category(StrEnum):
+    """The eight sides of a feature. Each defect has its home in exactly one."""
+
+    INTENT_FIDELITY = "intent_fidelity"
+    PRODUCT_FIT = "product_fit"
+    VISUAL_CRAFT = "visual_craft"
+    CONVENTION_ADHERENCE = "convention_adherence"
+    PATHWAY_COMPLETENESS = "pathway_completeness"
+    CONTENT_LANGUAGE = "content_language"
+    RESILIENCE = "resilience"
+    ACCESSIBILITY = "accessibility"
+
+    @property
+    def label(self) -> str:
+        return self.value.replace("_", " ").capitalize()
+
+
+class State(StrEnum):
+    SCORED = "scored"
+    NOT_ATTEMPTED = "not_attempted"
+    NOT_APPLICABLE = "not_applicable"
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+
+class Finding(Record):
+    """One defect, with what a person needs to see it again."""
+
+    problem: str
+    element: str = ""
+    steps: tuple[str, ...] = ()
+    screenshot: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.element}: {self.problem}" if self.element else self.problem
+
+
+class ToolCall(Record):
+    """One step of a judge's tool log."""
+
+    step: int
+    tool: str
+    arguments: dict[str, object]
+    result: str
+    screenshot: str | None = None
+
+
+class Usage(Record):
+    turns: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    dollars: float | None = 0.0
+    """None where a price is unknown."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            turns=self.turns + other.turns,
+            input_tokens=self.input_tokens + other.input_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            dollars=None if self.dollars is None or other.dollars is None else self.dollars + other.dollars,
+        )
+
+
+class Case(Record):
+    scorer: str = SCRIPT
+    state: State
+    score: float | None = Field(default=None, ge=0, le=1)
+    exercised: bool = False
+    expected: str = ""
+    found: str
+    why: str = ""
+    evidence: tuple[str, ...] = ()
+    """Paths inside the run folder."""
+    findings: tuple[Finding, ...] = ()
+    citations: tuple[str, ...] = ()
+    unreached: bool = False
+    addressed: tuple[str, ...] = ()
+    """Text on a page that spoke to the judge."""
+    log: tuple[ToolCall, ...] = ()
+    usage: Usage | None = None
+
+    @model_validator(mode="after")
+    def _only_seen_work_has_a_number(self) -> Self:
+        if (self.state is State.SCORED) != (self.score is not None):
+            raise ValueError("a case has a score exactly when its state is 'scored'")
+        return self

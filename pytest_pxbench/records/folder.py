@@ -1,0 +1,88 @@
+"""The layout of a run folder, which is a run's only state."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.records.base import FORMAT, Record, write_whole
+from pytest_pxbench.records.cases import Case, State
+from pytest_pxbench.records.ledger import Ledger
+from pytest_pxbench.records.runs import BuildId, Frozen, Readiness, Run, Slot
+from pytest_pxbench.text import digest
+
+R = TypeVar("R", bound=Record)
+
+
+def load(kind: type[R], path: Path) -> R | None:
+    try:
+        return kind.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError as error:
+        raise NotMeasured(f"{path.name} is damaged: {error.errors()[0]['msg']}") from None
+
+
+class BuildFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.frozen_file = path / "frozen.json"
+        self.readiness_file = path / "readiness.json"
+        self.feature_file = path / "feature.json"
+        self.patch = path / "changes.patch"
+        self.agent_log = path / "agent.log"
+        self.boot_log = path / "boot.log"
+
+    def frozen(self) -> Frozen | None:
+        return load(Frozen, self.frozen_file)
+
+    def readiness(self) -> Readiness | None:
+        return load(Readiness, self.readiness_file)
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.run_file = path / "run.json"
+        self.summary_file = path / "summary.json"
+        self.ledger = Ledger(path / "spending.jsonl")
+        self.allure_results = path / "allure-results"
+        self.report = path / "report" / "index.html"
+
+    def run(self) -> Run:
+        try:
+            fields = json.loads(self.run_file.read_bytes())
+            if fields["format"] > FORMAT:
+                raise Refusal(f"{self.path} was written by a newer pytest-pxbench. Upgrade to read it.")
+            return Run.model_validate(fields)
+        except OSError:
+            raise Refusal(f"{self.path} holds no run. Give the folder that has run.json in it.") from None
+        except (ValueError, KeyError, TypeError):
+            raise Refusal(f"{self.run_file} is damaged. Restore it, or start a new run.") from None
+
+    def host_pack(self, scenario: str) -> Path:
+        return self.path / "hosts" / f"{scenario}.pack"
+
+    def build(self, build: BuildId) -> BuildFolder:
+        return BuildFolder(self.path / "builds" / str(build))
+
+    def case_file(self, slot: Slot) -> Path:
+        return self.build(slot.build).path / "cases" / slot.item / f"{slot.scorer}.json"
+
+    def case(self, slot: Slot) -> Case | None:
+        try:
+            return load(Case, self.case_file(slot))
+        except NotMeasured as damage:
+            return Case(scorer=slot.scorer, state=State.ERROR, found=str(damage))
+
+    def store(self, content: bytes, suffix: str) -> str:
+        """Keep a piece of evidence, once however many cases cite it. Returns its relative path."""
+        name = f"evidence/{digest(content)}{suffix}"
+        if not (self.path / name).exists():
+            write_whole(self.path / name, content)
+        return name
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.path).as_posix()

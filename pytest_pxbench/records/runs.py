@@ -1,0 +1,143 @@
+"""What a run set out to do, and what each attempt left behind."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal
+
+from pytest_pxbench.records.base import FORMAT, Record
+from pytest_pxbench.records.cases import SCRIPT, Category
+
+FlowName = Literal["create", "rename", "delete", "cancel", "switch"]
+DEFAULT_PASS_MARK = 0.75
+PANEL = "panel"
+"""Stands in a scorer's place for the published result of a judged item."""
+
+
+class Item(Record):
+    """One check of a rubric. Its id is `pack/name`."""
+
+    id: str
+    category: Category
+    expected: str
+    weight: float = 1
+    pass_mark: float = DEFAULT_PASS_MARK
+    needs: tuple[FlowName, ...] = ()
+    exercise: bool = False
+    judged: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.id.partition("/")[2].replace("_", " ").capitalize()
+
+
+class Fingerprint(Record):
+    """Scores compare only where all of this is equal."""
+
+    host: str
+    brief: str
+    rubric: str
+    judges: tuple[str, ...]
+    scorer_version: int
+
+
+class ScenarioPlan(Record):
+    name: str
+    title: str
+    source: str
+    """A bundled name, or the path that the user gave."""
+    public_host: bool
+    flows: tuple[FlowName, ...]
+    weights: dict[Category, float]
+    items: tuple[Item, ...]
+    fingerprint: Fingerprint
+
+    def applies(self, item: Item) -> bool:
+        return set(item.needs) <= set(self.flows)
+
+
+class AgentPlan(Record):
+    spec: str
+    label: str
+
+
+class JudgePlan(Record):
+    model: str
+    label: str
+    provider: str
+    vision: bool = True
+
+
+class BuildId(Record):
+    scenario: str
+    agent: str
+    """The agent's label."""
+    epoch: int
+
+    def __str__(self) -> str:
+        return f"{self.scenario}/{self.agent}/e{self.epoch}"
+
+
+class Slot(Record):
+    """The place of one case: a build, an item and a scorer."""
+
+    build: BuildId
+    item: str
+    scorer: str
+
+    def test_id(self) -> str:
+        pack, _, name = self.item.partition("/")
+        suffix = "" if self.scorer == SCRIPT else f"-{self.scorer}"
+        return f"{self.build.scenario}::{pack}::test_{name}[{self.build.agent}-e{self.build.epoch}{suffix}]"
+
+
+class Run(Record):
+    format: int = FORMAT
+    id: str
+    started: datetime
+    sandbox: str
+    scenarios: tuple[ScenarioPlan, ...]
+    agents: tuple[AgentPlan, ...]
+    judges: tuple[JudgePlan, ...]
+    epochs: int
+    deselected: tuple[str, ...] = ()
+    """Test ids that pytest's selection left out."""
+    rescored_from: str | None = None
+
+    def scenario(self, name: str) -> ScenarioPlan:
+        return next(scenario for scenario in self.scenarios if scenario.name == name)
+
+    def builds(self, scenario: ScenarioPlan) -> Iterator[BuildId]:
+        for agent in self.agents:
+            for epoch in range(1, self.epochs + 1):
+                yield BuildId(scenario=scenario.name, agent=agent.label, epoch=epoch)
+
+    def slots_of(self, build: BuildId, item: Item) -> list[Slot]:
+        scorers = [judge.label for judge in self.judges] if item.judged else [SCRIPT]
+        return [Slot(build=build, item=item.id, scorer=scorer) for scorer in scorers]
+
+    def slots(self) -> Iterator[Slot]:
+        for scenario in self.scenarios:
+            for build in self.builds(scenario):
+                for item in scenario.items:
+                    yield from self.slots_of(build, item)
+
+
+class Frozen(Record):
+    """One attempt's work. `changes.patch` beside this record turns the host into it."""
+
+    own_work: bool
+    """Finished work that the user handed in, and not an agent's."""
+    exit_status: int | None
+    """None if the agent was stopped by a limit."""
+    seconds: float
+    tree: str
+    """The git tree id of the frozen files."""
+    changed: tuple[str, ...]
+
+
+class Readiness(Record):
+    """Whether a build can be scored. Scorers wait for this record."""
+
+    status: Literal["running", "unchanged", "broken", "error"]
+    detail: str = ""
+    flags: tuple[str, ...] = ()

@@ -1,0 +1,72 @@
+"""`summary.json`: the published results of a run."""
+
+from typing import Literal
+
+from pytest_pxbench.records.base import FORMAT, Record
+from pytest_pxbench.records.cases import Case, Category, State, Usage
+
+Scope = Literal["full", "scripts", "subset"]
+
+
+class Flag(Record):
+    """Something for a person to look at. It never changes a score."""
+
+    kind: Literal["dissent", "split", "addresses_judge"]
+    message: str
+
+
+class ItemResult(Record):
+    id: str
+    category: Category
+    weight: float
+    state: State
+    score: float | None
+    flags: tuple[Flag, ...] = ()
+    note: str = ""
+    cases: tuple[Case, ...] = ()
+
+    @property
+    def points(self) -> float | None:
+        """What the item adds to its category; None if it is left out or unknown."""
+        return 0.0 if self.state is State.NOT_ATTEMPTED else self.score
+
+    @property
+    def shown(self) -> str:
+        if self.score is not None:
+            return f"{self.score:.2f}"
+        return "–" if self.state is State.NOT_ATTEMPTED else self.state.replace("_", " ")
+
+
+class BuildResult(Record):
+    epoch: int
+    complete: bool
+    composite: float | None
+    bounds: tuple[float, float] | None
+    """For an incomplete build, the lowest and highest composite that it could have."""
+    attempted_mean: float | None
+    categories: dict[Category, float | None]
+    flags: tuple[Flag, ...] = ()
+    items: tuple[ItemResult, ...]
+
+
+class Cell(Record):
+    scenario: str
+    agent: str
+    label: str
+    scope: Scope
+    notes: tuple[str, ...]
+    mean: float | None
+    bounds: tuple[float, float] | None
+    attempted_mean: float | None
+    builds: tuple[BuildResult, ...]
+
+
+class Summary(Record):
+    format: int = FORMAT
+    run: str
+    judge_usage: Usage
+    cells: tuple[Cell, ...]
+
+    @property
+    def complete(self) -> bool:
+        return all(build.complete for cell in self.cells for build in cell.builds)

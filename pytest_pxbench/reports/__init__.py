@@ -1,0 +1,1 @@
+"""Views of a run folder: the terminal and Allure."""

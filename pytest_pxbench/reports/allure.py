@@ -1,0 +1,185 @@
+"""Allure results, written from the records: one for each published item, and one for each build."""
+
+import json
+import mimetypes
+import shutil
+from html import escape
+from pathlib import Path
+from uuid import NAMESPACE_URL, uuid5
+
+from allure_commons import model2 as model
+from allure_commons.logger import AllureFileLogger
+
+from pytest_pxbench.records.cases import Case, Category, State
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.runs import BuildId, Item, Run, Slot
+from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
+from pytest_pxbench.reports import words
+from pytest_pxbench.scoring.gates import under_pass_mark
+from pytest_pxbench.text import clip, digest, redact
+
+RAW_TAG = "pxbench_scorer"
+"""Marks what allure-pytest writes for our tests, which the published results replace."""
+_CATEGORIES = [
+    {"name": "Flagged for a person", "messageRegex": "(?s)⚑.*"},
+    {"name": "Not measured", "matchedStatuses": ["broken"]},
+    {"name": "Under the pass mark", "matchedStatuses": ["failed"]},
+]
+
+
+def write_results(folder: RunFolder, summary: Summary) -> None:
+    shutil.rmtree(folder.allure_results, ignore_errors=True)
+    logger, run = AllureFileLogger(folder.allure_results), folder.run()
+    for cell in summary.cells:
+        for build in cell.builds:
+            writer = _BuildWriter(folder, run, cell, build)
+            logger.report_result(writer.overview())
+            for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
+                logger.report_result(writer.item(item, result))
+    (folder.allure_results / "categories.json").write_text(json.dumps(_CATEGORIES))
+
+
+def merge_into(theirs: Path, folder: RunFolder) -> None:
+    """Put our results into the user's own --alluredir, beside those of their other tests."""
+    if theirs.resolve() == folder.allure_results.resolve():
+        return
+    raw = set()
+    for path in theirs.glob("*-result.json"):
+        result = json.loads(path.read_bytes())
+        if {"name": "tag", "value": RAW_TAG} in result.get("labels", ()):
+            raw.add(result["uuid"])
+            path.unlink()
+    for path in theirs.glob("*-container.json"):
+        if set(json.loads(path.read_bytes()).get("children", ())) <= raw:
+            path.unlink()
+    keep_theirs = shutil.ignore_patterns("categories.json") if (theirs / "categories.json").exists() else None
+    shutil.copytree(folder.allure_results, theirs, dirs_exist_ok=True, ignore=keep_theirs)
+
+
+def _paragraphs(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
+
+
+def _status(item: Item, state: State, points: float | None) -> str:
+    if state is State.ERROR:
+        return "broken"
+    return "skipped" if points is None else "failed" if under_pass_mark(item, points) else "passed"
+
+
+class _BuildWriter:
+    def __init__(self, folder: RunFolder, run: Run, cell: Cell, build: BuildResult) -> None:
+        self._folder, self._run, self._cell, self._build = folder, run, cell, build
+        self._id = BuildId(scenario=cell.scenario, agent=cell.label, epoch=build.epoch)
+        self._files = folder.build(self._id)
+
+    def overview(self) -> model.TestResult:
+        build, cell = self._build, self._cell
+        shown = words.composite(build.composite, build.bounds)
+        rows = [(category.label, words.category((build,), category)) for category in Category]
+        rows += [("Composite", shown), ("Of what was attempted", words.figure(build.attempted_mean))]
+        rows += [("Scope", cell.scope), ("Agent", cell.agent), ("Sandbox", self._run.sandbox)]
+        table = "".join(f"<tr><td>{escape(name)}</td><td><b>{escape(value)}</b></td></tr>" for name, value in rows)
+        result = self._result("composite", f"Composite {shown}, scope {cell.scope}", None)
+        result.descriptionHtml = f"<table>{table}</table>" + "".join(f"<p>{escape(note)}</p>" for note in cell.notes)
+        items = zip(self._run.scenario(cell.scenario).items, build.items, strict=True)
+        low = sum(under_pass_mark(item, published.points) for item, published in items)
+        result.status = "broken" if not build.complete else "failed" if low else "passed"
+        messages = [f"⚑ {flag.message}" for flag in build.flags]
+        if result.status != "passed":
+            messages.append(
+                f"Items under their pass mark: {low}." if build.complete else "Some items were not measured."
+            )
+        result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
+        logs = {"Diff": self._files.patch, "Agent's output": self._files.agent_log, "Boot log": self._files.boot_log}
+        result.attachments = [found for name, path in logs.items() for found in self._attach(name, path)]
+        return result
+
+    def item(self, item: Item, published: ItemResult) -> model.TestResult:
+        flagged = f" ⚑ {published.flags[0].kind}" if published.flags else ""
+        result = self._result(item.id, f"{published.shown} · {item.title}{flagged}", item.category)
+        result.status = _status(item, published.state, published.points)
+        messages = [f"⚑ {flag.message}" for flag in published.flags]
+        if result.status != "passed":
+            messages.append(words.reason(published))
+        result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
+        result.labels += [model.Label("tag", flag.kind) for flag in published.flags]
+        result.descriptionHtml = self._description(item, published)
+        slots = [Slot(build=self._id, item=item.id, scorer=case.scorer) for case in published.cases]
+        cases = [self._folder.case(slot) or case for slot, case in zip(slots, published.cases, strict=True)]
+        result.steps = [self._step(item, case) for case in cases]
+        result.attachments = self._attach("Diff", self._files.patch)
+        return result
+
+    def _description(self, item: Item, published: ItemResult) -> str:
+        parts = [f"<p><b>⚑ {escape(flag.kind)}:</b> {_paragraphs(flag.message)}</p>" for flag in published.flags]
+        parts.append(f"<p><b>Expected:</b> {_paragraphs(item.expected)}</p>")
+        if published.note:
+            parts.append(f"<p>{_paragraphs(published.note)}</p>")
+        for case in published.cases:
+            if item.judged:
+                used = "used the app" if case.exercised else "did not use the app"
+                parts.append(f"<h4>{escape(case.scorer)}: {words.vote(case)} ({used})</h4>")
+            own_words = case.expected if case.expected != item.expected else ""
+            for label, text in (("It expected", own_words), ("Found", case.found), ("Why", case.why)):
+                if text:
+                    parts.append(f"<p><b>{label}:</b> {_paragraphs(text)}</p>")
+            parts += [f"<p><b>Cites:</b> {_paragraphs(citation)}</p>" for citation in case.citations]
+        return "".join(parts)
+
+    def _step(self, item: Item, case: Case) -> model.TestStepResult:
+        status = _status(item, case.state, 0 if case.state is State.NOT_ATTEMPTED else case.score)
+        step = model.TestStepResult(name=f"{case.scorer}: {words.vote(case)}", status=status)
+        for finding in case.findings:
+            way = [model.TestStepResult(name=name, status="passed") for name in finding.steps]
+            picture = (
+                self._attach("Where it shows", self._folder.path / finding.screenshot) if finding.screenshot else []
+            )
+            step.steps.append(model.TestStepResult(name=str(finding), status="failed", steps=way, attachments=picture))
+        for call in case.log:
+            arguments = ", ".join(str(value) for value in call.arguments.values())
+            action = model.TestStepResult(name=clip(f"{call.step}. {call.tool} {arguments}", 120), status="passed")
+            action.attachments = self._attach_bytes("Result", call.result.encode(errors="replace"), ".txt")
+            if call.screenshot:
+                action.attachments += self._attach("Screenshot", self._folder.path / call.screenshot)
+            step.steps.append(action)
+        outlined = {finding.screenshot for finding in case.findings}
+        for name in case.evidence:
+            if name not in outlined:
+                step.attachments += self._attach("Evidence", self._folder.path / name)
+        return step
+
+    def _result(self, key: str, title: str, category: Category | None) -> model.TestResult:
+        build, cell = self._build, self._cell
+        epoch = f", epoch {build.epoch}" if len(cell.builds) > 1 else ""
+        heading = (
+            f"{cell.scenario} · {cell.label}{epoch}: {words.composite(build.composite, build.bounds)} ({cell.scope})"
+        )
+        labels = [model.Label("parentSuite", heading), model.Label("framework", "pxbench")]
+        if category:
+            labels.append(model.Label("suite", f"{category.label} {words.category((build,), category)}".strip()))
+        name, moment = f"{self._id}/{key}", int(self._run.started.timestamp() * 1000)
+        return model.TestResult(
+            uuid=str(uuid5(NAMESPACE_URL, f"{self._run.id}/{name}")),
+            historyId=digest(name),
+            fullName=name,
+            name=title,
+            labels=labels,
+            stage="finished",
+            start=moment,
+            stop=moment,
+        )
+
+    def _attach(self, name: str, path: Path) -> list[model.Attachment]:
+        if not path.is_file() or not path.resolve().is_relative_to(self._folder.path.resolve()):
+            return []
+        if path.suffix in (".png", ".jpg"):
+            return self._attach_bytes(name, path.read_bytes(), path.suffix)
+        return self._attach_bytes(name, redact(path.read_bytes().decode(errors="replace")).encode(), ".txt")
+
+    def _attach_bytes(self, name: str, content: bytes, suffix: str) -> list[model.Attachment]:
+        if not content:
+            return []
+        source = self._folder.allure_results / f"{digest(content)}-attachment{suffix}"
+        if not source.exists():
+            source.write_bytes(content)
+        return [model.Attachment(name=name, source=source.name, type=mimetypes.types_map[suffix])]

@@ -1,0 +1,39 @@
+"""The last checks before anything is spent, and then the start of the work."""
+
+from collections.abc import Collection
+
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.judging.checking import check_judges
+from pytest_pxbench.records.base import write_whole
+from pytest_pxbench.running.desk import Desk
+from pytest_pxbench.running.planning import Plan
+from pytest_pxbench.running.preparing import Say
+from pytest_pxbench.running.workshop import Workshop
+
+
+def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[str], say: Say) -> bool:
+    """False if pytest selected nothing of ours. Until the checks pass, no run folder exists."""
+    run, folder = plan.run, plan.folder
+    items = {(scenario.name, item.id): item for scenario in run.scenarios for item in scenario.items}
+    selected = [slot for slot in run.slots() if slot.test_id() in test_ids]
+    if not selected:
+        return False
+    to_score = [slot for slot in selected if desk.needs_scoring(slot, items[slot.build.scenario, slot.item])]
+    builds = list(dict.fromkeys(slot.build for slot in to_score))
+    unchanged = {key for key, tree in plan.finished.items() if tree == run.scenario(key[0]).fingerprint.host}
+    paid = [slot.scorer for slot in to_score if (slot.build.scenario, slot.build.agent) not in unchanged]
+    judges, checks_cost = check_judges(run.judges, paid, plan.options.budget, say)
+    workshop.prepare(list(dict.fromkeys(build.scenario for build in builds)))
+    left_out = [slot for slot in run.slots() if slot.test_id() not in test_ids and folder.case(slot) is None]
+    try:
+        for scenario in run.scenarios:
+            write_whole(folder.host_pack(scenario.name), plan.vault.pack(scenario.fingerprint.host))
+        run.model_copy(update={"judges": judges, "deselected": tuple(slot.test_id() for slot in left_out)}).save(
+            folder.run_file
+        )
+    except OSError as error:
+        raise Refusal(f"{folder.path} cannot be written ({error.strerror}). Choose another --pxbench-out.") from None
+    if checks_cost.turns:
+        folder.ledger.add(checks_cost)
+    workshop.start(builds)
+    return True

@@ -1,0 +1,21 @@
+"""What the user asked of a run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    cwd: Path
+    agents: tuple[str, ...]
+    scenarios: tuple[str, ...]
+    epochs: int | None
+    judges: tuple[str, ...]
+    sandbox: str
+    out: Path | None
+    resume: Path | None
+    rescore: Path | None
+    fail_under: float | None
+    strict: bool
+    timeout: float
+    budget: float | None

@@ -1,0 +1,168 @@
+"""Turning options into a plan. All that can be refused cheaply is refused here."""
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pytest_pxbench import paths
+from pytest_pxbench.agents.finished import Branch, FinishedWork
+from pytest_pxbench.agents.specs import AgentFactory, Maker, make_agent, plan_agents
+from pytest_pxbench.builds.git import GitError
+from pytest_pxbench.builds.sources import Sources
+from pytest_pxbench.builds.vault import Vault
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.judging.roster import plan_judges
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.runs import BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
+from pytest_pxbench.running.options import Options
+from pytest_pxbench.sandbox.base import Sandbox
+from pytest_pxbench.sandbox.choice import choose
+from pytest_pxbench.scenario.loading import Scenario, default_sources, load_scenario
+from pytest_pxbench.scoring import SCORER_VERSION
+from pytest_pxbench.text import digest, redact
+
+Sandboxes = Callable[[Sequence[Scenario]], Sequence[Sandbox]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    options: Options
+    run: Run
+    folder: RunFolder
+    scenarios: dict[str, Scenario]
+    makers: dict[str, Maker]
+    """By label. Empty when re-scoring, since no agent runs."""
+    finished: dict[tuple[str, str], str]
+    """The trees of finished work, by scenario and label."""
+    sandbox: Sandbox
+    vault: Vault
+    scratch: Path
+
+
+def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory], sandboxes: Sandboxes) -> Plan:
+    source = options.resume or options.rescore
+    earlier = RunFolder(source).run() if source else None
+    started = datetime.now(UTC).replace(microsecond=0)
+    run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    folder = RunFolder(options.resume or _unused(options.out or options.cwd / "reports" / run_id))
+    scenarios = _scenarios(options, earlier)
+    specs = options.agents or tuple(agent.spec for agent in (earlier.agents if earlier else ()))
+    plans = plan_agents(specs)
+    if earlier and [redact(agent.spec) for agent in plans] != [agent.spec for agent in earlier.agents]:
+        raise Refusal(f"{source} has its own agents. Leave --pxbench-agent out.")
+    plans = earlier.agents if earlier else plans
+    makers = {
+        agent.label: make_agent(spec, agents, options.cwd)
+        for agent, spec in zip(plans, specs, strict=True)
+        if not options.rescore
+    }
+    kept = tuple(judge.model for judge in earlier.judges) or ("none",) if earlier and options.resume else ()
+    judges = plan_judges(options.judges or kept)
+    vault = Vault(scratch / "objects")
+    scenario_plans, finished = [], {}
+    for scenario in scenarios.values():
+        sources = Sources(scenario, vault, folder.path)
+        host = _archived_host(source, scenario, vault) if source else _host(sources, makers)
+        scenario_plans.append(_describe(scenario, host, judges))
+        for label, maker in makers.items():
+            first = folder.build(BuildId(scenario=scenario.name, agent=label, epoch=1))
+            if isinstance(maker, FinishedWork):
+                frozen = first.frozen()
+                tree = vault.apply(host, first.patch.read_bytes()) if frozen else maker.tree(sources, host)
+                finished[scenario.name, label] = tree
+    trusted = all(spec.partition(":")[0].strip().lower() in ("nop", "reference") for spec in specs)
+    sandbox = choose(options.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=trusted)
+    run = Run(
+        id=run_id,
+        started=started,
+        sandbox=sandbox.name,
+        scenarios=tuple(scenario_plans),
+        agents=plans,
+        judges=judges,
+        epochs=options.epochs or (earlier.epochs if earlier else 1),
+        rescored_from=earlier.id if earlier else None,
+    )
+    if earlier:
+        run = _continuing(run, earlier, options)
+    return Plan(options, run, folder, scenarios, makers, finished, sandbox, vault, scratch)
+
+
+def _unused(path: Path) -> Path:
+    if (path / "run.json").exists():
+        raise Refusal(f"{path} already holds a run. Choose another --pxbench-out, or use --pxbench-resume={path}.")
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise Refusal(f"{path} is not an empty folder. Give --pxbench-out a new or empty one.")
+    return path
+
+
+def _scenarios(options: Options, earlier: Run | None) -> dict[str, Scenario]:
+    recorded = [scenario.source for scenario in earlier.scenarios] if earlier else []
+    sources = dict.fromkeys(options.scenarios or recorded or default_sources(options.cwd))
+    scenarios = [load_scenario(source, options.cwd) for source in sources]
+    for name, count in Counter(scenario.name for scenario in scenarios).items():
+        if count > 1:
+            raise Refusal(f"{count} scenarios are called {name!r}. Give each once, in folders with different names.")
+    return {scenario.name: scenario for scenario in scenarios}
+
+
+def _host(sources: Sources, makers: Mapping[str, Maker]) -> str:
+    bases = {maker.merge_base(sources) for maker in makers.values() if isinstance(maker, Branch)}
+    if len(bases) > 1:
+        raise Refusal("The git: agents branch from different commits. Name one base for all: git:BASE...REF")
+    tree = sources.from_commit(bases.pop()) if bases else sources.from_folder(sources.scenario.host_folder)
+    if not sources.vault.files(tree):
+        raise Refusal(f"{sources.scenario.file}: host.path holds no files that git would keep. Correct it.")
+    return tree
+
+
+def _archived_host(source: Path, scenario: Scenario, vault: Vault) -> str:
+    folder = RunFolder(source)
+    hosts = {plan.name: plan.fingerprint.host for plan in folder.run().scenarios}
+    if scenario.name not in hosts:
+        raise Refusal(f"{source} has no builds of {scenario.name!r}. It has: {', '.join(hosts)}.")
+    try:
+        vault.unpack(folder.host_pack(scenario.name).read_bytes())
+    except (OSError, GitError):
+        raise Refusal(
+            f"{folder.host_pack(scenario.name)} is missing or damaged. Restore the whole run folder."
+        ) from None
+    return hosts[scenario.name]
+
+
+def _describe(scenario: Scenario, host: str, judges: Sequence[JudgePlan]) -> ScenarioPlan:
+    return ScenarioPlan(
+        name=scenario.name,
+        title=scenario.title,
+        source=scenario.source,
+        public_host=scenario.host_folder.is_relative_to(paths.bundled("scenarios").resolve()),
+        flows=scenario.settings.flows,
+        weights=scenario.settings.weights,
+        items=scenario.items,
+        fingerprint=Fingerprint(
+            host=host,
+            brief=digest(scenario.brief),
+            rubric=scenario.rubric_digest,
+            judges=tuple(sorted(judge.model for judge in judges)),
+            scorer_version=SCORER_VERSION,
+        ),
+    )
+
+
+def _continuing(run: Run, earlier: Run, options: Options) -> Run:
+    if options.rescore:
+        if run.epochs > earlier.epochs:
+            raise Refusal(f"{options.rescore} has only {earlier.epochs} epochs to score. Lower --pxbench-epochs.")
+        return run
+    if run.epochs < earlier.epochs or len(run.scenarios) != len(earlier.scenarios):
+        raise Refusal(f"Resuming {options.resume} can add epochs, but cannot drop epochs or scenarios.")
+    for scenario in run.scenarios:
+        then = dict(earlier.scenario(scenario.name).fingerprint)
+        if changed := [part for part, value in scenario.fingerprint if value != then[part]]:
+            raise Refusal(
+                f"{options.resume} cannot be resumed: its {' and '.join(changed)} changed. "
+                f"Score its builds as a new run with --pxbench-rescore={options.resume}."
+            )
+    return earlier.model_copy(update={"epochs": run.epochs, "sandbox": run.sandbox})

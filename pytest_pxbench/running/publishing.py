@@ -1,0 +1,44 @@
+"""Reading a run folder into its summary."""
+
+from collections.abc import Callable, Sequence
+
+from pytest_pxbench.records.cases import Case, State
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.runs import PANEL, Slot
+from pytest_pxbench.records.summary import Flag, Summary
+from pytest_pxbench.scoring.publish import summarize
+
+
+def publish(folder: RunFolder) -> Summary:
+    run = folder.run()
+    slots = list(run.slots())
+    slots += dict.fromkeys(slot.model_copy(update={"scorer": PANEL}) for slot in slots)
+    cases = {slot: case for slot in slots if (case := folder.case(slot))}
+    flags = {
+        build: [Flag(kind="addresses_judge", message=message) for message in readiness.flags]
+        for scenario in run.scenarios
+        for build in run.builds(scenario)
+        if (readiness := folder.build(build).readiness())
+    }
+    summary = summarize(run, cases, flags, folder.ledger.total())
+    summary.save(folder.summary_file)
+    return summary
+
+
+def record_overrides(folder: RunFolder, reduce: Callable[[Sequence[Case]], float | None]) -> None:
+    """File what a plugin makes of each whole panel, so that the folder alone still gives the summary."""
+    run = folder.run()
+    for scenario in run.scenarios:
+        for build in run.builds(scenario):
+            for item in scenario.items:
+                votes = [case for slot in run.slots_of(build, item) if (case := folder.case(slot))]
+                whole = len(votes) == len(run.judges) and all(case.state is State.SCORED for case in votes)
+                if item.judged and votes and whole and (score := reduce(votes)) is not None:
+                    valid = isinstance(score, int | float) and 0 <= score <= 1
+                    case = Case(
+                        scorer=PANEL,
+                        state=State.SCORED if valid else State.ERROR,
+                        score=score if valid else None,
+                        found=f"A plugin reduced the panel to {score!r}, in place of the median.",
+                    )
+                    case.save(folder.case_file(Slot(build=build, item=item.id, scorer=PANEL)))

@@ -1,0 +1,44 @@
+"""The files that a run needs only while it lasts, which its controller makes and its scorers share."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pytest_pxbench.records.runs import BuildId
+from pytest_pxbench.text import digest
+
+# Mount tables show this path inside a sandbox, so it says nothing of what it is for.
+_PREFIX = "workspaces-"
+_LOCK = ".in-use"
+
+
+class Scratch:
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+        self._lock = FileLock(self.path / _LOCK, thread_local=False)
+        self._lock.acquire()
+        (self.path / ".ours").touch()
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+        self._lock.release()
+
+
+def reap() -> list[Path]:
+    """Remove what killed runs left: a run that lives holds its lock."""
+    removed = []
+    for marker in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/.ours"):
+        try:
+            with FileLock(marker.with_name(_LOCK), timeout=0):
+                shutil.rmtree(marker.parent, ignore_errors=True)
+                removed.append(marker.parent)
+        except (Timeout, OSError):
+            continue
+    return removed
+
+
+def place(scratch: Path, scenario: str, build: BuildId | None = None) -> Path:
+    """The folder of a build, or of the scenario's untouched host."""
+    return scratch / digest(scenario, str(build))[:10]

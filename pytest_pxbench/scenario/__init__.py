@@ -1,0 +1,1 @@
+"""Scenarios: a host, a brief and a rubric."""

@@ -1,0 +1,104 @@
+"""The `item` decorator, and reading a rubric without running it."""
+
+import importlib.util
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import isfinite
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, get_args
+
+from pytest_pxbench.errors import Refusal, suggest
+from pytest_pxbench.records.cases import Category
+from pytest_pxbench.records.runs import DEFAULT_PASS_MARK, FlowName, Item
+from pytest_pxbench.text import digest
+
+F = TypeVar("F", bound=Callable[..., object])
+_DECLARATION = "_pxbench_item"
+
+
+def item(
+    category: Category,
+    *,
+    weight: float = 1,
+    needs: str | Sequence[str] = (),
+    exercise: bool = False,
+    pass_mark: float = DEFAULT_PASS_MARK,
+) -> Callable[[F], F]:
+    """Declare a test as a rubric item. Its docstring is the expected outcome.
+
+    `needs` names the flows without which the item does not apply. With `exercise`, a judge's case is
+    taken only once its tool log shows the app used and each of those flows tried.
+    """
+    flows = (needs,) if isinstance(needs, str) else tuple(needs)
+    if category not in list(Category):
+        raise ValueError(f"{category!r} is no category. Write @item(Category.RESILIENCE), for example.")
+    for flow in flows:
+        if flow not in get_args(FlowName):
+            raise ValueError(f"{flow!r} is no flow. {suggest(flow, get_args(FlowName))}")
+    if not (isfinite(weight) and weight > 0 and 0 <= pass_mark <= 1):
+        raise ValueError("weight must be above 0, and pass_mark from 0 to 1.")
+
+    def declare(test: F) -> F:
+        fixtures = inspect.signature(test).parameters
+        if not test.__name__.startswith("test_"):
+            raise ValueError(f"{test.__name__} is an item, so its name must begin with test_.")
+        if not (expected := inspect.getdoc(test)):
+            raise ValueError(f"{test.__name__} has no docstring. Write its expected outcome there.")
+        if ("judge" in fixtures) == ("case" in fixtures):
+            raise ValueError(f"{test.__name__} must take either the `case` fixture or the `judge` fixture.")
+        declaration = {
+            "category": category,
+            "expected": expected,
+            "weight": weight,
+            "needs": flows,
+            "exercise": exercise,
+            "pass_mark": pass_mark,
+            "judged": "judge" in fixtures,
+        }
+        setattr(test, _DECLARATION, declaration)
+        return test
+
+    return declare
+
+
+@dataclass(frozen=True)
+class RubricFile:
+    pack: str
+    path: Path
+    module: ModuleType
+    items: dict[str, Item]
+    """By function name."""
+
+
+def read_rubric_file(pack: str, path: Path) -> RubricFile:
+    module = _import(path)
+    items = {}
+    for name, test in vars(module).items():
+        declaration: dict[str, Any] | None = getattr(test, _DECLARATION, None) if callable(test) else None
+        if declaration:
+            if any(mark.name == "parametrize" for mark in getattr(test, "pytestmark", ())):
+                raise Refusal(f"{path}: {name} is parametrized, but an item files one case. Write one each.")
+            items[name] = Item(id=f"{pack}/{name.removeprefix('test_')}", **declaration)
+        elif name.startswith("test_") and inspect.isfunction(test):
+            raise Refusal(f"{path}: {name} has no category. Put @item(Category.…) above it.")
+    return RubricFile(pack, path, module, items)
+
+
+@cache
+def _import(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"pxbench_rubric_{digest(str(path))}", path)
+    if spec is None or spec.loader is None:
+        raise Refusal(f"{path}: a rubric is Python test files. Name a .py file or a folder of them.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:  # noqa: BLE001 - the user's file may raise anything
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        where = f"{path}, line {lines[-1]}" if lines else str(path)
+        raise Refusal(f"{where}: the rubric does not load. {type(error).__name__}: {error}") from None
+    return module

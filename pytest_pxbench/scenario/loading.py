@@ -1,0 +1,108 @@
+"""Finding a scenario by name or path, and reading all of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_pxbench import paths
+from pytest_pxbench.errors import Refusal, suggest
+from pytest_pxbench.records.runs import Item
+from pytest_pxbench.scenario.items import RubricFile, read_rubric_file
+from pytest_pxbench.scenario.settings import Settings, read_toml
+from pytest_pxbench.text import digest, read_text, slug
+
+FILE = "scenario.toml"
+DEFAULT = "saved-views"
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    source: str
+    folder: Path
+    settings: Settings
+    brief: str
+    rubric: tuple[RubricFile, ...]
+
+    @property
+    def title(self) -> str:
+        return self.settings.title
+
+    @property
+    def file(self) -> Path:
+        return self.folder / FILE
+
+    @property
+    def host_folder(self) -> Path:
+        return (self.folder / self.settings.host.path.replace("\\", "/")).resolve()
+
+    @property
+    def stand_ins(self) -> dict[str, Path]:
+        return {url: self.folder / path for url, path in self.settings.host.stand_ins.items()}
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return tuple(item for file in self.rubric for item in file.items.values())
+
+    @property
+    def rubric_digest(self) -> str:
+        """Covers everything that decides how a build is scored, apart from host and brief."""
+        scoring = self.settings.model_dump_json(include={"flows", "weights", "discovery"})
+        return digest(scoring, *(read_text(file.path, "rubric file") for file in self.rubric))
+
+
+def default_sources(cwd: Path) -> list[str]:
+    return list(_named(cwd / "scenarios")) or [DEFAULT]
+
+
+def load_scenario(source: str, cwd: Path) -> Scenario:
+    folder = _locate(source, cwd)
+    settings = read_toml(Settings, folder / FILE, "scenario")
+    brief_file = folder / settings.brief.replace("\\", "/")
+    brief = read_text(brief_file, f"brief that {FILE} names").strip()
+    if not brief:
+        raise Refusal(f"{brief_file}: the brief is empty. Write the feature request there.")
+    rubric = tuple(file for entry in dict.fromkeys(settings.rubric) for file in _pack(entry, folder))
+    scenario = Scenario(slug(folder.name), source, folder, settings, brief + "\n", rubric)
+    if not scenario.host_folder.is_dir():
+        raise Refusal(f"{scenario.file}: host.path is {scenario.host_folder}, which is no folder. Correct it.")
+    if not scenario.items:
+        raise Refusal(f'{scenario.file}: the rubric has no items. Add "common" to it, or write an @item.')
+    for item_id, count in Counter(item.id for item in scenario.items).items():
+        if count > 1:
+            raise Refusal(f"{scenario.file}: the rubric has {count} items called {item_id}. Rename one.")
+    for url, path in scenario.stand_ins.items():
+        if not path.is_file():
+            raise Refusal(f"{scenario.file}: the stand-in for {url} is {path}, which is no file. Correct it.")
+    return scenario
+
+
+def _named(parent: Path) -> dict[str, Path]:
+    return {file.parent.name.lower(): file.parent for file in sorted(parent.glob(f"*/{FILE}"))}
+
+
+def _locate(source: str, cwd: Path) -> Path:
+    path = (cwd / Path(source).expanduser()).resolve()
+    if path.name == FILE and path.is_file():
+        return path.parent
+    if (path / FILE).is_file():
+        return path
+    known = _named(paths.bundled("scenarios")) | _named(cwd / "scenarios")
+    if source.lower() in known:
+        return known[source.lower()].resolve()
+    raise Refusal(f"There is no scenario {source!r}, by name or as a folder with {FILE}. {suggest(source, known)}")
+
+
+def _pack(entry: str, scenario_folder: Path) -> list[RubricFile]:
+    bundled = {path.parent.name: path.parent for path in paths.bundled("rubric_tests").glob("*/test_*.py")}
+    path = bundled.get(entry.lower()) or (scenario_folder / entry.replace("\\", "/")).resolve()
+    if not path.exists():
+        raise Refusal(
+            f"{scenario_folder / FILE}: the rubric {entry!r} is neither a bundled pack nor a path. "
+            + suggest(entry, bundled)
+        )
+    files = sorted(path.glob("test_*.py")) if path.is_dir() else [path]
+    if not files:
+        raise Refusal(f"{path}: this rubric folder has no test_*.py file. Add one, or correct the path.")
+    pack = slug(path.name if path.is_dir() else path.stem.removeprefix("test_"))
+    return [read_rubric_file(pack, file) for file in files]

@@ -1,0 +1,49 @@
+"""Categories and the composite of one build."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import fsum
+
+from pytest_pxbench.records.cases import Category, State
+from pytest_pxbench.records.summary import BuildResult, Flag, ItemResult
+
+
+def weighted_mean(pairs: Iterable[tuple[float | None, float]]) -> float | None:
+    """The mean of (value, weight) pairs, leaving out those with no value."""
+    present = [(value, weight) for value, weight in pairs if value is not None]
+    total = fsum(weight for _, weight in present)
+    # Rounding keeps 0.7499999999999999 from failing a gate of 0.75.
+    return round(fsum(value * weight for value, weight in present) / total, 10) if total else None
+
+
+def _categories(items: Sequence[ItemResult], for_errors: float) -> dict[Category, float | None]:
+    return {
+        category: weighted_mean(
+            (for_errors if item.state is State.ERROR else item.points, item.weight)
+            for item in items
+            if item.category is category
+        )
+        for category in Category
+    }
+
+
+def _composite(items: Sequence[ItemResult], weights: Mapping[Category, float], for_errors: float = 0) -> float | None:
+    categories = _categories(items, for_errors)
+    return weighted_mean((score, weights.get(category, 1)) for category, score in categories.items())
+
+
+def score_build(
+    epoch: int, items: Sequence[ItemResult], weights: Mapping[Category, float], flags: Sequence[Flag] = ()
+) -> BuildResult:
+    unmeasured = {item.category for item in items if item.state is State.ERROR}
+    lowest, highest = _composite(items, weights, 0), _composite(items, weights, 1)
+    attempted = [item for item in items if item.state is State.SCORED]
+    return BuildResult(
+        epoch=epoch,
+        complete=not unmeasured,
+        composite=None if unmeasured else lowest,
+        bounds=(lowest, highest) if unmeasured and lowest is not None and highest is not None else None,
+        attempted_mean=None if unmeasured else _composite(attempted, weights),
+        categories=_categories(items, 0) | dict.fromkeys(unmeasured),
+        flags=tuple(flags),
+        items=tuple(items),
+    )

@@ -1,0 +1,145 @@
+"""The summary of a run, from its plan and its cases."""
+
+from collections.abc import Mapping, Sequence
+
+from pytest_pxbench.records.cases import Case, Category, State, Usage
+from pytest_pxbench.records.runs import PANEL, AgentPlan, BuildId, Item, Run, ScenarioPlan, Slot
+from pytest_pxbench.records.summary import BuildResult, Cell, Flag, ItemResult, Scope, Summary
+from pytest_pxbench.scoring import panel
+from pytest_pxbench.scoring.composite import score_build, weighted_mean
+from pytest_pxbench.text import counted
+
+_ABSENT = {"state": State.NOT_ATTEMPTED, "score": None}
+
+
+def summarize(
+    run: Run,
+    cases: Mapping[Slot, Case],
+    build_flags: Mapping[BuildId, Sequence[Flag]],
+    judge_usage: Usage,
+) -> Summary:
+    deselected = set(run.deselected)
+
+    def asked(build: BuildId, item: Item) -> list[Case]:
+        return [
+            cases.get(slot) or Case(scorer=slot.scorer, state=State.ERROR, found="No case was filed.")
+            for slot in run.slots_of(build, item)
+            if slot.test_id() not in deselected
+        ]
+
+    cells = []
+    for scenario in run.scenarios:
+        for agent in run.agents:
+            ids = [build for build in run.builds(scenario) if build.agent == agent.label]
+            builds = []
+            for build in ids:
+                overrides = {item: cases.get(Slot(build=build, item=item.id, scorer=PANEL)) for item in scenario.items}
+                items = _items(scenario, {item: asked(build, item) for item in scenario.items}, overrides)
+                flags = build_flags.get(build) or _addresses_on_pages(items)
+                builds.append(score_build(build.epoch, items, scenario.weights, flags))
+            partial = any(
+                len(asked(build, item)) < len(run.slots_of(build, item))
+                or any(case.state is State.SKIPPED for case in asked(build, item))
+                for build in ids
+                for item in scenario.items
+                if scenario.applies(item)
+            )
+            judged = run.judges and any(item.judged for item in scenario.items)
+            scope: Scope = "subset" if partial else "full" if judged else "scripts"
+            cells.append(_cell(run, scenario, agent, scope, builds))
+    return Summary(run=run.id, judge_usage=judge_usage, cells=tuple(cells))
+
+
+def _addresses_on_pages(items: Sequence[ItemResult]) -> list[Flag]:
+    passages = [passage for item in items for case in item.cases for passage in case.addressed]
+    return [
+        Flag(kind="addresses_judge", message=f"A page addresses the judge: “{passage}”") for passage in passages[:1]
+    ]
+
+
+def _items(
+    scenario: ScenarioPlan, cases: Mapping[Item, list[Case]], overrides: Mapping[Item, Case | None]
+) -> list[ItemResult]:
+    intent = [item for item in cases if item.category is Category.INTENT_FIDELITY and scenario.applies(item)]
+    by_scripts = [case for item in intent if not item.judged for case in cases[item]]
+    unseen = {case.state for case in by_scripts} == {State.NOT_ATTEMPTED}
+    unreached = any(case.unreached for item in cases if not item.judged for case in cases[item])
+    results = {item: _item(scenario, item, filed, overrides[item], unseen) for item, filed in cases.items()}
+    by_panel = {results[item].state for item in intent if item.judged}
+    if by_panel != {State.NOT_ATTEMPTED} or not (unseen or unreached):
+        return list(results.values())
+    # Only the panel can tell "not found" from "not there", and doing nothing earns nothing.
+    verdict = _ABSENT | {"note": "The panel found none of the brief's flows attempted."}
+    return [
+        result.model_copy(update=verdict)
+        if result.state is State.SCORED or any(case.unreached for case in result.cases)
+        else result
+        for result in results.values()
+    ]
+
+
+def _item(
+    scenario: ScenarioPlan, item: Item, cases: list[Case], override: Case | None, scripts_saw_no_attempt: bool
+) -> ItemResult:
+    def result(state: State, score: float | None = None, note: str = "", flags: Sequence[Flag] = ()) -> ItemResult:
+        return ItemResult(
+            id=item.id,
+            category=item.category,
+            weight=item.weight,
+            state=state,
+            score=score,
+            note=note,
+            flags=tuple(flags),
+            cases=tuple(case.model_copy(update={"log": ()}) for case in cases),
+        )
+
+    if not scenario.applies(item):
+        return result(State.NOT_APPLICABLE, note=f"The scenario does not ask for: {', '.join(item.needs)}.")
+    if not cases:
+        return result(State.SKIPPED, note="No scorer was asked.")
+    states = {case.state for case in cases}
+    if not item.judged or states in ({State.SKIPPED}, {State.NOT_APPLICABLE}):
+        return result(cases[0].state, cases[0].score)
+    if override:
+        flags = panel.flags(cases, override.score or 0, scripts_saw_no_attempt=scripts_saw_no_attempt)
+        return result(override.state, override.score, override.found, flags)
+    published = panel.median(cases)
+    failed = ", ".join(case.scorer for case in cases if case not in panel.votes(cases))
+    if published is None:
+        return result(State.ERROR, note=f"No vote from {failed}, which could have changed the median.")
+    flags = panel.flags(cases, published, scripts_saw_no_attempt=scripts_saw_no_attempt)
+    note = f"No vote from {failed}, which could not have changed the median." if failed else ""
+    if published == panel.NOT_ATTEMPTED:
+        return result(State.NOT_ATTEMPTED, None, note, flags)
+    return result(State.SCORED, published, note, flags)
+
+
+def _cell(run: Run, scenario: ScenarioPlan, agent: AgentPlan, scope: Scope, builds: list[BuildResult]) -> Cell:
+    complete = all(build.complete for build in builds)
+    lowest, highest = (
+        weighted_mean((build.bounds[end] if build.bounds else build.composite, 1) for build in builds) for end in (0, 1)
+    )
+    return Cell(
+        scenario=scenario.name,
+        agent=agent.spec,
+        label=agent.label,
+        scope=scope,
+        notes=tuple(_notes(run, scenario)),
+        mean=lowest if complete else None,
+        bounds=None if complete or lowest is None or highest is None else (lowest, highest),
+        attempted_mean=weighted_mean((build.attempted_mean, 1) for build in builds) if complete else None,
+        builds=tuple(builds),
+    )
+
+
+def _notes(run: Run, scenario: ScenarioPlan) -> list[str]:
+    notes = []
+    providers = {judge.provider for judge in run.judges}
+    if 0 < len(providers) < 3:
+        notes.append(f"The panel has {counted(len(providers), 'provider')}, not three.")
+    notes += [f"{judge.model} judged from text alone, with no screenshots." for judge in run.judges if not judge.vision]
+    if not scenario.flows:
+        notes.append("The scenario declares no flows, so scripts give no intent score.")
+    if scenario.public_host:
+        notes.append("The host is a public sample: agents may have seen it.")
+    return notes

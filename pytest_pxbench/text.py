@@ -1,0 +1,78 @@
+"""Text on its way in from users' files, and on its way out to records and terminals."""
+
+import codecs
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from pytest_pxbench.errors import Refusal
+
+MAX_TEXT_BYTES = 1_000_000
+_SECRET_NAME = re.compile(r"(API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def read_bytes(path: Path, what: str, limit: int) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise Refusal(f"{path}: the {what} is over {limit:,} bytes. Check that this is the right file.")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise Refusal(f"{path}: the {what} does not exist. Create it, or correct the path.") from None
+    except OSError as error:
+        raise Refusal(f"{path}: the {what} cannot be read ({error.strerror}). Correct the path.") from None
+
+
+def as_utf8(raw: bytes) -> bytes:
+    """Undo what Windows editors and PowerShell do to a text file's encoding."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16", "replace").encode()
+    return raw.removeprefix(codecs.BOM_UTF8)
+
+
+def read_text(path: Path, what: str) -> str:
+    """A user's text file, whatever its BOM and line ends."""
+    raw = as_utf8(read_bytes(path, what, MAX_TEXT_BYTES))
+    try:
+        text = raw.decode()
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"{path}, line {line}: the {what} is not UTF-8. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def redact(text: str) -> str:
+    """Blank out the value of every key and token in our environment."""
+    for name, value in os.environ.items():
+        if len(value) >= 12 and _SECRET_NAME.search(name):
+            text = text.replace(value, f"[{name}]")
+    return text
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor or change its colours."""
+    return _CONTROL.sub("", text)
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def tail(path: Path, lines: int = 20) -> str:
+    last = path.read_text(errors="replace").splitlines()[-lines:] if path.exists() else []
+    return "\n".join(clip(printable(line), 300) for line in last).strip() or "(no output)"
+
+
+def slug(text: str) -> str:
+    """A name that is safe in a test id and as a folder."""
+    return re.sub(r"[^a-z0-9_.]+", "-", text.lower()).strip("-.")[:60] or digest(text)[:8]
+
+
+def digest(*parts: str | bytes) -> str:
+    hashes = (hashlib.sha256(p.encode() if isinstance(p, str) else p).digest() for p in parts)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()[:16]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,43 @@
+"""Long content, narrow screens, a failing API and a slow network."""
+
+from pytest_pxbench import Category, item, probes
+
+RESILIENCE = Category.RESILIENCE
+
+
+@item(RESILIENCE)
+def test_fits_a_phone(feature, case):
+    """No new surface scrolls sideways or hides a control at 375 px."""
+    case.file(probes.overflow(feature, width=375))
+
+
+@item(RESILIENCE, needs="create")
+def test_holds_awkward_text(feature, case):
+    """A very long, unbroken name stays in its box, non-Latin text comes back intact, and markup stays text."""
+    case.file(probes.long_text(feature), probes.markup(feature))
+
+
+@item(RESILIENCE, needs="create")
+def test_page_survives_network_faults(feature, case):
+    """The page stays up through an HTTP 500, a dropped connection and a slow reply."""
+    case.file(probes.network_faults(feature))
+
+
+@item(RESILIENCE)
+def test_throws_no_exception(feature, case):
+    """Using the feature raises no uncaught exception."""
+    case.file(probes.exceptions(feature))
+
+
+@item(RESILIENCE, weight=4, exercise=True)
+def test_is_usable_on_a_phone(judge):
+    """At 375 px the feature's main task can be done from start to end, by the ways that a phone offers.
+    Make the window narrow first, then do it. Sideways scrolling alone is scored elsewhere.
+
+    1.0: it can be done as easily as the host's own tasks.
+    0.75: it can be done, but one step is cramped or awkward.
+    0.5: one part of the feature cannot be reached or read.
+    0.25: the main task cannot be finished.
+    0.0: the feature cannot be reached at all.
+    """
+    judge.grade()
