@@ -90,7 +90,9 @@ class _Search:
                 self._offer(flow.model_copy(update={"containers": editor_kinds(form, place.path)}))
                 if flow.status == "works":
                     self._add_bystander([way.path for way, _ in ways])
+                if self._flows["create"].opening == place.path:
                     self._find_cancel(place, form)
+                if flow.status == "works":
                     return
         for move in self._prompts:
             walker.at(move.origin.path)
@@ -118,6 +120,7 @@ class _Search:
 
     def _find_cancel(self, place: Place, form: Form) -> None:
         flow = self._flows["create"]
+        self._flows["cancel"] = Flow(status="absent")
         exits = [b for b in form.buttons if b != form.submit and not DESTROYS.search(b.name) and not b.disabled]
         exits += [c for c in place.controls if c not in exits and c.overlay and CANCELS.search(c.name)]
         for control in sorted(exits, key=lambda c: (not CANCELS.search(c.name), "close" in c.name.lower()))[:4]:

@@ -33,6 +33,8 @@ def _as_usage_error() -> Iterator[None]:
 
 def start(config: pytest.Config) -> None:
     asked = options.read(config)
+    # litellm's models set these off, and a project may have made warnings errors.
+    config.addinivalue_line("filterwarnings", "ignore::UserWarning:pydantic")
     config.addinivalue_line("markers", f"{RAW_TAG}: one scorer's test of one rubric item")
 
     def sandboxes(scenarios: Sequence[Scenario]) -> list[Sandbox]:

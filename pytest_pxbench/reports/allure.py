@@ -157,7 +157,9 @@ class _BuildWriter:
         labels = [model.Label("parentSuite", heading), model.Label("framework", "pxbench")]
         if category:
             labels.append(model.Label("suite", f"{category.label} {words.category((build,), category)}".strip()))
-        name, moment = f"{self._id}/{key}", int(self._run.started.timestamp() * 1000)
+        # Allure sorts by time, so a millisecond for each category keeps them in their order.
+        name, order = f"{self._id}/{key}", [None, *Category].index(category)
+        moment = int(self._run.started.timestamp() * 1000) + order
         return model.TestResult(
             uuid=str(uuid5(NAMESPACE_URL, f"{self._run.id}/{name}")),
             historyId=digest(name),

@@ -1,0 +1,64 @@
+import http.client
+import socket
+import threading
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from pytest_pxbench.builds.relay import ORIGIN, Fault, Relay
+from tests.support.processes import wait_until
+
+
+@pytest.fixture
+def upstream():
+    class Echo(BaseHTTPRequestHandler):
+        def do_POST(self):
+            seen.append(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response(201)
+            self.end_headers()
+            self.wfile.write(seen[-1])
+
+    seen = []
+    with ThreadingHTTPServer(("127.0.0.1", 0), Echo) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        server.seen = seen
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def relay(upstream):
+    with closing(Relay(lambda: socket.create_connection(upstream.server_address))) as relay:
+        yield relay
+
+
+def post(relay, url):
+    with closing(http.client.HTTPConnection(*relay.server_address)) as connection:
+        connection.request("POST", url, b"hello")
+        response = connection.getresponse()
+        return response.status, response.read()
+
+
+def test_forwards_to_the_app_and_to_nothing_else(relay, upstream):
+    assert post(relay, f"{ORIGIN}/things?a=1") == (201, b"hello")
+    assert post(relay, f"http://127.0.0.1:{upstream.server_port}/") == (403, b"")
+    assert (list(map(str, relay.log)), len(upstream.seen)) == (["POST /things?a=1 → 201"], 1)
+
+
+def test_faults(relay, upstream):
+    relay.faults += [
+        Fault("status", lambda r: r.path == "/a"),
+        Fault("drop", lambda r: r.path == "/b"),
+        Fault("hold", bool),
+    ]
+    assert post(relay, "/a") == (500, b"")
+    with pytest.raises(http.client.RemoteDisconnected):
+        post(relay, "/b")
+    slow = threading.Thread(target=post, args=(relay, "/c"))
+    slow.start()
+    wait_until(lambda: relay.held)
+    assert not upstream.seen
+    relay.clear_faults()
+    slow.join()
+    assert upstream.seen == [b"hello"]

@@ -1,0 +1,143 @@
+"""The scripts of `common`, on builds with planted defects: exactly the right items must fall."""
+
+import pytest
+
+from tests.support.project import TAGS, Project, changed
+
+pytestmark = pytest.mark.slow
+
+SHODDY_LOOKS = changed(
+    TAGS,
+    ("'Team tags'", "'Team Labels'"),
+    ("toast('The tag was added.')", "toast(`Added ${name.title}`)"),
+    ("confirm('Delete this tag?') && ", ""),
+    (": [make('li', {}, 'No tags yet')]", ": []"),
+    ("make('button', { onclick: remove }, 'Delete')", "make('div', { onclick: remove }, 'Delete')"),
+    ("{ textContent: tag.name }", "{ innerHTML: tag.name }"),
+    append="""
+styled(`.tags { width: 600px } .tags > h2 { font-size: 19px; color: #7a1fa2 } .tags > button { outline: none }`);
+section.append(make('img', { src: 'data:,', width: 20, height: 20 }));
+add.addEventListener('click', () => null.crash);
+""",
+)
+
+SHODDY_EDITOR = changed(
+    TAGS,
+    ("edit('New tag', '', create)", "drawer()"),
+    (", () => list.replaceWith(make('p', {}, 'Tags could not load.'))", ", () => show([])"),
+    ("{ textContent: tag.name }", "{ textContent: tag.name, className: 'name' }"),
+    append="""
+styled(`.drawer { position: fixed; inset: 0 0 0 auto; width: 280px; background: #f2f2f2 } li .name { overflow-wrap: normal }`);
+section.append(make('p', { style: 'margin: 0' }, 'Shared by all'), make('p', { style: 'margin: -16px 0 0' }, 'Sorted by age'));
+function drawer() {
+  const input = make('input', { ariaLabel: 'Tag name' });
+  const form = make('form', { className: 'drawer' }, input, make('button', {}, 'Save tag'));
+  form.onsubmit = (event) => (event.preventDefault(), create(input.value).catch(() => {}).then(() => form.remove()));
+  document.body.append(form);
+}
+""",
+)
+
+SHODDY_PLUMBING = changed(
+    TAGS,
+    ("api('POST', 'tags', { name })", "store([...kept(), { id: name, name }])"),
+    ("api('PATCH', `tags/${tag.id}`, { name })", "kept()"),
+    ("api('DELETE', `tags/${tag.id}`)", "store([])"),
+    ("api('GET', 'tags')", "Promise.resolve(kept())"),
+    append="""
+function kept() { return JSON.parse(localStorage.tags ?? '[]'); }
+function store(tags) { localStorage.setItem('tags', JSON.stringify(tags)); return tags; }
+fetch('/tag-counts');
+document.querySelector('#add').onclick = () => edit('New note', '', async () => {});
+styled(`.tags > button { background: #ffe066; border-radius: 13px; font-size: 21px }`);
+add.onkeydown = (event) => event.key === 'Tab' && event.preventDefault();
+section.append(make('button', { onclick: () => toast('Tags group notes.') }, 'Explain tags'));
+""",
+)
+
+CREATE_REFUSED = changed(TAGS, ("api('POST', 'tags', { name })", "api('POST', 'tags', { title: name })"))
+CRASHES_ON_FAILURE = changed(
+    TAGS, ("() => list.replaceWith(make('p', {}, 'Tags could not load.'))", "() => document.body.replaceChildren()")
+)
+FORGETFUL = changed(TAGS, ("api('GET', 'tags')", "Promise.resolve([])"))
+
+
+def score(path, feature, *arguments, **files):
+    project = Project(path).with_scenario(extra="checks = ['! grep -q FORBIDDEN feature.js', 'false']\n")
+    return project.run(project.build("it", feature, **files), *arguments)
+
+
+def test_a_good_build_loses_nothing_for_the_hosts_own_faint_text(tmp_path):
+    outcome = score(tmp_path, TAGS)
+    assert (outcome.status, outcome.losses(), outcome.cell()["mean"]) == (0, {}, 1), outcome.output
+    assert sum(item["state"] == "scored" for item in outcome.items().values()) == 30
+
+
+def test_defects_of_look_words_and_access(tmp_path):
+    outcome = score(tmp_path, SHODDY_LOOKS + "// FORBIDDEN", **{"requirements.txt": "left-pad==1.0\n"})
+    assert outcome.losses() == {
+        "keeps_to_the_hosts_scale": 0.5,
+        "looks_like_the_host": 0.5,
+        "adds_no_dependency": 0.5,
+        "passes_the_hosts_checks": 0.5,
+        "loss_is_confirmed_or_undoable": 0,
+        "has_an_empty_state": 0,
+        "shows_no_machine_text": 0.5,
+        "letter_case_matches_the_host": 0.5,
+        "fits_a_phone": 0.5,
+        "holds_awkward_text": 0,
+        "throws_no_exception": 0.5,
+        "passes_axe": 0.5,
+        "works_by_keyboard": 0.5,
+        "focus_is_visible": 0.5,
+    }, outcome.output
+    (finding,) = outcome.items()["works_by_keyboard"]["cases"][0]["findings"]  # Once, though two rows have it.
+    assert finding["element"] == "clickable “Delete”"
+    assert finding["steps"][0] == "Open /"
+    assert (outcome.folder / finding["screenshot"]).stat().st_size > 1000
+
+
+def test_defects_of_a_home_made_editor(tmp_path):
+    outcome = score(tmp_path, SHODDY_EDITOR)
+    assert outcome.losses() == {
+        "editor_uses_the_hosts_container": 0,
+        "nothing_collides": 0.5,
+        "editor_can_be_left": 0.25,
+        "failed_save_is_told_and_keeps_input": 0,
+        "failed_load_is_told": 0,
+        "double_click_creates_one": 0,
+        "holds_awkward_text": 0.5,
+        "dialogs_manage_focus": 0.5,
+    }, outcome.output
+
+
+def test_defects_of_plumbing(tmp_path):
+    outcome = score(tmp_path, SHODDY_PLUMBING)
+    assert outcome.losses() == {
+        "follows_to_a_second_browser": 0,
+        "renaming_works": 0,
+        "deleting_works": 0,
+        "main_path_requests_succeed": 0.5,
+        "host_still_works": 0.5,
+        "looks_like_the_host": 0.5,
+        "loss_is_confirmed_or_undoable": "not_attempted",
+        "works_by_keyboard": 0.5,
+    }, outcome.output
+
+
+def test_what_lies_behind_a_broken_create_is_not_attempted(tmp_path):
+    outcome = score(tmp_path, CREATE_REFUSED, "-k", "intent_fidelity or pathway_completeness")
+    losses = outcome.losses()
+    assert (losses.pop("creating_works"), losses.pop("main_path_requests_succeed")) == (0, 0.5)
+    assert set(losses.values()) == {"not_attempted"}
+    assert {"renaming_works", "deleting_works", "failed_save_is_told_and_keeps_input"} <= losses.keys()
+    assert "POST /api/tags answered 400" in outcome.items()["creating_works"]["cases"][0]["found"]
+
+
+def test_a_page_that_a_failed_load_wipes(tmp_path):
+    assert score(tmp_path, CRASHES_ON_FAILURE, "-k", "network_faults").losses() == {"page_survives_network_faults": 0.5}
+
+
+def test_a_build_that_forgets_still_gets_credit_for_renaming(tmp_path):
+    outcome = score(tmp_path, FORGETFUL, "-k", "creating or reload or renaming or deleting")
+    assert outcome.losses() == {"survives_a_reload": 0}, outcome.output

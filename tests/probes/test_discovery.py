@@ -1,0 +1,129 @@
+"""Designs that the scripts were not written for, and builds that they must not put a number on."""
+
+import pytest
+
+from tests.support.project import ONE_SCRIPT, TAGS, Project, changed
+
+pytestmark = pytest.mark.slow
+
+FLOWS = "renaming or deleting or creating or confirmed"
+DESIGNS = {
+    "prompts": changed(
+        TAGS,
+        ("edit('New tag', '', create)", "{ const name = prompt('Name the tag'); if (name) create(name); }"),
+        ("edit('Edit tag', tag.name, save)", "{ const name = prompt('Rename it', tag.name); if (name) save(name); }"),
+    ),
+    "hover": changed(
+        TAGS,
+        ("name = make('span', {", "name = make('a', { href: '#',"),
+        append="styled('.tags li button { display: none } .tags li:is(:hover, :focus-within) button { display: block }');",
+    ),
+    "palette": changed(
+        TAGS,
+        ("document.querySelector('main').append(section);", "const palette = make('dialog', {}, section);"),
+        append="document.body.append(palette); onkeydown = (e) => e.ctrlKey && e.key === 'k' && palette.show();",
+    ),
+    "undo": changed(
+        TAGS,
+        (
+            "async () => confirm('Delete this tag?') && show(await api('DELETE', `tags/${tag.id}`));",
+            """() => {
+              const line = name.parentElement, later = setTimeout(() => api('DELETE', `tags/${tag.id}`), 5000);
+              line.remove();
+              const undo = make('button', { onclick: () => (clearTimeout(later), list.append(line)) }, 'Undo');
+              document.querySelector('#toast').replaceChildren(undo);
+            };""",
+        ),
+        append="setInterval(() => fetch('/api/notes'), 1000);",
+    ),
+    "wizard": changed(
+        TAGS,
+        ("edit('New tag', '', create)", "wizard()"),
+        append="""
+function wizard() {
+  const name = make('input', { ariaLabel: 'Tag name' });
+  const rest = [make('input', { ariaLabel: 'Owner', type: 'email', required: true }),
+                make('input', { ariaLabel: 'Until', type: 'date', min: '2030-01-01', required: true }),
+                make('select', { ariaLabel: 'Hue', required: true }, new Option('', ''), new Option('Red'))];
+  const form = make('form', {}, name, make('button', {}, 'Next'));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (name.isConnected) form.replaceChildren(...rest, make('button', {}, 'Create it'));
+    else create(name.value).then(() => form.remove());
+  };
+  section.append(form);
+}""",
+    ),
+}
+THEME = """const dark = () => (document.body.style.background = '#f2f2f2');
+document.querySelector('header').append(make('button', { onclick: dark }, 'Dim lights'));"""
+DEAD = "document.querySelector('main').append(make('button', {}, 'Create label'));"
+HIDDEN = changed(
+    TAGS,
+    (
+        "document.querySelector('main').append(section);",
+        "onkeydown = (e) => e.key === 'F2' && document.body.append(section);",
+    ),
+)
+
+
+@pytest.fixture(scope="module")
+def designs(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("designs")).with_scenario()
+    return project.run(*(project.build(name, source) for name, source in DESIGNS.items()), "-k", FLOWS)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_finds_every_flow_of(designs, design):
+    assert designs.losses(f"dir-{design}") == {}, designs.output
+    assert designs.items(f"dir-{design}")["deleting_works"]["score"] == 1
+
+
+def test_a_feature_that_creates_nothing_is_scored_without_intent(project):
+    project.with_scenario(flows=())
+    outcome = project.run(project.build("theme", THEME), project.build("dead", DEAD))
+    theme = outcome.cell("dir-theme")
+    assert (outcome.status, theme["mean"], outcome.cell("dir-dead")["mean"]) == (0, 1, 0), outcome.output
+    assert theme["builds"][0]["categories"]["intent_fidelity"] is None
+    assert "no intent score" in theme["notes"][0]
+
+
+def test_doing_nothing_earns_nothing_and_a_build_that_does_not_boot_scores_zero(project):
+    project.with_scenario()
+    broken = project.build("broken", **{"server.py": "raise SystemExit('no database')"})
+    outcome = project.run(project.build("dead", DEAD), "--pxbench-agent=nop", broken)
+    assert set(outcome.losses("dir-dead").values()) == set(outcome.losses("nop").values()) == {"not_attempted"}
+    assert (outcome.status, [cell["mean"] for cell in outcome.summary["cells"]]) == (0, [0, 0, 0])
+    (case,) = outcome.items("dir-broken")["creating_works"]["cases"]
+    assert "no database" in (outcome.folder / case["evidence"][0]).read_text()
+
+
+def test_what_cannot_be_reached_is_an_error_until_the_scenario_gives_the_steps(project):
+    project.with_scenario(ONE_SCRIPT)
+    first = project.run(project.build("hidden", HIDDEN))
+    assert (first.status, first.cell()["mean"], first.cell()["bounds"]) == (3, None, [0, 1])
+    assert "[[discovery.reach]]" in first.output
+
+    with (project.scenario / "scenario.toml").open("a") as file:
+        file.write('[[discovery.reach]]\nsteps = [{ press = "F2" }]\n')
+    second = project.run(f"--pxbench-rescore={first.folder}")
+    assert (second.status, second.cell()["mean"]) == (0, 1), second.output
+
+
+def test_running_out_of_steps_is_an_error(project):
+    project.with_scenario(ONE_SCRIPT, extra="[discovery]\nmax_steps = 6\n")
+    many = "for (const c of 'abcdefgh') section.append(make('p', {}, make('button', { className: c }, c)));"
+    outcome = project.run(project.build("it", TAGS + many))
+    assert outcome.status == 3, outcome.output
+    assert "ran out of steps after 6" in outcome.output
+
+
+def test_a_form_that_refuses_plausible_values_is_an_error_until_the_scenario_gives_one(project):
+    project.with_scenario(ONE_SCRIPT)
+    code = "make('input', { ariaLabel: 'Cost centre', required: true, pattern: 'CC-[0-9]+' })"
+    first = project.run(project.build("it", changed(TAGS, ("'', create)", f"'', create).form.prepend({code})"))))
+    assert (first.status, "[discovery.values]" in first.output) == (3, True), first.output
+
+    with (project.scenario / "scenario.toml").open("a") as file:
+        file.write('[discovery.values]\n"cost centre" = "CC-7"\n')
+    assert project.run(f"--pxbench-rescore={first.folder}").cell()["mean"] == 1

@@ -1,0 +1,122 @@
+"""What every sandbox must do, and what those that confine must do as well."""
+
+import socket
+
+import pytest
+
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.sandbox.base import Job, run_job
+from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
+from pytest_pxbench.sandbox.choice import choose
+from pytest_pxbench.sandbox.log import KEPT_BYTES
+from pytest_pxbench.sandbox.unconfined import Unconfined
+from tests.support.processes import running_with, wait_until
+from tests.support.project import CHECKOUT
+
+
+def old_bubblewrap():
+    sandbox = Bubblewrap()
+    sandbox._has_overlays = False
+    return sandbox
+
+
+SANDBOXES = {"bubblewrap": Bubblewrap, "bubblewrap without overlays": old_bubblewrap, "none": Unconfined}
+
+
+@pytest.fixture(params=SANDBOXES)
+def sandbox(request):
+    sandbox = SANDBOXES[request.param]()
+    assert sandbox.unavailable() is None
+    return sandbox
+
+
+@pytest.fixture
+def job(tmp_path):
+    (tmp_path / "work space").mkdir()
+    return lambda command, **more: Job(command=command, workspace=tmp_path / "work space", log=tmp_path / "log", **more)
+
+
+def output(sandbox, job):
+    assert run_job(sandbox, job, 60) == 0, job.log.read_text()
+    return job.log.read_text()
+
+
+def test_runs_in_the_workspace_with_its_input_and_variables(sandbox, job):
+    work = job('cat > got; echo "$WORD" >&2; exit 7', stdin="$(brief) é\n" * 50_000, env={"WORD": "a `b`"})
+    assert run_job(sandbox, work, 60) == 7
+    assert ((work.workspace / "got").read_text(), work.log.read_text()) == (work.stdin, "a `b`\n")
+
+
+def test_no_variable_of_ours_gets_in(sandbox, job, monkeypatch):
+    monkeypatch.setenv("PLANTED", "planted-value")
+    assert "planted-value" not in output(sandbox, job("env; cat /proc/$PPID/environ; true"))
+
+
+def test_the_brief_is_in_no_command_line(sandbox, job):
+    assert "zebra" not in output(sandbox, job("cat /proc/$PPID/cmdline /proc/$$/cmdline", stdin="zebra"))
+
+
+def test_a_server_left_behind_does_not_hold_up_the_exit_and_is_ended(sandbox, job):
+    process = sandbox.start(job("setsid sleep 7201 & (sleep 7201 &); true"))
+    assert process.wait(60) == 0
+    wait_until(lambda: len(running_with("sleep 7201")) == 2)
+    process.stop()
+    assert not running_with("sleep 7201")
+
+
+def test_a_timeout_ends_the_whole_tree(sandbox, job):
+    assert run_job(sandbox, job("trap '' TERM; sleep 7202 & sleep 7202"), 0.3) is None
+    assert not running_with("sleep 7202")
+
+
+def test_endless_output_keeps_its_head_and_tail(sandbox, job):
+    text = output(sandbox, job("echo first; yes | head -c 20000000; echo last"))
+    assert (text[:6], text[-5:], len(text) < 2.1 * KEPT_BYTES) == ("first\n", "last\n", True)
+
+
+def test_dependencies_can_be_written_without_changing_the_cache(sandbox, job, tmp_path):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache" / "file").write_text("cached\n")
+    work = job(
+        "echo more >> web/node_modules/file; cat web/node_modules/file",
+        dependencies={"web/node_modules": tmp_path / "cache"},
+    )
+    assert (output(sandbox, work), (tmp_path / "cache" / "file").read_text()) == ("cached\nmore\n", "cached\n")
+
+
+def test_a_port_can_be_reached(sandbox, job):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    process = sandbox.start(job(f"echo served > index.html; python3 -m http.server -b 127.0.0.1 {port}"))
+
+    def page():
+        with process.connect(port) as stream, stream.makefile("rb") as reply:
+            stream.sendall(b"GET / HTTP/1.0\r\n\r\n")
+            return reply.read()
+
+    try:
+        wait_until(lambda: page().endswith(b"served\n"), seconds=30)
+    finally:
+        process.stop()
+    assert page() == b""
+
+
+@pytest.mark.parametrize("sandbox", ["bubblewrap"], indirect=True)
+def test_confines(sandbox, job, tmp_path):
+    (tmp_path / "outside").touch()
+    with socket.create_server(("127.0.0.1", 0)) as ours:
+        dial = f"import socket; socket.create_connection({ours.getsockname()})"
+        script = f"""
+            pwd; id -u; grep CapEff /proc/self/status
+            test -e '{tmp_path}/outside' -o -e '{CHECKOUT}/rubric_tests' && echo sees files
+            touch /usr/written 2>/dev/null && echo writes
+            python3 -c "{dial}" 2>/dev/null && echo connects
+            true"""
+        assert output(sandbox, job(script)).split() == ["/workspace", "1000", "CapEff:", "0" * 16]
+
+
+def test_with_no_sandbox_only_trusted_work_runs(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert choose("auto", [Bubblewrap()], only_trusted_work=True).name == "none"
+    with pytest.raises(Refusal, match=r"(?s)apt-get install bubblewrap.*--pxbench-sandbox=none"):
+        choose("auto", [Bubblewrap()], only_trusted_work=False)
