@@ -39,6 +39,8 @@ class Effect:
     dialogs: list[tuple[str, str]] = field(default_factory=list)
     """The type and message of each native dialog."""
     exceptions: list[str] = field(default_factory=list)
+    withheld: list[str] = field(default_factory=list)
+    """Stylesheets and scripts of other hosts, which the page had to do without."""
     stored: bool = False
     """Whether the browser's own storage changed."""
     opened: bool = False
@@ -62,6 +64,7 @@ class Effect:
             self.flashed + later.flashed,
             self.dialogs + later.dialogs,
             self.exceptions + later.exceptions,
+            self.withheld + later.withheld,
             self.stored or later.stored,
             self.opened or later.opened,
         )
@@ -106,7 +109,8 @@ class Tab:
             f"(() => {{ const settings = {json.dumps(settings)}, api = {{}};\n{_page_scripts()}\n"
             "Object.defineProperty(window, '__px', { value: api }); })()"
         )
-        for url, path in (stand_ins or {}).items():
+        self._stand_ins = stand_ins or {}
+        for url, path in self._stand_ins.items():
             context.route(url, lambda route, _, path=path: route.fulfill(path=path, headers=_ANY_ORIGIN))
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page = context.new_page()
@@ -261,6 +265,9 @@ class Tab:
     def _began(self, request: Request) -> None:
         if request.is_navigation_request() and request.frame is self.page.main_frame:
             self._leaving = request
+        elsewhere = request.url.startswith("http") and not request.url.startswith(f"{ORIGIN}/")
+        if elsewhere and request.resource_type in ("stylesheet", "script") and request.url not in self._stand_ins:
+            self._effect.withheld.append(request.url)
         endless = request.resource_type in ("eventsource", "websocket", "media", "ping")
         if not endless and request.url.partition("?")[0] not in self._long_polls:
             self._open[request] = time.monotonic()

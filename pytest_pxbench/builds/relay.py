@@ -64,8 +64,6 @@ class Relay(ThreadingHTTPServer):
         self.connect = connect
         self.log: list[Exchange] = []
         self.faults: list[Fault] = []
-        self.blocked: set[str] = set()
-        """Other hosts that pages asked for."""
         self.held = 0
         self.counting = threading.Lock()
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
@@ -108,7 +106,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_CONNECT(self) -> None:
         if f"http://{self.path}" != ORIGIN:
-            self._block(self.path)
+            self._block()
             return
         self.close_connection = True
         self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
@@ -119,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _forward(self) -> None:
         address = urlsplit(self.path)
         if not self.path.startswith("/") and f"{address.scheme}://{address.netloc}" != ORIGIN:
-            self._block(address.netloc)
+            self._block()
             return
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         destination = self.headers.get("Sec-Fetch-Dest", "empty")
@@ -182,8 +180,7 @@ class _Handler(BaseHTTPRequestHandler):
                     exchange.reply = chunk[:300].decode(errors="replace")
                 self.wfile.write(chunk)
 
-    def _block(self, host: str) -> None:
-        self.server.blocked.add(host)
+    def _block(self) -> None:
         self.close_connection = True
         self._answer(403)
 

@@ -34,5 +34,6 @@ class Baseline(Record):
     """Failed requests and uncaught exceptions that it has by itself."""
     writes: tuple[str, ...]
     """How it sends changes to its server: as `page` loads, as `data` requests, or not at all."""
-    blocked_hosts: tuple[str, ...]
+    withheld: tuple[str, ...]
+    """Stylesheets and scripts of other hosts that have no stand-in."""
     exhausted: bool

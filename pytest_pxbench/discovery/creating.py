@@ -11,6 +11,7 @@ from pytest_pxbench.records.feature import Flow
 from pytest_pxbench.records.steps import Steps
 
 MAX_PAGES_OF_A_FORM = 4
+SENT_AWAY = "the form was accepted, but what it sent shows nowhere to this user"
 
 
 def retyped(steps: Steps, text: str) -> Steps:
@@ -97,6 +98,9 @@ def judge_creation(walker: Walker, flow: Flow, effect: Effect, places: list[Step
         return flow.model_copy(update={"status": "works", "detail": detail, **noted}), home or ()
     if flow.status == "unreached":
         return flow, ()
+    if may_be_stored and not {"rename", "delete", "switch"} & set(walker.stage.scenario.settings.flows):
+        # A message or a report is rightly out of its sender's sight.
+        return flow.model_copy(update={"status": "unreached", "detail": SENT_AWAY, **noted}), ()
     cause = [
         *failures(effect),
         *effect.exceptions,

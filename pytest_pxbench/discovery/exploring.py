@@ -11,6 +11,7 @@ from pytest_pxbench.discovery import moves
 from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.discovery.forms import CANCELS, Form, forms_in
 from pytest_pxbench.discovery.walker import Walker, failures, masked
+from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.feature import Entry, Surface
 from pytest_pxbench.records.steps import Step, Steps
 
@@ -154,6 +155,11 @@ class Explorer:
             for request in effect.requests
             if request.kind == "data" and not request.writes and masked(request) not in self.baseline.requests
         )
+        if lacking := sorted(set(effect.withheld) - set(self.baseline.withheld)):
+            raise NotMeasured(
+                f"The build loads {lacking[0]}, which is out of reach, so it would not look or work as it should. "
+                f'Give a local copy in scenario.toml:\n\n    [host.stand_ins]\n    "{lacking[0]}" = "path/to/the/file"'
+            )
         here = Surface(steps=path, populated=self._populated)
         for message in sorted(set(effect.exceptions) - set(self.baseline.problems)):
             self.exceptions.setdefault(message, here)

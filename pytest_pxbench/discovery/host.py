@@ -71,7 +71,7 @@ class _HostExplorer:
             requests=seen["requests"],
             problems=seen["problems"],
             writes=seen["writes"],
-            blocked_hosts=seen["blocked"],
+            withheld=seen["withheld"],
             exhausted=exhausted,
         )
 
@@ -144,7 +144,7 @@ class _HostExplorer:
         self._seen["requests"].update(masked(request) for request in effect.requests)
         self._seen["writes"].update(request.kind for request in effect.writes)
         self._seen["problems"].update(failures(effect), effect.exceptions)
-        self._seen["blocked"].update(tab.app.relay.blocked)
+        self._seen["withheld"].update(effect.withheld)
         for text in view.texts:
             self._texts["data" if text.in_row else text.kind].add(text.text)
         self._texts["text"].update(message for _, message in effect.dialogs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pytest_pxbench.discovery.creating import SENT_AWAY
 from pytest_pxbench.errors import NotAttempted, Unreached
 from pytest_pxbench.records.feature import FeatureMap, Flow
 from pytest_pxbench.records.runs import FlowName
@@ -39,7 +40,11 @@ def tried_flow(found: FeatureMap, name: FlowName) -> Flow:
     flow = found.flows[name]
     if flow.status == "unreached":
         create = found.flows["create"]
-        raise Unreached(f"Scripts could not create: {create.detail}. {_GIVE_VALUES if create.commit else _GIVE_STEPS}")
+        if create.detail == SENT_AWAY:
+            advice = f"If that is as it should be, leave `flows` out of scenario.toml. {_GIVE_STEPS}"
+        else:
+            advice = _GIVE_VALUES if create.commit else _GIVE_STEPS
+        raise Unreached(f"Scripts could not create: {create.detail}. {advice}")
     if flow.status == "blocked":
         raise NotAttempted(f"Creating is broken, and {name} lies behind it.")
     if flow.status == "absent":

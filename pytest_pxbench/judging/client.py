@@ -118,7 +118,10 @@ class Client:
         for choice in response.choices:
             part = {name: value for name, value in choice.message.model_dump(exclude_none=True).items() if value}
             message |= part | {"tool_calls": message.get("tool_calls", []) + part.get("tool_calls", [])}
-        return Reply(message, response.choices[-1].finish_reason, usage)
+        last = response.choices[-1]
+        # For Gemini, litellm reports any reply that has a call as finished.
+        native = (getattr(last, "provider_specific_fields", None) or {}).get("native_finish_reason")
+        return Reply(message, "length" if native == "MAX_TOKENS" else last.finish_reason, usage)
 
     def _price(self, response: Any) -> float | None:
         if not has_price(self._model) or not response.usage.prompt_tokens:

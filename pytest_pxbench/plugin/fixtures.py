@@ -89,6 +89,7 @@ def judge(request: pytest.FixtureRequest, browser: Browser) -> Judge:
     """The scoring agent, on one model of the panel."""
     test = _test(request)
     desk = test.desk
-    plan = next(judge for judge in desk.run.judges if judge.label == test.slot.scorer)
+    # The saved plan knows what the check found each judge able to see.
+    plan = next(judge for judge in desk.folder.run().judges if judge.label == test.slot.scorer)
     purse = Purse(desk.folder.ledger, desk.scratch, desk.budget)
     return Judge(plan, test.item, desk.scene(test.slot.build, browser), purse, test.drafts)

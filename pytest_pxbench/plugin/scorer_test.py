@@ -57,7 +57,7 @@ class ScorerTest(pytest.Function):
         if not self.has_scorer:
             pytest.skip("no judge is set up")
         case = self.desk.file(self.slot, self.item, self._settled or self._score())
-        self.ihook.pytest_pxbench_case_filed(item=self, case=case)
+        self.config.hook.pytest_pxbench_case_filed(item=self, case=case)
         if score := shown(case.state, case.score):
             self.user_properties.append((SHOWN, score))
         if case.state is State.ERROR:

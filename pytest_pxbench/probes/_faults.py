@@ -78,7 +78,7 @@ def read_along(walker: Walker, steps: Steps, *, until_new: set[str] | None = Non
 def unhappy_states(scene: Scene, walker: Walker) -> Iterator[tuple[tuple[object, ...], Effect]]:
     """Stop at a refused form, a failed save, a failed load and a good save, and yield the way there."""
     create = scene.found.flows["create"]
-    if create.status not in ("works", "broken"):
+    if not create.commit:
         return
     if scene.found.home and scene.found.data_requests:
         walker.at(scene.found.home[:1])

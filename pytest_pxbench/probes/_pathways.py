@@ -91,12 +91,12 @@ def empty_state(scene: Scene) -> Measurement:
         walker.walk(scene.found.home)
         full = walker.tab.look()
         later = {re.sub(r"\d+", "", text.text) for text in full.texts}
-        rows = {text.component for text in full.texts if TARGET in text.text and text.in_row}
+        rows = {text.component for text in full.texts if TARGET in text.text}
         for text in ours:
             explains = text.kind == "text" and len(text.text.split()) >= _A_SENTENCE
             if explains or re.sub(r"\d+", "", text.text) not in later:
                 return holds(f"With nothing in it, the list reads “{text.text}”.", picture)
-        if any(text.component in rows and text.in_row for text in ours):
+        if any(text.component in rows and (text.in_row or text.kind != "heading") for text in ours):
             return holds("The list comes with entries, so it is not met empty.", picture)
         return fails(bare) if bare else holds("No empty list is shown: only the way to create.", picture)
 

@@ -54,7 +54,9 @@ def _is_foreign(found: Authored, style: Style) -> bool:
     kind, hosts = found.rule, style.get(found.rule, ())
     if found.value in hosts or f"{kind} {found.written}" in style.get("written", ()):
         return False
-    if kind in ("bare", "font-family"):
+    if kind == "bare":
+        return not hosts and bool(style.get("styled"))
+    if kind == "font-family":
         return True
     if kind == "colour":
         return len(hosts) >= SCALE_NEEDS and not any(_alike(found.value, colour) for colour in hosts)

@@ -16,11 +16,11 @@ from pytest_pxbench.builds.app import Launcher, WontRun
 from pytest_pxbench.builds.host import Host, manifests
 from pytest_pxbench.builds.tampering import addresses_in_diff
 from pytest_pxbench.discovery.baseline import Baseline
-from pytest_pxbench.discovery.feature import discover
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import BuildFolder, RunFolder
 from pytest_pxbench.records.runs import BuildId, Frozen, Readiness
+from pytest_pxbench.running.maps import feature_map
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.preparing import Say, prepare_host
 from pytest_pxbench.running.scratch import place
@@ -100,7 +100,7 @@ class Workshop:
                 self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
                 with own_browser() as chromium:
                     stage = Stage(chromium, launcher, self._plan.scenarios[build.scenario], baseline.known)
-                    found = discover(stage, baseline)
+                    found = feature_map(stage, frozen.tree, baseline, afresh=bool(self._plan.options.rescore))
                 if not self._closing.is_set():
                     found.save(folder.feature_file)
         return Readiness(status="running", detail="The build is ready to score.", flags=flags)

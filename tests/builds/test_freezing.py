@@ -77,7 +77,8 @@ def test_binary_files_modes_links_and_odd_names_survive(host, workspace):
         "git switch -c other; git add -A; git commit -m mine",
         "rm -rf .git",
         "git -C new init",
-        "git config core.fsmonitor 'touch ../ran'; git config filter.x.clean 'touch ../ran'; echo '* filter=x' > .git/info/attributes",
+        "git config core.fsmonitor 'touch ../ran'; git config filter.x.clean 'touch ../ran';"
+        "echo '* filter=x' > .git/info/attributes",
     ],
 )
 def test_freezing_trusts_nothing_of_the_workspaces_git(host, workspace, script):

@@ -32,7 +32,7 @@ def test_the_founding_case_is_published_as_the_median_and_flagged(project, provi
     ]
     assert [flag["kind"] for flag in item["flags"]] == ["dissent"]
     assert "own/works, published as 1.00. dissent: gemini used the app and voted 0.75" in outcome.output
-    assert "PASSED 1.00 tags::own::test_works[dir-secret-name-e1-panel]" in outcome.output
+    assert "tags::own::test_works[dir-secret-name-e1-panel] PASSED 1.00" in outcome.output
     assert "1.00 · Works ⚑ dissent" in [result["name"] for result in outcome.allure()]
     assert "secret-name" not in json.dumps([asked.body for asked in providers.requests])
     assert "will go to: anthropic" in outcome.output

@@ -27,8 +27,10 @@ SHODDY_EDITOR = changed(
     (", () => list.replaceWith(make('p', {}, 'Tags could not load.'))", ", () => show([])"),
     ("{ textContent: tag.name }", "{ textContent: tag.name, className: 'name' }"),
     append="""
-styled(`.drawer { position: fixed; inset: 0 0 0 auto; width: 280px; background: #f2f2f2 } li .name { overflow-wrap: normal }`);
-section.append(make('p', { style: 'margin: 0' }, 'Shared by all'), make('p', { style: 'margin: -16px 0 0' }, 'Sorted by age'));
+styled(`.drawer { position: fixed; inset: 0 0 0 auto; width: 280px; background: #f2f2f2 }
+        li .name { overflow-wrap: normal }`);
+section.append(make('p', { style: 'margin: 0' }, 'Shared by all'),
+               make('p', { style: 'margin: -16px 0 0' }, 'Sorted by age'));
 function drawer() {
   const input = make('input', { ariaLabel: 'Tag name' });
   const form = make('form', { className: 'drawer' }, input, make('button', {}, 'Save tag'));

@@ -16,7 +16,7 @@ DESIGNS = {
     "hover": changed(
         TAGS,
         ("name = make('span', {", "name = make('a', { href: '#',"),
-        append="styled('.tags li button { display: none } .tags li:is(:hover, :focus-within) button { display: block }');",
+        append="styled('.tags li:not(:hover, :focus-within) button { display: none }');",
     ),
     "palette": changed(
         TAGS,
@@ -127,3 +127,29 @@ def test_a_form_that_refuses_plausible_values_is_an_error_until_the_scenario_giv
     with (project.scenario / "scenario.toml").open("a") as file:
         file.write('[discovery.values]\n"cost centre" = "CC-7"\n')
     assert project.run(f"--pxbench-rescore={first.folder}").cell()["mean"] == 1
+
+
+def test_something_sent_out_of_the_users_sight_is_not_called_broken(project):
+    project.with_scenario(ONE_SCRIPT, flows=["create"])
+    outcome = project.run(
+        project.build("it", changed(TAGS, ("show(await api('POST', 'tags'", "(await api('POST', 'mail'")))
+    )
+    assert (outcome.status, "leave `flows` out" in outcome.output) == (3, True), outcome.output
+
+
+def test_a_build_that_needs_a_file_from_a_cdn_is_an_error_until_it_has_a_stand_in(project):
+    project.with_scenario(ONE_SCRIPT).write("scenarios/tags/copy.js", TAGS)
+    url = "https://cdn.invalid/tags.js"
+    first = project.run(project.build("it", f"document.head.append(make('script', {{ src: '{url}' }}))"))
+    assert (first.status, f"The build loads {url}" in first.output) == (3, True), first.output
+
+    with (project.scenario / "scenario.toml").open("a") as file:
+        file.write(f'[host.stand_ins]\n"{url}" = "copy.js"\n')
+    assert project.run(f"--pxbench-rescore={first.folder}").cell()["mean"] == 1
+
+
+def test_a_list_that_comes_with_entries_needs_no_empty_state(project):
+    seeded = changed(TAGS, ("(tags.length ? tags.map(row) : [make('li', {}, 'No tags yet')])", "plain(tags)"))
+    seeded += "function plain(tags) { return [{ name: 'Seeded' }, ...tags].map((tag) => make('li', {}, tag.name)); }"
+    outcome = project.with_scenario().run(project.build("it", seeded), "-k", "empty_state")
+    assert outcome.items()["has_an_empty_state"]["score"] == 1, outcome.output

@@ -38,4 +38,9 @@ def by_item(scripts):
 
 
 def judged(name, declaration=""):
-    return f'\n@item(Category.INTENT_FIDELITY, {declaration})\ndef test_{name}(judge):\n    "It works."\n    judge.grade()\n'
+    return f'''
+@item(Category.INTENT_FIDELITY, {declaration})
+def test_{name}(judge):
+    """It works."""
+    judge.grade()
+'''

@@ -84,7 +84,7 @@ api.vocabulary = () => {
   const instances = new Map(shownElements().map((element) => [componentOf(element), element]));
   for (const element of [document.body, ...instances.values()].filter(Boolean)) {
     for (const property of MEASURED) add(kindOf(property), computedValue(element, property));
-    if (isBare(element)) add('bare', element.localName);
+    if (element.matches('button, input')) add(isBare(element) ? 'bare' : 'styled', element.localName);
   }
   return Object.fromEntries(Object.entries(found).map(([kind, values]) => [kind, [...values]]));
 };
