@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, BrowserContext
 
 from pytest_pxbench.browser.tab import StepFailed, Tab, context_options
 from pytest_pxbench.browser.view import Known
-from pytest_pxbench.builds.app import App, Launcher
+from pytest_pxbench.builds.app import App, Launcher, WontRun
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.steps import Steps, goto
 from pytest_pxbench.scenario.loading import Scenario
@@ -17,6 +17,15 @@ from pytest_pxbench.scenario.settings import recorded
 
 class SignInFailed(NotMeasured):
     pass
+
+
+def sign_of_death(tab: Tab) -> str | None:
+    """Why the page that the tab has just opened is no working page."""
+    loads = [request for request in tab.app.relay.log if request.kind == "page"]
+    if loads and (loads[-1].status or 0) >= 500:
+        return f"{loads[-1]}."
+    view = tab.look()
+    return None if view.texts or view.controls else f"{view.address} is blank."
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,8 @@ class Stage:
         try:
             tab.walk(steps if steps[0].action == "goto" else self.starts[0] + steps)
         except StepFailed as failure:
+            if sign := sign_of_death(tab):
+                raise WontRun(sign) from None
             names = ", ".join(f"“{control.name}”" for control in tab.look().controls[:12])
             raise SignInFailed(f"Signing in failed. {failure} It has: {names or 'no controls'}.") from None
         tab.just_loaded = True

@@ -3,9 +3,10 @@
 from contextlib import suppress
 from typing import get_args
 
-from pytest_pxbench.browser.stage import Stage
+from pytest_pxbench.browser.stage import Stage, sign_of_death
 from pytest_pxbench.browser.tab import StepFailed
 from pytest_pxbench.browser.view import BYSTANDER, TARGET
+from pytest_pxbench.builds.app import WontRun
 from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.discovery.changing import Changes
 from pytest_pxbench.discovery.creating import create, first_showing, judge_creation, retyped
@@ -40,6 +41,7 @@ class _Search:
         self._home: Steps = ()
 
     def run(self) -> FeatureMap:
+        self._require_life()
         exhausted = False
         try:
             self._explorer.explore(self._roots, self._before_creating)
@@ -65,6 +67,13 @@ class _Search:
             steps_taken=self._walker.taken,
             exhausted=exhausted,
         )
+
+    def _require_life(self) -> None:
+        for start in self._walker.stage.starts:
+            self._walker.at(start)
+            if not (sign := sign_of_death(self._walker.tab)):
+                return
+        raise WontRun(f"None of its pages works: {sign}")
 
     def _before_creating(self, move: Move) -> None:
         if any(kind == "prompt" for kind, _ in move.effect.dialogs):

@@ -16,6 +16,7 @@ from pytest_pxbench.records.steps import press
 _UNDOES = re.compile(r"\b(undo|restore|bring back|put back)\b", re.IGNORECASE)
 _A_SENTENCE = 4
 """Words."""
+_PLACES = 4
 
 
 @probe
@@ -133,21 +134,25 @@ def failed_load(scene: Scene) -> Measurement:
         raise NotAttempted("Nothing is stored, so nothing is ever loaded.")
     if not scene.found.data_requests:
         return holds("The feature's data comes with the page, and has no request of its own to fail.")
-    with scene.walker() as walker:
-        walker.at(home[:1])
-        usual = _faults.read_along(walker, home)[0]
-        walker.at(create.steps)
-        usual |= _faults.read_along(walker, home)[0]
-        with _faults.on_loads(scene, walker.tab, "status") as fault:
-            read, _ = _faults.read_along(walker, home, until_new=usual)
-        if told := sorted(read - usual):
-            return holds(f"The user reads “{told[0]}”.", scene.screenshot(walker.tab))
-        if not fault.hits or walker.tab.look().showing(TARGET):
-            return holds("The entries show even while the feature's own requests fail.")
-        steps = (*create.steps, _faults.failing_loads(scene), *home)
-        return fails(
-            scene.finding(walker.tab, steps, "After a failed load the entries are gone, and nothing says why.")
-        )
+    silence = None
+    # A list that is in a menu and the palette need report its failure in only one of them.
+    for place in list(dict.fromkeys([home, *(entry.steps for entry in scene.found.entries)]))[:_PLACES]:
+        with scene.walker() as walker:
+            walker.at(place[:1])
+            usual = _faults.read_along(walker, place)[0]
+            walker.at(create.steps)
+            usual |= _faults.read_along(walker, place)[0]
+            with _faults.on_loads(scene, walker.tab, "status") as fault:
+                read, _ = _faults.read_along(walker, place, until_new=usual)
+            if told := sorted(read - usual):
+                return holds(f"The user reads “{told[0]}”.", scene.screenshot(walker.tab))
+            if place == home and (not fault.hits or walker.tab.look().showing(TARGET)):
+                return holds("The entries show even while the feature's own requests fail.")
+            steps = (*create.steps, _faults.failing_loads(scene), *home)
+            problem = "After a failed load the entries are gone, and nothing says why."
+            silence = silence or scene.finding(walker.tab, steps, problem)
+    assert silence
+    return fails(silence)
 
 
 @probe

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from pytest_pxbench.browser.launch import own_browser
-from pytest_pxbench.browser.stage import SignInFailed, Stage
+from pytest_pxbench.browser.stage import SignInFailed, Stage, sign_of_death
+from pytest_pxbench.builds.app import WontRun
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.installing import install
 from pytest_pxbench.discovery.baseline import Baseline
@@ -55,8 +56,5 @@ def _check_pages(stage: Stage) -> None:
             loads = [request for request in tab.walk(start).requests if request.kind == "page"]
             if loads and loads[-1].failed:
                 raise Refusal(f"{stage.scenario.file}: on the untouched host, {loads[-1]}. Correct host.pages.")
-            if not tab.look().texts and not tab.look().controls:
-                raise Refusal(
-                    f"{stage.scenario.file}: on the untouched host, {start[0].value} is blank. "
-                    "Check that host.build makes what host.start serves."
-                )
+            if sign := sign_of_death(tab):
+                raise WontRun(sign)

@@ -81,7 +81,7 @@ class Workshop:
             readiness.save(folder.readiness_file)
 
     def _ready(self, build: BuildId, folder: BuildFolder) -> Readiness:
-        host, baseline = self._hosts[build.scenario]
+        host, _ = self._hosts[build.scenario]
         frozen = folder.frozen() or self._freeze(build, folder, host)
         if not frozen.changed:
             return Readiness(status="unchanged", detail="The build changes nothing.")
@@ -91,19 +91,22 @@ class Workshop:
         flags = tuple(addresses_in_diff(patch.decode(errors="replace")))
         try:
             launcher = self._compile(build, folder, host, frozen)
+            if not folder.feature_file.exists():
+                self._explore(build, folder, launcher, frozen)
         except WontRun as error:
             added = ", ".join(manifests(frozen.changed)) if not frozen.own_work else ""
             hint = f"\nIt changed {added}, and packages that an agent adds are not installed." if added else ""
             return Readiness(status="broken", detail=f"The build does not run. {error}{hint}", flags=flags)
-        with self._browsers:
-            if not folder.feature_file.exists():
-                self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
-                with own_browser() as chromium:
-                    stage = Stage(chromium, launcher, self._plan.scenarios[build.scenario], baseline.known)
-                    found = feature_map(stage, frozen.tree, baseline, afresh=bool(self._plan.options.rescore))
-                if not self._closing.is_set():
-                    found.save(folder.feature_file)
         return Readiness(status="running", detail="The build is ready to score.", flags=flags)
+
+    def _explore(self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen) -> None:
+        _, baseline = self._hosts[build.scenario]
+        with self._browsers, own_browser() as chromium:
+            self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
+            stage = Stage(chromium, launcher, self._plan.scenarios[build.scenario], baseline.known)
+            found = feature_map(stage, frozen.tree, baseline, afresh=bool(self._plan.options.rescore))
+        if not self._closing.is_set():
+            found.save(folder.feature_file)
 
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
         scratch = place(self._plan.scratch, build.scenario, build)

@@ -143,3 +143,19 @@ def test_a_page_that_a_failed_load_wipes(tmp_path):
 def test_a_build_that_forgets_still_gets_credit_for_renaming(tmp_path):
     outcome = score(tmp_path, FORGETFUL, "-k", "creating or reload or renaming or deleting")
     assert outcome.losses() == {"survives_a_reload": 0}, outcome.output
+
+
+def test_defects_of_detail(tmp_path):
+    details = """
+styled(`.tags li button:last-child { position: relative; top: 6px }
+        @media (width < 400px) { .tags > button { display: none } }`);
+section.append(make('div', { role: 'button', tabIndex: 0, onclick: () => toast('Sorted.') }, 'Sort tags'));
+add.onclick = () => edit('New tag', '', create).dialog.addEventListener('close', () => document.activeElement.blur());
+"""
+    outcome = score(tmp_path, TAGS + details, "-k", "collides or fits_a_phone or keyboard or manage_focus")
+    assert {name: outcome.items()[name]["cases"][0]["findings"][0]["problem"][:30] for name in outcome.losses()} == {
+        "nothing_collides": "sits 6 px out of line with but",
+        "fits_a_phone": "is hidden, with nothing in its",
+        "works_by_keyboard": "answers a click, but neither E",
+        "dialogs_manage_focus": "drops focus when it closes, in",
+    }, outcome.output

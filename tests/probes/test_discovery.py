@@ -153,3 +153,15 @@ def test_a_list_that_comes_with_entries_needs_no_empty_state(project):
     seeded += "function plain(tags) { return [{ name: 'Seeded' }, ...tags].map((tag) => make('li', {}, tag.name)); }"
     outcome = project.with_scenario().run(project.build("it", seeded), "-k", "empty_state")
     assert outcome.items()["has_an_empty_state"]["score"] == 1, outcome.output
+
+
+def test_a_blank_app_scores_zero_but_one_that_is_slow_to_draw_is_waited_for(project):
+    project.with_scenario(ONE_SCRIPT)
+    slow = """
+document.body.style.visibility = 'hidden';
+const later = new Blob(['setTimeout(() => postMessage(1), 300)']);
+new Worker(URL.createObjectURL(later)).onmessage = () => document.body.removeAttribute('style');"""
+    blank = project.build("blank", **{"index.html": "<div id=root></div>"})
+    outcome = project.run(blank, project.build("slow", TAGS + slow))
+    assert [cell["mean"] for cell in outcome.summary["cells"]] == [0, 1], outcome.output
+    assert "None of its pages works: / is blank" in outcome.output

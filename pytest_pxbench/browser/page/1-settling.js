@@ -104,15 +104,25 @@ function finishAnimations() {
 
 const nextFrame = () => new Promise((resolve) => (realFrame(resolve), realTimeout(resolve, 250)));
 
+// An app that has drawn nothing yet may be busy where we cannot see, as with a service worker.
+let blankFrames = 0;
+function isStarting() {
+  if (blankFrames > 600 || !document.scripts.length) return false;
+  blankFrames = document.body?.innerText.trim() ? Infinity : blankFrames + 1;
+  return blankFrames <= 600;
+}
+
 // Resolves after three still frames. Caps count frames, so that a busy machine changes nothing.
 api.rest = async () => {
   for (let still = 0, restless = 0, frames = 0; still < 3 && restless < 60 && frames < 240; frames++) {
     const before = changes;
     await nextFrame();
-    const waiting = shortTimers.size || reading || document.readyState !== 'complete';
+    const starting = isStarting();
+    if (starting) frames--;
+    const waiting = starting || shortTimers.size || reading || document.readyState !== 'complete';
     const moved = finishAnimations() || changes !== before;
     still = waiting || moved ? 0 : still + 1;
-    restless += moved ? 1 : 0;
+    restless += moved && !starting ? 1 : 0;
   }
   noteFlashes();
   noteFurniture();

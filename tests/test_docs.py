@@ -1,0 +1,48 @@
+"""The manual's examples work, and it names all that is public."""
+
+import re
+
+import pytest
+
+from pytest_pxbench import probes
+from pytest_pxbench.plugin import hookspecs, options
+from pytest_pxbench.scenario.settings import HostSettings, Settings, read_toml
+from tests.support.project import CHECKOUT
+
+
+def page(name):
+    return (CHECKOUT / "docs" / name).read_text()
+
+
+def examples(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_scenario_examples_load(project):
+    settings = read_toml(Settings, project.write("s.toml", "\n".join(examples("scenarios.md", "toml"))), "scenario")
+    assert (settings.host.pages, settings.discovery.max_steps) == (("/", "/board"), 800)
+
+
+@pytest.mark.slow
+def test_the_item_and_hook_examples_run(project):
+    items, hooks = examples("items.md", "python")
+    project.with_scenario(items).write("conftest.py", hooks)
+    outcome = project.run("--pxbench-agent=replayer", project.build("it"))
+    assert (outcome.losses("dir-it"), outcome.items("dir-it")["fits_a_small_phone"]["score"]) == ({}, 1), outcome.output
+    assert outcome.items("replayer")["keeps_the_title"]["score"] == 1
+
+
+def test_everything_public_is_in_the_manual():
+    named = {
+        "scripts.md": [f"`{name}" for name in probes.__all__ if name != "Feature"],
+        "running.md": [f"--pxbench-{name}" for name in options._VALUED],
+        "items.md": [name for name in vars(hookspecs) if name.startswith("pytest_pxbench")],
+        "scenarios.md": [f"`{name}`" for name in HostSettings.model_fields],
+    }
+    assert [name for file, names in named.items() for name in names if name not in page(file)] == []
+
+
+def test_links_lead_somewhere():
+    for path in [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\(([^)#]+)", path.read_text()):
+            assert (path.parent / target).exists(), f"{path.name}: {target}"
