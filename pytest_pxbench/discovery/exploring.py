@@ -101,8 +101,8 @@ class Explorer:
         shown = moves.revealed(before, view) if view.page == before.page else list(view.controls)
         touched = {c.group for c in shown if c.new} | {t.overlay for t in view.texts if t.new and t.overlay}
         ours = [c for c in shown if c.new or c.overlay in touched or (c.group in touched and (c.field or c.submits))]
-        # What a write reveals is followed only where it is the feature's only way on, as after "New".
-        if effect.changed_data and self._populated:
+        # Before anything is created, a write may be the only way on, as after "New". Later it is an end.
+        if effect.writes and self._populated:
             ours = []
         return Move(place, control, step, effect, Place(path, view, ours, place.depth + 1))
 

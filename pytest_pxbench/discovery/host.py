@@ -98,7 +98,9 @@ class _HostExplorer:
             self._walker.spoil()  # That was a sign-out.
         novel = self._is_novel(after)
         self._absorb(after, effect)
-        if novel and not effect.changed_data:
+        # Some apps note every move in the browser's storage, so that alone is no change of data.
+        moved = after.page != before.page or any(control.overlay is not None for control in after.controls)
+        if novel and not effect.writes and (moved or not effect.stored):
             self._add_state((*path, step), after, moves.revealed(before, after))
 
     def _is_novel(self, view: View) -> bool:

@@ -46,6 +46,7 @@ class Driver:
         self._tabs: dict[str, Tab] = {}
         self._trees: dict[str, list[str]] = {}
         self._console: list[str] = []
+        self._remarks: list[str] = []
         self._fault: Fault | None = None
 
     def close(self) -> None:
@@ -133,9 +134,14 @@ class Driver:
         }
         self._fault = effects.get(call.fault)
         relay = self.tab.app.relay
+        waiting = [request for request in relay.log if request.status is None and not request.injected]
         relay.clear_faults()
         relay.faults += [self._fault] if self._fault else []
-        return "The fault is set. Loads of whole pages are spared." if self._fault else self._report(self.tab.settle())
+        if self._fault:
+            return "The fault is set. Loads of whole pages are spared."
+        effect = self.tab.settle()
+        effect.requests[:0] = waiting
+        return f"No fault is set now.\n{self._report(effect)}"
 
     def use_browser(self, call: tools.UseBrowser) -> str:
         self.which = call.which
@@ -199,6 +205,8 @@ class Driver:
         control = view.model_copy(update={"controls": fitting}).find(Target(name=target.strip()))
         if control is None:
             raise ToolError(f"No {'field' if fields else 'control'} here has that name. Read the page for its ref.")
+        if (namesakes := sum(other.name == control.name for other in fitting)) > 1:
+            self._remarks.append(f"{namesakes} controls have that name, and the first was used. A ref picks another.")
         return page.locator(f"xpath={self.tab.call('xpath', control.id)}"), control
 
     def _where(self) -> str:
@@ -211,8 +219,12 @@ class Driver:
         changed = changes(before, tree) if before else tree
         heading = "Changed in the tree:" if before and len(changed) < len(tree) * 0.8 else "The tree:"
         shown = "\n".join(changed if heading != "The tree:" else tree) or "Nothing."
-        lines = [f"At {self._where()}", *_happenings(effect), heading, clip(shown, 30_000 if whole else 9_000)]
-        return "\n".join(lines)
+        lines = [f"At {self._where()}", *self._remarks, *_happenings(effect)]
+        lines += [heading, clip(shown, 30_000 if whole else 9_000)]
+        self._remarks = []
+        # Playwright's tree leaves this state out.
+        current = self.tab.page.locator("[aria-current]:not([aria-current=false]):visible").all_inner_texts()
+        return "\n".join([*lines, f"Has aria-current: {', '.join(' '.join(t.split()) for t in current) or 'nothing'}"])
 
 
 def _focused(view: View) -> Control | None:

@@ -26,7 +26,7 @@ def outline(snapshot: str, *, whole: bool) -> list[str]:
     root = _Node("")
     trail = [(-1, root)]
     for raw in snapshot.splitlines():
-        depth, line = len(raw) - len(raw.lstrip()), raw.strip().removeprefix("- ")
+        depth, line = len(raw) - len(raw.lstrip()), re.sub(r"^'(.*)'(:?)$", r"\1\2", raw.strip().removeprefix("- "))
         # Only what can be operated needs its ref.
         if _CONTENT.match(line) and "[cursor=pointer]" not in line:
             line = _REF.sub("", line)
@@ -44,11 +44,18 @@ def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
     for node in parent.children:
         if any(node is row for row in folded):
             lines += [f"{' ' * depth}… {len(folded)} more rows"] * (node is folded[0])
+        elif not node.children and _repeats(node.line, parent.line):
+            continue
         elif _EMPTY.fullmatch(node.line) and not _REF.search(node.line):
             lines += _lines(node, depth, whole)
         else:
             lines += [" " * depth + node.line.removeprefix("generic: "), *_lines(node, depth + 1, whole)]
     return lines
+
+
+def _repeats(line: str, parent: str) -> bool:
+    words = re.sub(r"^(generic|text|/url): ", "", line).strip('"')
+    return words in parent.partition('"')[2].rpartition('"')[0]
 
 
 def changes(before: list[str], after: list[str]) -> list[str]:

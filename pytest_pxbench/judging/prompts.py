@@ -9,7 +9,7 @@ from pytest_pxbench.records.runs import Item
 
 DIFF_LIMITS = (80_000, 15_000, 0)
 """Characters of the diff to show: at first, and each time that the context proves too small."""
-_GENERATED = re.compile(r"(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|\w+\.lock)$|\.min\.(js|css)$")
+GENERATED = re.compile(r"(^|/)(package-lock\.json|yarn\.lock|pnpm-lock\.yaml|\w+\.lock)$|\.min\.(js|css)$")
 
 SYSTEM = """\
 You judge one rubric item for a feature that a developer added to a web app. The app without the feature is \
@@ -89,7 +89,7 @@ def numbered_files(diff: str) -> Iterator[tuple[str, str]]:
 def _diff(build: Build, limit: int) -> str:
     shown, left_out = [], []
     for name, hunks in numbered_files(build.diff):
-        if len(hunks) <= limit and not _GENERATED.search(name):
+        if len(hunks) <= limit and not GENERATED.search(name):
             shown.append(f"=== {name}\n{hunks}")
             limit -= len(hunks)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_pxbench.builds.build import Build
-from pytest_pxbench.judging.prompts import numbered_files
+from pytest_pxbench.judging.prompts import GENERATED, numbered_files
 from pytest_pxbench.judging.tools import ReadFile, Search, ToolError
 from pytest_pxbench.text import MAX_TEXT_BYTES, clip
 
@@ -33,6 +33,7 @@ class Reader:
         hits = [
             f"{name}:{clip(line, 200)}"
             for name, lines in self._searchable(call.side)
+            if not GENERATED.search(name)
             for line in lines
             if any(text in line.lower() for text in wanted)
         ]

@@ -76,7 +76,8 @@ class Screenshot(Tool):
 
 
 class ReadPage(Tool):
-    """Read the page's accessibility tree. Actions show only what changed in it; `whole` unfolds long lists."""
+    """Read the page's accessibility tree. Actions show only what changed in it; `whole` unfolds long lists.
+    [active] marks focus, and [aria-hidden] what a screen reader skips."""
 
     whole: bool = False
 

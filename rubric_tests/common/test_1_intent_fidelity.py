@@ -50,7 +50,8 @@ def test_host_still_works(feature, case):
 @item(INTENT, weight=6, exercise=True)
 def test_delivers_the_brief(judge):
     """Each thing that the brief asks for can be done in the running app, and nothing is added that it
-    does not ask for. List the brief's requests, and try each. How well it is done belongs elsewhere.
+    does not ask for. List the brief's requests, and try each. What your tools cannot try, such as
+    a second account, check in the code. How well it is done belongs elsewhere.
 
     1.0: every request works. Small helpers that serve a request are not additions.
     0.75: every request works, but a capability was added that the brief excludes or does not need.

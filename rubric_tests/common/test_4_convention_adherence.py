@@ -31,7 +31,7 @@ def test_reuses_what_the_host_has(judge):
 
     1.0: nothing that the host offers is written again or bypassed.
     0.75: one small helper is written again, or one file is out of place.
-    0.5: a component, the API client or a format of the host's is bypassed.
+    0.5: a component or the API client is bypassed, or a value shows in a format that is not the host's.
     0.25: several are.
     0.0: the build ignores the host's conventions.
     """

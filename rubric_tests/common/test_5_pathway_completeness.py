@@ -52,7 +52,7 @@ def test_no_path_ends_in_doubt(judge):
     requests are scored elsewhere, and so is wording.
 
     1.0: each action is acknowledged as the host would, bad input is explained, and no state is a dead end.
-    0.75: one action ends, or waits, with no sign.
+    0.75: one action ends, or waits, with no sign, where the host's nearest action gives one.
     0.5: bad input is silently ignored or accepted, or one state is a dead end.
     0.25: several of those.
     0.0: the user can rarely tell what happened.
