@@ -1,6 +1,7 @@
 """The `pxbench` command: a thin file for each subcommand."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -12,6 +13,8 @@ _COMMANDS = (setup, report)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # An ASCII terminal cannot show an app's every word.
     parser = argparse.ArgumentParser(prog="pxbench", description="Runs start with: pytest --pxbench-agent=SPEC")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in _COMMANDS:

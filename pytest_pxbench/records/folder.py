@@ -38,6 +38,10 @@ class BuildFolder:
     def frozen(self) -> Frozen | None:
         return load(Frozen, self.frozen_file)
 
+    def copy_frozen(self, source: "BuildFolder") -> None:
+        for path in filter(Path.exists, (source.patch, source.agent_log, source.frozen_file)):
+            write_whole(self.path / path.name, path.read_bytes())
+
     def readiness(self) -> Readiness | None:
         return load(Readiness, self.readiness_file)
 

@@ -12,6 +12,7 @@ from pytest_pxbench.discovery.feature import discover
 from pytest_pxbench.discovery.host import explore_host
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.folder import load
+from pytest_pxbench.sandbox.choice import require_undisturbed
 from pytest_pxbench.text import digest
 
 _EXPLORING_CODE = ("browser", "discovery")
@@ -23,6 +24,7 @@ def host_map(stage: Stage, tree: str, before_exploring: Callable[[], None]) -> B
         if (baseline := load(Baseline, path)) is None:
             before_exploring()
             baseline = explore_host(stage)
+            require_undisturbed(stage.launcher.sandbox)
             baseline.save(path)
     return baseline
 
@@ -33,6 +35,7 @@ def feature_map(stage: Stage, tree: str, baseline: Baseline, *, afresh: bool) ->
     if not afresh and (found := load(FeatureMap, path)):
         return found
     found = discover(stage, baseline)
+    require_undisturbed(stage.launcher.sandbox)
     if found.flows["create"].status == "works":  # A search that came to nothing is always made again.
         found.save(path)
     return found

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.checking import check_judges
 from pytest_pxbench.records.base import write_whole
+from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.running.desk import Desk
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.preparing import Say
@@ -28,6 +29,9 @@ def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[st
     try:
         for scenario in run.scenarios:
             write_whole(folder.host_pack(scenario.name), plan.vault.pack(scenario.fingerprint.host))
+            if source := plan.options.rescore:
+                for build in run.builds(scenario):
+                    folder.build(build).copy_frozen(RunFolder(source).build(build))
         run.model_copy(update={"judges": judges, "deselected": tuple(slot.test_id() for slot in left_out)}).save(
             folder.run_file
         )

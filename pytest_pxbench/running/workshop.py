@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from pytest_pxbench.agents.base import Agent, Attempt, OutOfTime
 from pytest_pxbench.agents.finished import FinishedWork
@@ -18,14 +17,14 @@ from pytest_pxbench.builds.tampering import addresses_in_diff
 from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import write_whole
-from pytest_pxbench.records.folder import BuildFolder, RunFolder
+from pytest_pxbench.records.folder import BuildFolder
 from pytest_pxbench.records.runs import BuildId, Frozen, Readiness
 from pytest_pxbench.running.maps import feature_map
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.preparing import Say, prepare_host
 from pytest_pxbench.running.scratch import place
 from pytest_pxbench.sandbox.base import Job
-from pytest_pxbench.sandbox.choice import Tracked
+from pytest_pxbench.sandbox.choice import Tracked, require_undisturbed
 from pytest_pxbench.text import counted, tail
 
 AGENTS_AT_ONCE = 4
@@ -105,8 +104,7 @@ class Workshop:
             self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
             stage = Stage(chromium, launcher, self._plan.scenarios[build.scenario], baseline.known)
             found = feature_map(stage, frozen.tree, baseline, afresh=bool(self._plan.options.rescore))
-        if not self._closing.is_set():
-            found.save(folder.feature_file)
+        found.save(folder.feature_file)
 
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
         scratch = place(self._plan.scratch, build.scenario, build)
@@ -119,8 +117,8 @@ class Workshop:
         return launcher
 
     def _freeze(self, build: BuildId, folder: BuildFolder, host: Host) -> Frozen:
-        if source := self._plan.options.rescore:
-            return _copy_frozen(RunFolder(source).build(build), folder)
+        if self._plan.run.rescored_from:
+            raise NotMeasured("The earlier run froze no build here. Finish that one with --pxbench-resume.")
         maker, began = self._plan.makers[build.agent], time.monotonic()
         status: int | None
         if isinstance(maker, FinishedWork):
@@ -159,6 +157,7 @@ class Workshop:
             self._say(f"{build}: the agent ran out of time, and its work is frozen as it stands")
         finally:
             del self._working[build]
+        require_undisturbed(self._sandbox)
         try:
             tree = host.freeze(workspace)
         except NotMeasured as error:
@@ -170,12 +169,3 @@ class Workshop:
                 f"The agent exited with status {status} and changed nothing:\n{tail(folder.agent_log, 8)}"
             )
         return tree, status
-
-
-def _copy_frozen(source: BuildFolder, folder: BuildFolder) -> Frozen:
-    if (frozen := source.frozen()) is None:
-        raise NotMeasured("The earlier run froze no build here. Finish it with --pxbench-resume.")
-    copied: list[Path] = [source.patch, source.agent_log, source.frozen_file]
-    for path in filter(Path.exists, copied):
-        write_whole(folder.path / path.name, path.read_bytes())
-    return frozen

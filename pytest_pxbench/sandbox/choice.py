@@ -32,29 +32,35 @@ def choose(name: str, known: Sequence[Sandbox], *, only_trusted_work: bool) -> S
 
 
 class Tracked:
-    """A sandbox that can stop everything it started."""
+    """A working sandbox that can stop everything it started."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self.name = sandbox.name
-        self.closed = False
+        self._closed = False
         self._sandbox = sandbox
         self._processes: WeakSet[Process] = WeakSet()
         self._lock = threading.Lock()
 
     def unavailable(self) -> str | None:
-        return self._sandbox.unavailable()
+        return "The run was interrupted." if self._closed else None
 
     def start(self, job: Job) -> Process:
         process = self._sandbox.start(job)
         with self._lock:
-            if not self.closed:
+            if not self._closed:
                 self._processes.add(process)
                 return process
         process.stop()
-        raise NotMeasured("The run was interrupted.")
+        raise NotMeasured(self.unavailable())
 
     def close(self) -> None:
         with self._lock:
-            self.closed = True
+            self._closed = True
         for process in list(self._processes):
             process.stop()
+
+
+def require_undisturbed(sandbox: Sandbox) -> None:
+    """Call before keeping a result: work whose processes were stopped under it is no result."""
+    if reason := sandbox.unavailable():
+        raise NotMeasured(reason)

@@ -31,8 +31,8 @@ def item(
 ) -> Callable[[F], F]:
     """Declare a test as a rubric item. Its docstring is the expected outcome.
 
-    `needs` names the flows without which the item does not apply. With `exercise`, a judge's case is
-    taken only once its tool log shows the app used and each of those flows tried.
+    `needs` names the flows without which the item does not apply. With `needs` or `exercise`, a judge's
+    case is taken only once its tool log shows the app used, and each of those flows tried.
     """
     flows = (needs,) if isinstance(needs, str) else tuple(needs)
     if category not in list(Category):
@@ -56,7 +56,7 @@ def item(
             "expected": expected,
             "weight": weight,
             "needs": flows,
-            "exercise": exercise,
+            "exercise": exercise or ("judge" in fixtures and bool(flows)),
             "pass_mark": pass_mark,
             "judged": "judge" in fixtures,
         }

@@ -48,7 +48,8 @@ class Scenario:
     def rubric_digest(self) -> str:
         """Covers everything that decides how a build is scored, apart from host and brief."""
         scoring = self.settings.model_dump_json(include={"flows", "weights", "discovery"})
-        return digest(scoring, *(read_text(file.path, "rubric file") for file in self.rubric))
+        running = self.settings.host.model_dump_json(exclude={"path"})
+        return digest(scoring, running, *(read_text(file.path, "rubric file") for file in self.rubric))
 
 
 def default_sources(cwd: Path) -> list[str]:

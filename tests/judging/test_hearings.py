@@ -68,7 +68,7 @@ FAILS = {
 }
 SEARCHES = ("search", {"text": "tag", "side": "diff"})
 SEEN = [{"step": 3, "quote": "Urgent"}]
-ALL_FLOWS = 'needs=("create", "rename", "delete"), exercise=True'
+ALL_FLOWS = 'needs=("create", "rename", "delete")'
 REFUSED = {
     "missing_screenshot": (in_turn(READ, files("1.0", screenshots=[1])), "", "not a screenshot that you took"),
     "invented_quote": (in_turn(READ, files("1.0", steps=[{"step": 1, "quote": "lovely"}])), "", "does not hold"),

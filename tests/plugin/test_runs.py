@@ -169,7 +169,7 @@ def test_an_agent_out_of_time_is_frozen_and_scored(project):
 def test_no_process_outlives_an_interrupted_run(project, number, signals, arguments):
     project.with_scenario(FROM_FILES)
     sleeper = f"sleep 731{number}"
-    process, _ = project.start(f"--pxbench-agent=cmd:setsid {sleeper} & {sleeper}", *arguments)
+    process, folder = project.start(f"--pxbench-agent=cmd:touch HALF; setsid {sleeper} & {sleeper}", *arguments)
     with process:
         wait_until(lambda: len(running_with(sleeper)) >= 2)
         for each in signals:
@@ -177,6 +177,7 @@ def test_no_process_outlives_an_interrupted_run(project, number, signals, argume
             time.sleep(0.02)
         process.communicate(timeout=60)
     wait_until(lambda: not running_with(sleeper), seconds=15)
+    assert not list(folder.rglob("frozen.json"))  # A resumed run would take half an attempt for a whole one.
     assert process.returncode == (-9 if signals == [signal.SIGKILL] else 2) or len(signals) == 2
 
 
