@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from urllib.parse import urljoin
 
 from playwright.sync_api import Locator
 
@@ -58,10 +59,14 @@ class Driver:
         return self._tab(self.which)
 
     def navigate(self, call: tools.Navigate) -> str:
-        address = call.address.removeprefix(ORIGIN) or "/"
-        if not address.startswith("/") or address.startswith(("//", "/\\")):
-            raise ToolError("Only the app can be opened. Give an address that begins with one /.")
-        return self._report(self.tab.do(goto(address)))
+        here = self.tab.page.url
+        try:
+            url = urljoin(here if here.startswith(ORIGIN) else ORIGIN, call.address)  # The tree's links are relative.
+        except ValueError:
+            url = ""
+        if not f"{url}/".startswith(f"{ORIGIN}/"):
+            raise ToolError("Only the app can be opened. Give one of its addresses, such as /.")
+        return self._report(self.tab.do(goto(url.removeprefix(ORIGIN) or "/")))
 
     def click(self, call: tools.Click) -> str:
         tab = self.tab
@@ -155,7 +160,7 @@ class Driver:
         self.close()
         self.which = "main"
         self.tab.walk(found.setup if path.populated else ())
-        lines = []
+        lines = ["Entries were created first, by the create path."] * (path.populated and bool(found.setup))
         for step in path.steps[: max(len(path.steps) - call.stop_early, 1)]:
             if self._fault and step is path.steps[-1] and not call.stop_early:
                 self.tab.app.relay.faults.append(self._fault)

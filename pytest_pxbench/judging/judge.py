@@ -112,8 +112,10 @@ class _Hearing:
             name, arguments = call["function"].get("name") or "", _arguments(call)
             step, picture = len(self._log) + 1, None
             try:
-                if number >= MAX_CALLS_A_TURN or (stumbled and name not in CODE_TOOLS):
-                    raise ToolError("Not run, because a call before it failed or there were too many.")
+                if number >= MAX_CALLS_A_TURN:
+                    raise ToolError(f"Not run: a reply may hold {MAX_CALLS_A_TURN} calls.")
+                if stumbled and name not in CODE_TOOLS:
+                    raise ToolError("Not run, because an action before it failed.")
                 text, picture = self._run(_parse(name, arguments), alone=len(calls) == 1)
                 shown = prompts.untrusted(text)
             except (ToolError, StepFailed, BrowserError) as error:

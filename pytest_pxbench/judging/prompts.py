@@ -27,7 +27,7 @@ attempts and fails, give a score.
 
 How to work:
 - Calls in one reply run in order, so send several at once when you know the way. Name a control by its ref \
-from the page's tree, or by its exact name.
+from the page's tree, or by its exact name. A ref lapses when its control changes or the page loads again.
 - Each result begins with its step number, and tells what appeared, however briefly, and what the server answered.
 - Finish by calling file_case, alone in its reply. Every citation is checked: quote only words that stand in that \
 step's result, or on that line of code.

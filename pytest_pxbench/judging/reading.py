@@ -37,7 +37,7 @@ class Reader:
             for line in lines
             if any(text in line.lower() for text in wanted)
         ]
-        more = f"\n… and {len(hits) - _MOST_HITS} more" * (len(hits) > _MOST_HITS)
+        more = f"\n… and {len(hits) - _MOST_HITS} more. Search for something narrower." * (len(hits) > _MOST_HITS)
         return "\n".join(hits[:_MOST_HITS]) + more or "No line matches."
 
     def lines(self, side: str, name: str) -> list[str]:
