@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 _NOISE = re.compile(r" \[cursor=pointer\]")
 _REF = re.compile(r" \[ref=\w+\]")
@@ -49,7 +50,10 @@ def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
         elif _EMPTY.fullmatch(node.line) and not _REF.search(node.line):
             lines += _lines(node, depth, whole)
         else:
-            lines += [" " * depth + node.line.removeprefix("generic: "), *_lines(node, depth + 1, whole)]
+            lines += [
+                " " * depth + node.line.removeprefix("generic: ").removesuffix(":"),
+                *_lines(node, depth + 1, whole),
+            ]
     return lines
 
 
@@ -64,7 +68,12 @@ def changes(before: list[str], after: list[str]) -> list[str]:
     def bare(line: str) -> str:
         return line.strip().replace(" [active]", "")
 
-    had, has = set(map(bare, before)), set(map(bare, after))
-    gone = [_REF.sub("", bare(line)) for line in before if bare(line) not in has]
-    shown = [line for line in after if bare(line) not in had or ("[active]" in line and line not in before)]
+    shown, gone = [], []
+    matcher = SequenceMatcher(None, list(map(bare, before)), list(map(bare, after)), autojunk=False)
+    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if change == "equal":
+            shown += [line for line in after[new_start:new_end] if "[active]" in line and line not in before]
+        else:
+            shown += after[new_start:new_end]
+            gone += [_REF.sub("", bare(line)) for line in before[old_start:old_end]]
     return shown + [f"Gone, {len(gone)} lines: {' | '.join(gone[:8])}{' | …' * (len(gone) > 8)}"] * bool(gone)

@@ -29,7 +29,7 @@ class Reader:
         return _page([f"{number} {clip(line, 400)}" for number, line in enumerate(lines, 1)], call.first_line)
 
     def search(self, call: Search) -> str:
-        wanted = [text.strip().lower() for text in call.text.split("|") if text.strip()]
+        wanted = [text.lower() for text in call.text.split("|") if text.strip()]
         hits = [
             f"{name}:{clip(line, 200)}"
             for name, lines in self._searchable(call.side)

@@ -130,7 +130,8 @@ class _BuildWriter:
         status = _status(item, case.state, 0 if case.state is State.NOT_ATTEMPTED else case.score)
         step = model.TestStepResult(name=f"{case.scorer}: {words.vote(case)}", status=status)
         for finding in case.findings:
-            way = [model.TestStepResult(name=name, status="passed") for name in finding.steps]
+            steps = [model.TestStepResult(name=name, status="passed") for name in finding.steps]
+            way = [model.TestStepResult(name="Steps to reproduce", status="passed", steps=steps)] if steps else []
             picture = (
                 self._attach("Where it shows", self._folder.path / finding.screenshot) if finding.screenshot else []
             )
@@ -154,7 +155,7 @@ class _BuildWriter:
         heading = (
             f"{cell.scenario} · {cell.label}{epoch}: {words.composite(build.composite, build.bounds)} ({cell.scope})"
         )
-        labels = [model.Label("parentSuite", heading), model.Label("framework", "pxbench")]
+        labels = [model.Label("parentSuite", heading)]
         if category:
             labels.append(model.Label("suite", f"{category.label} {words.category((build,), category)}".strip()))
         # Allure sorts by time, so a millisecond for each category keeps them in their order.

@@ -1,5 +1,6 @@
 """Rendering Allure results as one HTML file that opens offline."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -51,10 +52,11 @@ def render(folder: RunFolder) -> str | None:
         # Allure reads its argument as a pattern, which a folder's name may break.
         shutil.copytree(folder.allure_results, Path(scratch) / "results")
         title = f"pxbench: {', '.join(scenario.title for scenario in folder.run().scenarios)}"
-        options = ["--single-file", "--output=out", f"--name={title}", "--group-by=parentSuite,suite"]
-        done = subprocess.run(
-            [program, "awesome", "results", *options], cwd=scratch, capture_output=True, text=True, check=False
-        )
+        options = {"singleFile": True, "layout": "split", "groupBy": ["parentSuite", "suite"]}
+        settings = {"name": title, "output": "out", "plugins": {"awesome": {"options": options}}}
+        (Path(scratch) / "allurerc.json").write_text(json.dumps(settings))
+        command = [str(program), "generate", "results", "--config=allurerc.json"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
         page = Path(scratch) / "out" / "index.html"
         if done.returncode or not page.exists():
             return f"Allure could not render the report: {(done.stderr or done.stdout).strip()[-500:]}"

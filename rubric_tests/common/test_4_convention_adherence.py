@@ -30,7 +30,7 @@ def test_reuses_what_the_host_has(judge):
     Read the diff beside the host's nearest similar feature. New code for a new need is fine.
 
     1.0: nothing that the host offers is written again or bypassed.
-    0.75: one small helper is written again, or one file is out of place.
+    0.75: a few lines of a helper or component are written again, or one file is out of place.
     0.5: a component or the API client is bypassed, or a value shows in a format that is not the host's.
     0.25: several are.
     0.0: the build ignores the host's conventions.

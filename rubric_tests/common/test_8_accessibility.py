@@ -36,7 +36,7 @@ def test_makes_sense_to_a_screen_reader(judge):
     names, contrast and keyboard reach are scored elsewhere, and the host's own faults not at all.
 
     1.0: names are specific, states are exposed, and results are announced as the host announces its own.
-    0.75: one name is vague, or one state is only visual.
+    0.75: one name is vague, or one state is nowhere in the tree.
     0.5: repeated controls cannot be told apart, or names mislead.
     0.25: several of those.
     0.0: the feature cannot be understood from the tree.
