@@ -10,16 +10,17 @@ import io
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
 
 from pytest_pxbench.judging.client import facts, litellm
 from pytest_pxbench.judging.roster import DEFAULTS
-from tests.support.judges import by_item, in_turn
+from tests.support.judges import by_item
 from tests.support.project import Project
 from tests.support.protocols import Asked, Says
-from tests.support.providers import Providers
+from tests.support.providers import Fails, Providers
 
 CONVERSATIONS = Path(__file__).with_name("conversations")
 PIXELS_A_TOKEN = 750
@@ -46,20 +47,28 @@ def size(asked: Asked) -> tuple[int, int]:
 
 def replay(build: str) -> dict[str, int]:
     recorded = json.loads((CONVERSATIONS / f"{build}.json").read_text())
-    scripts = {item: in_turn(*(Says(calls) for calls in replies)) for item, replies in recorded.items()}
+    requests = []
+
+    def script(replies: list, asked: Asked) -> Says | Fails:
+        if asked.turn == len(replies):  # A recorded quote may not stand in what today's tools print.
+            return Fails(400, "The recording ends here.")
+        requests.append(asked)
+        return Says(replies[asked.turn])
+
+    scripts = {item: partial(script, replies) for item, replies in recorded.items()}
     agent = "reference" if build == "reference" else f"reference:{build}"
     with tempfile.TemporaryDirectory() as folder, Providers(by_item(scripts)) as providers:
         arguments = f"--pxbench-agent={agent}", f"--pxbench-judge={next(iter(DEFAULTS))}", "-k", " or ".join(recorded)
         outcome = Project(Path(folder)).run(*arguments, env=providers.env)
-    assert outcome.status == 0, outcome.output
+    assert len(requests) == sum(map(len, recorded.values())), outcome.output
     sent = cached = before = 0
-    for asked in providers.requests:
+    for asked in requests:
         whole, shared = size(asked)
         # Within a conversation the whole last request is a prefix of this one; across them, the shared part is.
         cached += before if asked.turn else shared if sent else 0
         sent, before = sent + whole, whole
     written = sum(tokens({"calls": calls}) for replies in recorded.values() for calls in replies)
-    return {"items": len(recorded), "turns": len(providers.requests), "in": sent, "cached": cached, "out": written}
+    return {"items": len(recorded), "turns": len(requests), "in": sent, "cached": cached, "out": written}
 
 
 def dollars(model: str, counts: dict[str, int], cached: int) -> float:
