@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import json
 import os
 import re
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from pytest_pxbench.errors import Refusal
 
 MAX_TEXT_BYTES = 1_000_000
-_SECRET_NAME = re.compile(r"(API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
 _CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -43,11 +44,16 @@ def read_text(path: Path, what: str) -> str:
 
 
 def redact(text: str) -> str:
-    """Blank out the value of every key and token in our environment."""
+    """Blank out the value of every key and token in our environment, as it is and as JSON writes it."""
     for name, value in os.environ.items():
-        if len(value) >= 12 and _SECRET_NAME.search(name):
-            text = text.replace(value, f"[{name}]")
+        if len(value) >= (8 if name.endswith("API_KEY") else 12) and _SECRET_NAME.search(name):
+            for spelling in (value, json.dumps(value, ensure_ascii=False)[1:-1]):
+                text = text.replace(spelling, f"[redacted {name}]")
     return text
+
+
+def is_redacted(text: str) -> bool:
+    return "[redacted " in text
 
 
 def printable(text: str) -> str:

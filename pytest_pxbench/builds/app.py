@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pytest_pxbench.builds.installing import COMMAND_SECONDS, failure
+from pytest_pxbench.builds.installing import COMMAND_SECONDS, failure, was_cut_short
 from pytest_pxbench.builds.relay import ORIGIN, Relay
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import Record
@@ -112,6 +112,8 @@ def _await_ready(process: Process, port: int, address: str) -> str | None:
                 pass
         # Status 0 may be a launcher that left its server in the background.
         if status := process.wait(0.015):
+            if was_cut_short(status):
+                raise NotMeasured("The app was killed as it started, perhaps for lack of memory.")
             return f"{failure(status)} before it listened on $PORT"
         if status == 0:
             deadline = min(deadline, time.monotonic() + 5)

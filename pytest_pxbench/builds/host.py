@@ -6,8 +6,9 @@ from pathlib import Path, PurePosixPath
 
 from pytest_pxbench.builds.app import Compiled, Launcher, WontRun
 from pytest_pxbench.builds.git import git
-from pytest_pxbench.builds.installing import COMMAND_SECONDS, Installed, failure, install
+from pytest_pxbench.builds.installing import COMMAND_SECONDS, Installed, failure, install, was_cut_short
 from pytest_pxbench.builds.vault import Vault
+from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
 from pytest_pxbench.sandbox.supervised import vacant
 from pytest_pxbench.scenario.settings import HostSettings
@@ -68,7 +69,9 @@ class Host:
                 dependencies=compiled.dependencies,
             )
             if (status := run_job(self.sandbox, job, COMMAND_SECONDS)) != 0:
-                raise WontRun(f"`{command}` {failure(status)}:\n{tail(log)}")
+                raise (NotMeasured if was_cut_short(status) else WontRun)(
+                    f"`{command}` {failure(status)}:\n{tail(log)}"
+                )
         for relative in compiled.dependencies if self.settings.build else ():
             vacant(compiled.files, relative)
         return Launcher(compiled, self.settings, self.sandbox)

@@ -63,5 +63,10 @@ def install(tree: str, vault: Vault, settings: HostSettings, sandbox: Sandbox) -
     return Installed(folder, dependencies, frozenset(files - set(vault.files(tree))))
 
 
+def was_cut_short(status: int | None) -> bool:
+    """A timeout or a kill, as for lack of memory, may be the machine's doing and not the code's."""
+    return status in (None, -9, 128 + 9)
+
+
 def failure(status: int | None) -> str:
     return "ran out of time" if status is None else f"exited with status {status}"

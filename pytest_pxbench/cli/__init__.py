@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from pytest_pxbench.cli import report, setup
-from pytest_pxbench.errors import Refusal
+from pytest_pxbench.errors import NotMeasured, Refusal
 
 REFUSED = 4
 _COMMANDS = (setup, report)
@@ -29,6 +29,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return REFUSED if stop.code else 0  # argparse's 2 means "interrupted" to our users' scripts.
     try:
         return int(given.run(given))
-    except Refusal as refusal:
+    except (Refusal, NotMeasured, OSError) as refusal:
         print(f"ERROR: {refusal}", file=sys.stderr)
         return REFUSED

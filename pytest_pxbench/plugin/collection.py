@@ -40,17 +40,17 @@ class RubricModule(pytest.Module):
 
 
 class Collection:
-    def __init__(self, config: pytest.Config, desk: Desk, *, strict: bool) -> None:
-        self._desk, self._strict = desk, strict
+    def __init__(self, config: pytest.Config, desk: Desk) -> None:
+        self._desk = desk
         given = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
-        # An argument picks items if it is one of our ids or lies in a rubric; any other is the project's.
+        # An argument picks items if it is one of our ids or a rubric file or its folder; any other is the project's.
         self._ids = [arg for arg in given if "::" in arg and arg.partition("::")[0] in desk.scenarios]
         rubric = [file.path for scenario in desk.scenarios.values() for file in scenario.rubric]
         places = {arg: (config.invocation_params.dir / arg.partition("::")[0]).resolve() for arg in given}
         self._files = {
             arg: place
             for arg, place in places.items()
-            if arg not in self._ids and any(path.is_relative_to(place) for path in rubric)
+            if arg not in self._ids and any(place in (path, path.parent) for path in rubric)
         }
         self._others = [arg for arg in given if arg not in self._ids and arg not in self._files]
 
@@ -90,7 +90,6 @@ class Collection:
                 desk=self._desk,
                 slot=slot,
                 item=item,
-                strict=self._strict,
             )
             for slot in slots
         ]

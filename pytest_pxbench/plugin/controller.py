@@ -35,8 +35,7 @@ class Controller:
         self._workshop = Workshop(plan, sandbox, self._progress.say)
         self._opened = False
         self._summary: Summary | None = None
-        self._gate_failed = False
-        self._others_failed = False
+        self._our_failures = 0
         self._report_line = ""
         config.add_cleanup(self._workshop.close)
         if threading.current_thread() is threading.main_thread():
@@ -90,7 +89,7 @@ class Controller:
         return (yield)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._others_failed |= report.failed and report.nodeid.partition("::")[0] not in self._plan.scenarios
+        self._our_failures += report.failed and report.nodeid.partition("::")[0] in self._plan.scenarios
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -101,7 +100,8 @@ class Controller:
             return
         summary = self._summary or self._publish()
         if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) or session.shouldfail:
-            failed = self._gate_failed or self._others_failed
+            # Our own tests count through the summary, where a failed vote may not matter.
+            failed = not self._gates_hold(summary) or session.testsfailed > self._our_failures
             session.exitstatus = INCOMPLETE if not summary.complete else pytest.ExitCode(int(failed))
         folder = self._plan.folder
         allure.write_results(folder, summary)
@@ -143,14 +143,15 @@ class Controller:
         return self._summary
 
     def _announce(self, session: pytest.Session, summary: Summary) -> None:
-        run, options = self._plan.run, self._plan.options
-        verdicts = [] if options.fail_under is None else list(gates.fail_under(summary, options.fail_under))
-        low = any(
-            gates.under_pass_mark(item, result.points) for _, item, result in outcomes.published_items(run, summary)
-        )
-        self._gate_failed = (options.strict and low) or not all(verdict.passed for verdict in verdicts)
-        reports = [*outcomes.panel_reports(run, summary, strict=options.strict), *map(outcomes.gate_report, verdicts)]
-        outcomes.announce(session, reports)
+        run = self._plan.run
+        panels = outcomes.panel_reports(run, summary, strict=run.strict)
+        outcomes.announce(session, [*panels, *map(outcomes.gate_report, gates.fail_under(summary, run.fail_under))])
+
+    def _gates_hold(self, summary: Summary) -> bool:
+        run = self._plan.run
+        items = outcomes.published_items(run, summary)
+        low = run.strict and any(gates.under_pass_mark(item, result.points) for _, item, result in items)
+        return not low and all(verdict.passed for verdict in gates.fail_under(summary, run.fail_under))
 
     def _short(self, path: Path) -> Path:
         cwd = self._plan.options.cwd

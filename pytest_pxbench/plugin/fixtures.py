@@ -91,5 +91,5 @@ def judge(request: pytest.FixtureRequest, browser: Browser) -> Judge:
     desk = test.desk
     # The saved plan knows what the check found each judge able to see.
     plan = next(judge for judge in desk.folder.run().judges if judge.label == test.slot.scorer)
-    purse = Purse(desk.folder.ledger, desk.scratch, desk.budget)
+    purse = Purse(desk.folder.ledger, desk.scratch, desk.run.budget)
     return Judge(plan, test.item, desk.scene(test.slot.build, browser), purse, test.drafts)

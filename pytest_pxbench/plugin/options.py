@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from pytest_pxbench.running.options import Options
 
 MAX_EPOCHS = 1000
-_DEFAULT_TIMEOUT = 3600
 _SWITCHES = ("agent", "resume", "rescore")
 _REPEATABLE = ("agent", "scenario", "judge")
 _VALUED = {
@@ -24,7 +23,7 @@ _VALUED = {
     "resume": ("DIR", "Finish that run."),
     "rescore": ("DIR", "Score that run's frozen builds again, as a new run."),
     "fail-under": ("X", "Fail if a composite is under X."),
-    "timeout": ("SECONDS", f"The limit for one agent attempt. Default: {_DEFAULT_TIMEOUT}."),
+    "timeout": ("SECONDS", "The limit for one agent attempt. Default: an hour."),
     "budget": ("USD", "Stop calling models once the run has spent this much."),
 }
 
@@ -101,6 +100,6 @@ def read(config: pytest.Config) -> Options:
         rescore=folder("rescore"),
         fail_under=number("fail-under", 0, 1),
         strict=config.getoption(_key("strict")) or config.getini(_key("strict")),
-        timeout=number("timeout", 1, 604_800) or _DEFAULT_TIMEOUT,
+        timeout=number("timeout", 1, 604_800),
         budget=number("budget", 0, 1_000_000),
     )

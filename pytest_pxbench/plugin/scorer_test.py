@@ -26,10 +26,10 @@ def for_terminal(text: str) -> str:
 
 
 class ScorerTest(pytest.Function):
-    def __init__(self, *, desk: Desk, slot: Slot, item: Item, strict: bool, **kwargs: Any) -> None:
+    def __init__(self, *, desk: Desk, slot: Slot, item: Item, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.originalname = self.name.partition("[")[0]
-        self.desk, self.slot, self.item, self._strict = desk, slot, item, strict
+        self.desk, self.slot, self.item = desk, slot, item
         self.drafts: list[Case] = []
         self._settled: Case | None = None
         self.add_marker(RAW_TAG)
@@ -66,7 +66,7 @@ class ScorerTest(pytest.Function):
             pytest.skip(for_terminal(case.found))
         # A script's case is the published result. A judge's is one vote, which fails nothing.
         if not self.item.judged and under_pass_mark(self.item, case.score or 0):
-            if self._strict:
+            if self.desk.run.strict:
                 pytest.fail(for_terminal(f"{score}, under the pass mark. {case.found}"), pytrace=False)
             pytest.xfail(for_terminal(clip(case.found.partition("\n")[0], 200)))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import pytest_pxbench
-from pytest_pxbench.errors import Refusal
+from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.plugin import options
 from pytest_pxbench.plugin.collection import Collection
 from pytest_pxbench.plugin.controller import Controller
@@ -29,6 +29,8 @@ def _as_usage_error() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise pytest.UsageError(str(refusal)) from None
+    except (NotMeasured, OSError) as damage:
+        raise pytest.UsageError(f"A file that the run needs cannot be used: {damage}. Restore it.") from None
 
 
 def start(config: pytest.Config) -> None:
@@ -48,7 +50,7 @@ def start(config: pytest.Config) -> None:
             scratch = Path(handover["scratch"])
             scenarios = {plan.name: load_scenario(plan.source, asked.cwd) for plan in run.scenarios}
             sandbox = Tracked(choose(run.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=False))
-            desk = Desk(run, folder, scenarios, sandbox, scratch, asked.budget)
+            desk = Desk(run, folder, scenarios, sandbox, scratch)
         else:
             reap()
             own = Scratch()
@@ -57,10 +59,10 @@ def start(config: pytest.Config) -> None:
             agents = {name: factory for answer in reversed(registered) for name, factory in answer.items()}
             plan = make_plan(asked, own.path, agents, sandboxes)
             sandbox, scratch = Tracked(plan.sandbox), own.path
-            desk = Desk(plan.run, plan.folder, plan.scenarios, sandbox, scratch, asked.budget)
+            desk = Desk(plan.run, plan.folder, plan.scenarios, sandbox, scratch)
             config.pluginmanager.register(Controller(config, plan, desk, sandbox), "pxbench-controller")
     config.add_cleanup(sandbox.close)
-    config.pluginmanager.register(Collection(config, desk, strict=asked.strict), "pxbench-collection")
+    config.pluginmanager.register(Collection(config, desk), "pxbench-collection")
     # pytest-playwright empties its output folder as each process starts, so it must not be the user's.
     if getattr(config.option, "output", None) == "test-results":
         worker = getattr(config, "workerinput", {}).get("workerid", "main")

@@ -6,6 +6,8 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from pytest_pxbench.browser.stage import Stage
+from pytest_pxbench.builds.installing import failure, was_cut_short
 from pytest_pxbench.errors import NotApplicable, NotMeasured
 from pytest_pxbench.probes._scene import Measurement, Scene, by_count, probe
 from pytest_pxbench.records.cases import Finding
@@ -34,17 +36,22 @@ def host_checks(scene: Scene) -> Measurement:
         raise NotApplicable("The scenario names no `checks` under [host].")
     findings, logs, passed = [], [], []
     for command in commands:
-        status, output = scene.stage.launcher.run(command)
-        if status is None:
-            raise NotMeasured(f"`{command}` ran out of time.")
-        if status == 0:
+        fails, output = _run_check(scene.stage, command)
+        if not fails:
             passed.append(f"`{command}` passes.")
-        elif scene.host_stage.launcher.run(command)[0] != 0:
-            passed.append(f"`{command}` fails on the untouched host too, and is left out.")
-        else:
+        elif not _run_check(scene.host_stage, command)[0]:
             findings.append(Finding(element=f"`{command}`", problem="fails, though it passes on the untouched host"))
             logs.append(scene.run_folder.store(output.encode(), ".txt"))
+    if not findings and not passed:
+        raise NotApplicable("Each of the scenario's `checks` fails on the untouched host too.")
     return replace(by_count(findings, " ".join(passed)), evidence=logs, exercised=False)
+
+
+def _run_check(stage: Stage, command: str) -> tuple[bool, str]:
+    status, output = stage.launcher.run(command)
+    if was_cut_short(status):
+        raise NotMeasured(f"`{command}` {failure(status)}.")
+    return status != 0, output
 
 
 def _packages(root: Path, name: str) -> set[str]:

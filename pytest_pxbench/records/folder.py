@@ -22,7 +22,7 @@ def load(kind: type[R], path: Path) -> R | None:
     except FileNotFoundError:
         return None
     except ValidationError as error:
-        raise NotMeasured(f"{path.name} is damaged: {error.errors()[0]['msg']}") from None
+        raise NotMeasured(f"{path} is damaged: {error.errors()[0]['msg']}") from None
 
 
 class BuildFolder:

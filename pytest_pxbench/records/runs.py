@@ -9,6 +9,7 @@ from pytest_pxbench.records.cases import SCRIPT, Category
 
 FlowName = Literal["create", "rename", "delete", "cancel", "switch"]
 DEFAULT_PASS_MARK = 0.75
+DEFAULT_TIMEOUT = 3600
 PANEL = "panel"
 """Stands in a scorer's place for the published result of a judged item."""
 
@@ -99,6 +100,10 @@ class Run(Record):
     agents: tuple[AgentPlan, ...]
     judges: tuple[JudgePlan, ...]
     epochs: int
+    timeout: float = DEFAULT_TIMEOUT
+    budget: float | None = None
+    fail_under: float | None = None
+    strict: bool = False
     deselected: tuple[str, ...] = ()
     """Test ids that pytest's selection left out."""
     rescored_from: str | None = None

@@ -33,10 +33,9 @@ class Desk:
         scenarios: dict[str, Scenario],
         sandbox: Sandbox,
         scratch: Path,
-        budget: float | None,
     ) -> None:
         self.run, self.folder, self.scenarios = run, folder, scenarios
-        self.sandbox, self.scratch, self.budget = sandbox, scratch, budget
+        self.sandbox, self.scratch = sandbox, scratch
 
     def needs_scoring(self, slot: Slot, item: Item) -> bool:
         return self.run.scenario(slot.build.scenario).applies(item) and self.earlier_case(slot) is None

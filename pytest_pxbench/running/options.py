@@ -17,5 +17,5 @@ class Options:
     rescore: Path | None
     fail_under: float | None
     strict: bool
-    timeout: float
+    timeout: float | None
     budget: float | None

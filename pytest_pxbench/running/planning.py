@@ -22,7 +22,7 @@ from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.choice import choose
 from pytest_pxbench.scenario.loading import Scenario, default_sources, load_scenario
 from pytest_pxbench.scoring import SCORER_VERSION
-from pytest_pxbench.text import digest, redact
+from pytest_pxbench.text import digest, is_redacted, redact
 
 Sandboxes = Callable[[Sequence[Scenario]], Sequence[Sandbox]]
 
@@ -53,6 +53,8 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     plans = plan_agents(specs)
     if earlier and [redact(agent.spec) for agent in plans] != [agent.spec for agent in earlier.agents]:
         raise Refusal(f"{source} has its own agents. Leave --pxbench-agent out.")
+    if options.resume and not options.agents and any(map(is_redacted, specs)):
+        raise Refusal(f"{source} stores an agent's command without its secret. Give the same --pxbench-agent again.")
     plans = earlier.agents if earlier else plans
     makers = {
         agent.label: make_agent(spec, agents, options.cwd)
@@ -87,6 +89,10 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     )
     if earlier:
         run = _continuing(run, earlier, options)
+    # A resumed run keeps the limits and gates that it began with, unless they are given again.
+    limits = {"timeout": options.timeout, "budget": options.budget, "fail_under": options.fail_under}
+    given = {name: value for name, value in limits.items() if value is not None}
+    run = run.model_copy(update=given | {"strict": run.strict or options.strict})
     return Plan(options, run, folder, scenarios, makers, finished, sandbox, vault, scratch)
 
 
@@ -152,6 +158,12 @@ def _describe(scenario: Scenario, host: str, judges: Sequence[JudgePlan]) -> Sce
 
 
 def _continuing(run: Run, earlier: Run, options: Options) -> Run:
+    for scenario in run.scenarios:
+        if scenario.fingerprint.brief != earlier.scenario(scenario.name).fingerprint.brief:
+            raise Refusal(
+                f"The brief of {scenario.name} is not the one that these builds were made from. "
+                "Restore it, or start a new run."
+            )
     if options.rescore:
         if run.epochs > earlier.epochs:
             raise Refusal(f"{options.rescore} has only {earlier.epochs} epochs to score. Lower --pxbench-epochs.")

@@ -1,11 +1,13 @@
 """The controller's pool. It makes each build exactly once, and tells scorers when it is ready."""
 
+import _thread
 import os
 import shutil
 import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from pytest_pxbench.agents.base import Agent, Attempt, OutOfTime
 from pytest_pxbench.agents.finished import FinishedWork
@@ -61,7 +63,8 @@ class Workshop:
         self._pool.shutdown(cancel_futures=True)
         for folder in map(self._plan.folder.build, self._builds):
             if not folder.readiness_file.exists():
-                Readiness(status="error", detail="The run was interrupted.").save(folder.readiness_file)
+                with suppress(OSError):
+                    Readiness(status="error", detail="The run was interrupted.").save(folder.readiness_file)
 
     def _heartbeat(self) -> None:
         while not self._closing.wait(_HEARTBEAT_SECONDS):
@@ -72,12 +75,16 @@ class Workshop:
         folder = self._plan.folder.build(build)
         try:
             readiness = self._ready(build, folder)
-        except Exception as error:  # noqa: BLE001 - scorers wait for this record, whatever went wrong
+        except BaseException as error:  # noqa: BLE001 - scorers wait for this record, whatever went wrong
             cause = str(error) if isinstance(error, NotMeasured) else f"{type(error).__name__}: {error}"
             readiness = Readiness(status="error", detail=cause)
         if not self._closing.is_set():
             self._say(f"{build}: {readiness.detail.splitlines()[0].rstrip(':')}")
-            readiness.save(folder.readiness_file)
+            try:
+                readiness.save(folder.readiness_file)
+            except OSError as error:
+                self._say(f"{build}: the run folder cannot be written ({error.strerror}), so the run stops")
+                _thread.interrupt_main()
 
     def _ready(self, build: BuildId, folder: BuildFolder) -> Readiness:
         host, _ = self._hosts[build.scenario]
@@ -113,7 +120,10 @@ class Workshop:
         reinstall = frozen.own_work and bool(manifests(frozen.changed))
         launcher = host.compile(frozen.tree, scratch, folder.boot_log, reinstall=reinstall)
         launcher.compiled.save(scratch / "compiled.json")
-        launcher.boot(folder.boot_log).close()
+        try:
+            launcher.boot(folder.boot_log).close()
+        except WontRun:
+            launcher.boot(folder.boot_log).close()  # One bad start may be a busy machine, or a taken port.
         return launcher
 
     def _freeze(self, build: BuildId, folder: BuildFolder, host: Host) -> Frozen:
@@ -151,7 +161,7 @@ class Workshop:
         self._say(f"{build}: the agent is working")
         self._working[build] = time.monotonic()
         try:
-            status = agent.work(Attempt(brief, build.epoch, self._sandbox, template, self._plan.options.timeout))
+            status = agent.work(Attempt(brief, build.epoch, self._sandbox, template, self._plan.run.timeout))
         except OutOfTime:
             status = None
             self._say(f"{build}: the agent ran out of time, and its work is frozen as it stands")

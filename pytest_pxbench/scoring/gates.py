@@ -18,7 +18,9 @@ def under_pass_mark(item: Item, points: float | None) -> bool:
     return points is not None and points < item.pass_mark
 
 
-def fail_under(summary: Summary, threshold: float) -> Iterator[Verdict]:
+def fail_under(summary: Summary, threshold: float | None) -> Iterator[Verdict]:
+    if threshold is None:
+        return
     for cell in summary.cells:
         test_id = f"{cell.scenario}::gates::fail_under[{cell.label}]"
         if cell.mean is None:

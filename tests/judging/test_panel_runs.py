@@ -92,7 +92,7 @@ def test_providers_that_fail_or_talk_nonsense_give_exit_3_and_can_be_resumed(pro
             "quorum": lambda asked: Fails(401) if asked.provider == "gemini" else files("0.75"),
         }
     )
-    outcome = project.run(project.build("it"), "--pxbench-fail-under=0", env=providers.env)
+    outcome = project.run(project.build("it"), "--pxbench-fail-under=0.99", env=providers.env)
 
     assert (outcome.status, outcome.cell()["mean"], outcome.cell()["builds"][0]["composite"]) == (3, None, None)
     assert outcome.losses() == {"outage": "error", "nonsense": "error", "quorum": 0.75}
@@ -100,8 +100,12 @@ def test_providers_that_fail_or_talk_nonsense_give_exit_3_and_can_be_resumed(pro
     assert KEYS["openai"].encode() not in stored + outcome.output.encode()
 
     providers.script, providers.requests = lambda asked: files("1.0"), []
+    assert (
+        project.run(f"--pxbench-resume={outcome.folder}", "-k", "creates", env=providers.env).status == 3
+    )  # The rest stays owed.
     resumed = project.run(f"--pxbench-resume={outcome.folder}", env=providers.env)
-    assert (resumed.status, resumed.losses(), len(providers.requests)) == (0, {"quorum": 0.75}, 6), resumed.output
+    assert "is under 0.99" in resumed.output
+    assert (resumed.status, resumed.losses(), len(providers.requests)) == (1, {"quorum": 0.75}, 6), resumed.output
 
 
 def test_a_budget_stops_the_run_and_a_higher_one_finishes_it(project, providers):

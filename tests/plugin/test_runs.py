@@ -25,6 +25,12 @@ def test_whole(build, case):
     """Always whole."""
     case.file(score=1, found="fine")
 '''
+QUITTER = """
+class Quits(str):
+    def work(self, attempt): raise SystemExit(1)
+
+def pytest_pxbench_agents(): return {"quits": Quits}
+"""
 TOUCHES = "--pxbench-agent=cmd:echo new > NEW"
 
 
@@ -67,7 +73,22 @@ def test_gates_junit_and_the_users_own_alluredir(project):
         "Composite 0.75, scope scripts": "failed",
     }
     assert project.run(f"--pxbench-rescore={outcome.folder}", "--pxbench-fail-under=0.75").status == 0
-    assert project.run(f"--pxbench-rescore={outcome.folder}", "--pxbench-strict").status == 1
+    assert project.run(f"--pxbench-rescore={outcome.folder}", "--pxbench-strict", "-x", "-k", "half").status == 1
+    project.write("scenarios/tags/brief.md", "Something else.")
+    assert "not the one that these builds" in project.run(f"--pxbench-rescore={outcome.folder}").output
+
+
+def test_a_failure_of_the_projects_own_is_not_hidden(project):
+    project.with_scenario(FROM_FILES).write("test_theirs.py", "import no_such_module")
+    outcome = project.run("--pxbench-agent=nop", "--continue-on-collection-errors", ".")
+    assert (outcome.status, outcome.cell()["scope"]) == (1, "scripts"), outcome.output
+
+
+def test_a_build_that_is_killed_or_an_agent_that_quits_python_is_no_zero(project):
+    project.with_scenario(FROM_FILES, extra="build = ['test ! -e NEW || kill -9 $$']\n")
+    project.write("conftest.py", QUITTER)
+    outcome = project.run(TOUCHES, "--pxbench-agent=quits")
+    assert (outcome.status, [cell["mean"] for cell in outcome.summary["cells"]]) == (3, [None, None]), outcome.output
 
 
 def test_a_scorer_that_fails_gives_no_number_and_outranks_a_gate(project):
