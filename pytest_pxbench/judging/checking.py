@@ -14,7 +14,7 @@ from pytest_pxbench.records.cases import Usage
 from pytest_pxbench.records.runs import JudgePlan
 from pytest_pxbench.text import counted
 
-TYPICAL_CASE = {"input_cost_per_token": 12_000, "cache_read_input_token_cost": 130_000, "output_cost_per_token": 4_000}
+TYPICAL_CASE = {"input_cost_per_token": 10_000, "cache_read_input_token_cost": 35_000, "output_cost_per_token": 3_000}
 """Tokens at each price. See docs/measurements.md."""
 
 

@@ -8,8 +8,10 @@ _NOISE = re.compile(r" \[cursor=pointer\]")
 _REF = re.compile(r" \[ref=\w+\]")
 _EMPTY = re.compile(r"(generic|img|rowgroup)( \[ref=\w+\])?:?")
 _ROWS = ("listitem", "row", "article")
-_ROWS_SHOWN = 3
-_CONTENT = re.compile(r"(generic|paragraph|text|listitem|cell|row|list|strong|emphasis|time|img|status|heading)\b")
+_ROWS_SHOWN = 2
+_ONE_LINE = 3
+_OPERABLE = re.compile(r"(button|link|\w+box|menuitem\w*|option|tab|switch|radio|slider|spinbutton|treeitem)\b")
+_WORDS = re.compile(r"^(generic|text|time): ")
 
 
 @dataclass
@@ -29,7 +31,7 @@ def outline(snapshot: str, *, whole: bool) -> list[str]:
     for raw in snapshot.splitlines():
         depth, line = len(raw) - len(raw.lstrip()), re.sub(r"^'(.*)'(:?)$", r"\1\2", raw.strip().removeprefix("- "))
         # Only what can be operated needs its ref.
-        if _CONTENT.match(line) and "[cursor=pointer]" not in line:
+        if not _OPERABLE.match(line) and "[cursor=pointer]" not in line:
             line = _REF.sub("", line)
         while trail[-1][0] >= depth:
             trail.pop()
@@ -39,7 +41,7 @@ def outline(snapshot: str, *, whole: bool) -> list[str]:
 
 
 def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
-    lines = []
+    lines: list[str] = []
     rows = [node for node in parent.children if node.line.startswith(_ROWS) and node.size > 6]
     folded = [] if whole or len(rows) <= _ROWS_SHOWN + 1 else rows[_ROWS_SHOWN - 1 : -1]
     for node in parent.children:
@@ -50,10 +52,11 @@ def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
         elif _EMPTY.fullmatch(node.line) and not _REF.search(node.line):
             lines += _lines(node, depth, whole)
         else:
-            lines += [
-                " " * depth + node.line.removeprefix("generic: ").removesuffix(":"),
-                *_lines(node, depth + 1, whole),
-            ]
+            own, inner = _WORDS.sub("", node.line).removesuffix(":"), _lines(node, depth + 1, whole)
+            # A part with at most one control in it, such as a link's list item, reads well on one line.
+            if inner and len(inner) <= _ONE_LINE and sum("[ref=" in line for line in (own, *inner)) <= 1:
+                own, inner = f"{own}: {' · '.join(line.strip() for line in inner)}", []
+            lines += [" " * depth + own, *inner]
     return lines
 
 

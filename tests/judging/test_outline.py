@@ -7,7 +7,7 @@ def test_boxes_and_repeated_words_go_and_long_lists_fold():
     tree = '- generic [ref=e1]:\n  - button "Add task" [ref=e2] [cursor=pointer]:\n    - text: Add\n- list:\n' + ROW * 9
     lines = outline(tree, whole=False)
     assert lines[:2] == ['button "Add task" [ref=e2]', "list"]
-    assert (lines.count(" listitem"), " … 6 more rows" in lines) == (3, True)
+    assert (lines.count(" listitem"), " … 7 more rows" in lines) == (2, True)
     assert outline(tree, whole=True).count(" listitem") == 9
 
 
