@@ -15,6 +15,7 @@ from pytest_pxbench.sandbox.supervisor import in_background
 ORIGIN = "http://localhost:3000"
 """Where browsers see every app, so that no page or log differs by port."""
 _HOP_BY_HOP = {"connection", "keep-alive", "proxy-connection", "transfer-encoding"}
+_ASSETS = (".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".woff2", ".wasm")
 _CHUNK = 65536
 
 
@@ -121,6 +122,9 @@ class _Handler(BaseHTTPRequestHandler):
             return
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         destination = self.headers.get("Sec-Fetch-Dest", "empty")
+        # What a service worker passes on has lost its destination, but not its name.
+        if address.path.endswith(_ASSETS):
+            destination = "asset"
         exchange = Exchange(
             self.command,
             self.path.removeprefix(ORIGIN),

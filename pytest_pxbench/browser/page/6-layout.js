@@ -81,7 +81,15 @@ api.misalignments = () => {
 
 api.sidewaysScroll = () => Math.max(document.documentElement.scrollWidth - document.documentElement.clientWidth, 0);
 
-// New things that stick out of the screen, where no box of their own scrolls to show them.
+// Strips, tables and boards may scroll sideways. A whole dialog or form may not.
+function scrollsByDesign(box, element) {
+  const { right, height } = box.getBoundingClientRect();
+  if (!scrolls(box) || box.scrollWidth <= box.clientWidth || right > innerWidth + TOLERANCE) return false;
+  const isEditor = overlayOf(element) || element.matches('form input, form select, form textarea');
+  return !isEditor || height < innerHeight / 2 || Boolean(element.closest('table, [role=grid]'));
+}
+
+// New things that stick out of the screen.
 api.offScreen = () => {
   const width = document.documentElement.clientWidth;
   const scrolled = api.sidewaysScroll() > 1;
@@ -91,7 +99,7 @@ api.offScreen = () => {
     const [leftOut, rightOut] = [box.left + scrollX < -TOLERANCE, right > width + TOLERANCE];
     if (!leftOut && !rightOut) return false;
     const outer = [...ancestry(element)].slice(1);
-    if (outer.some((node) => scrolls(node) && node.getBoundingClientRect().right <= width + TOLERANCE && node.scrollWidth > node.clientWidth)) return false;
+    if (outer.some((node) => scrollsByDesign(node, element))) return false;
     const parked = outer.some((node) => floats(node) && node.getBoundingClientRect().left >= width - 1 && !fresh.has(node));
     const pushes = scrolled && rightOut && clipped(new DOMRect(box.left, box.top, right - box.left, box.height), element.parentElement).right > width;
     return !parked && (pushes || element.matches(NATIVE));
