@@ -1,5 +1,7 @@
 BIN := .venv/bin
 UV := $(shell command -v uv || echo .tools/bin/uv)
+# The tests start Python hundreds of times, and with this set it compiles every library each time.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick verify lint setup pins
 
@@ -7,12 +9,14 @@ demo: setup ## Score the reference build beside an agent that does nothing.
 	$(BIN)/pytest --pxbench-agent=reference --pxbench-agent=nop --pxbench-scenario=saved-views -n 2
 
 test: setup lint ## Everything but the sweeps.
+	@scripts/system-packages.sh --tests
 	$(BIN)/pytest -n 2 --dist=loadfile -m "not sweep"
 
 quick: .venv/installed ## The tests that boot nothing.
 	$(BIN)/pytest -m "not slow and not sweep"
 
 verify: setup ## The sweeps: every known answer, and repeatability.
+	@scripts/system-packages.sh --tests
 	$(BIN)/pytest -m sweep
 
 lint: .venv/installed

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+INCOMPLETE, REFUSED = 3, 4
+"""Exit statuses."""
+
 
 class Refusal(Exception):
     """Bad input, found before anything is spent. The message names the cause and the fix."""
@@ -14,6 +17,10 @@ class NotMeasured(Exception):
 
 class Unreached(NotMeasured):
     """The build changed the app, and scripts could not get to the change."""
+
+
+class OverBudget(NotMeasured):
+    """The run has spent what it may."""
 
 
 class NotAttempted(Exception):

@@ -9,12 +9,21 @@ _PACKAGE = Path(__file__).parent
 
 
 def bundled(folder: str) -> Path:
-    """`scenarios` or `rubric_tests`: inside a wheel, or beside the package in a checkout."""
+    """`scenarios`, `rubric_tests` or `sandbox`: inside a wheel, or beside the package in a checkout."""
     installed = _PACKAGE / "_bundled" / folder
     return installed if installed.is_dir() else _PACKAGE.parent / folder
 
 
 def cache(folder: str) -> Path:
-    path = Path(os.environ.get("PXBENCH_CACHE") or user_cache_path("pxbench")).absolute() / folder
+    return _within("pxbench", folder)
+
+
+def mounted_cache(folder: str) -> Path:
+    """For what sandboxes show. Their mount tables give its path away, so the path says nothing of us."""
+    return _within("app-workspaces", folder)
+
+
+def _within(name: str, folder: str) -> Path:
+    path = Path(os.environ.get("PXBENCH_CACHE") or user_cache_path(name)).absolute() / folder
     path.mkdir(parents=True, exist_ok=True)
     return path

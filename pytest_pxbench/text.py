@@ -11,6 +11,7 @@ from pytest_pxbench.errors import Refusal
 
 MAX_TEXT_BYTES = 1_000_000
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_named_secrets: set[str] = set()
 _CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -43,12 +44,23 @@ def read_text(path: Path, what: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def keep_secret(variable: str) -> None:
+    """Take that variable for a key, whatever it is called."""
+    _named_secrets.add(variable)
+
+
+def keys() -> dict[str, str]:
+    """Providers' keys and hosts' tokens, by variable."""
+    named = (name for name in os.environ if name.endswith("API_KEY") or name in _named_secrets)
+    return {name: value for name in named if len(value := os.environ[name].strip()) >= 8}
+
+
 def redact(text: str) -> str:
     """Blank out the value of every key and token in our environment, as it is and as JSON writes it."""
-    for name, value in os.environ.items():
-        if len(value) >= (8 if name.endswith("API_KEY") else 12) and _SECRET_NAME.search(name):
-            for spelling in (value, json.dumps(value, ensure_ascii=False)[1:-1]):
-                text = text.replace(spelling, f"[redacted {name}]")
+    others = {name: value for name, value in os.environ.items() if len(value) >= 12 and _SECRET_NAME.search(name)}
+    for name, value in (others | keys()).items():
+        for spelling in (value, json.dumps(value, ensure_ascii=False)[1:-1]):
+            text = text.replace(spelling, f"[redacted {name}]")
     return text
 
 

@@ -9,6 +9,11 @@ missing=""
 has git || missing="$missing git"
 has npm || missing="$missing nodejs npm"
 [ "$(uname)" != Linux ] || has bwrap || missing="$missing bubblewrap"
+# The tests start a Docker engine of their own, and make its base image.
+if [ "${1:-}" = --tests ]; then
+    has dockerd || missing="$missing docker.io"
+    has mmdebstrap || missing="$missing mmdebstrap"
+fi
 # Elsewhere than on Debian, `pxbench setup` fetches Playwright's own browser.
 if grep -qs '^ID=debian' /etc/os-release && [ -z "${PXBENCH_BROWSER:-}" ]; then
     has chromium-headless-shell || has chromium || missing="$missing chromium-headless-shell"
@@ -30,7 +35,7 @@ if [ -n "$missing" ]; then
     $as_root apt-get update -qq
     offered chromium-headless-shell || missing=$(echo "$missing" | sed 's/chromium-headless-shell/chromium/')
     # shellcheck disable=SC2086
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing >/dev/null
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
 fi
 
 node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' || {

@@ -1,11 +1,17 @@
+import os
+
 import pytest
 from hypothesis import settings
 
-from tests.support.project import Project
+from tests.support.coder import Coder
+from tests.support.engine import Engine
+from tests.support.project import CHECKOUT, Project
 from tests.support.providers import Providers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# No test may use the developer's own engine.
+os.environ["DOCKER_HOST"] = f"unix://{CHECKOUT}/tests/no-engine.sock"
 
 
 @pytest.fixture
@@ -18,3 +24,15 @@ def providers():
     with Providers() as server:
         yield server
     assert not server.violations
+
+
+@pytest.fixture
+def coder():
+    with Coder() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def engine():
+    with Engine() as running:
+        yield running

@@ -5,6 +5,8 @@ import re
 import pytest
 
 from pytest_pxbench import probes
+from pytest_pxbench.agents.programs import PROGRAMS
+from pytest_pxbench.agents.specs import make_agent
 from pytest_pxbench.plugin import hookspecs, options
 from pytest_pxbench.scenario.settings import HostSettings, Settings, read_toml
 from tests.support.project import CHECKOUT
@@ -30,6 +32,15 @@ def test_the_item_and_hook_examples_run(project):
     outcome = project.run("--pxbench-agent=replayer", project.build("it"))
     assert (outcome.losses("dir-it"), outcome.items("dir-it")["fits_a_small_phone"]["score"]) == ({}, 1), outcome.output
     assert outcome.items("replayer")["keeps_the_title"]["score"] == 1
+
+
+def test_the_agent_examples_load(project):
+    project.write("pyproject.toml", examples("agents.md", "toml")[0])
+    for name in ("agents/guide.md", "agents/skills/a.md"):
+        project.write(name, "text")
+    agents = [make_agent(name, {}, project.path) for name in ("codex", "guided", "mine")]
+    assert [agent.version for agent in agents] == ["0.176.0", PROGRAMS["claude-code"].version, None]
+    assert all(f"| `{name}` | {program.version} |" in page("agents.md") for name, program in PROGRAMS.items())
 
 
 def test_everything_public_is_in_the_manual():

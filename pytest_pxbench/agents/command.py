@@ -10,8 +10,10 @@ from pytest_pxbench.errors import Refusal
 
 class Command:
     def __init__(self, command: str) -> None:
+        lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+        lexer.whitespace_split = True
         try:
-            words = shlex.split(command, comments=True)
+            words = list(lexer)
         except ValueError as error:
             raise Refusal(f"cmd:{command} is not a whole shell command: {error}. Check its quotes.") from None
         self._command = command

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from pytest_pxbench.agents.base import Agent
 from pytest_pxbench.agents.command import Command
+from pytest_pxbench.agents.defined import Defined
+from pytest_pxbench.agents.definitions import Definition, read_definitions
 from pytest_pxbench.agents.finished import Branch, FinishedWork, Folder, Nop, Patch, Reference
+from pytest_pxbench.agents.programs import PROGRAMS
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.runs import AgentPlan
 from pytest_pxbench.text import digest, slug
 
-Maker = Agent | FinishedWork
+Maker = Agent | Defined | FinishedWork
 AgentFactory = Callable[[str | None], Agent]
 _ARGUMENTS = {"cmd": "COMMAND", "dir": "PATH", "patch": "FILE", "git": "REF"}
 
@@ -53,7 +56,11 @@ def make_agent(spec: str, registered: Mapping[str, AgentFactory], cwd: Path) -> 
     by_name = {name.lower(): factory for name, factory in registered.items()}
     if kind in by_name:
         return by_name[kind](argument)
-    known = ["nop", "reference", *(f"{name}:{what}" for name, what in _ARGUMENTS.items()), *by_name]
+    defined, pyproject = read_definitions(cwd)
+    if kind in defined or kind in PROGRAMS:
+        return Defined(kind, argument, defined.get(kind, Definition()), pyproject)
+    known = ["nop", "reference", *(f"{name}:{what}" for name, what in _ARGUMENTS.items())]
+    known += {*by_name, *defined, *PROGRAMS}
     raise Refusal(f"There is no agent {spec!r}. {suggest(kind, known)}")
 
 

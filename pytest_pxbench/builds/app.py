@@ -6,7 +6,7 @@ import socket
 import tempfile
 import time
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -44,10 +44,10 @@ class Launcher:
     def boot(self, log: Path | None = None) -> "App":
         return App(self, log)
 
-    def run(self, command: str) -> tuple[int | None, str]:
+    def run(self, command: str, scorers: Path | None = None) -> tuple[int | None, str]:
         """The exit status and output of a command, run on a copy of the build."""
         with ExitStack() as stack:
-            job = self.job(stack, command, {}, None)
+            job = replace(self.job(stack, command, {}, None), scorers=scorers)
             return run_job(self.sandbox, job, COMMAND_SECONDS), tail(job.log, 200)
 
     def job(self, stack: ExitStack, command: str, env: dict[str, str], log: Path | None) -> Job:
@@ -61,6 +61,7 @@ class Launcher:
             env=self.settings.env | env,
             dependencies=self.compiled.dependencies,
             keep=False,
+            image=self.settings.image,
         )
 
 

@@ -1,7 +1,11 @@
-"""The `build` fixture's object."""
+"""The objects of the fixtures `build` and `shell`."""
 
 from dataclasses import dataclass
 from pathlib import Path
+
+from pytest_pxbench.builds.app import Launcher
+from pytest_pxbench.builds.installing import failure, was_cut_short
+from pytest_pxbench.errors import NotMeasured
 
 
 @dataclass(frozen=True)
@@ -15,3 +19,19 @@ class Build:
     changed: tuple[str, ...]
     """Paths that were added, changed or removed."""
     diff: str
+
+
+@dataclass(frozen=True)
+class Shell:
+    _launcher: Launcher
+    _beside: Path
+
+    def __call__(self, command: str, *, scorers: str | Path | None = None) -> tuple[int, str]:
+        """The exit status and the end of the output. `scorers` is a folder, relative to the item's file."""
+        folder = None if scorers is None else (self._beside / scorers).resolve()
+        if folder and not folder.is_dir():
+            raise NotMeasured(f"The scorers {folder} are no folder. Correct the path.")
+        status, output = self._launcher.run(command, folder)
+        if status is None or was_cut_short(status):
+            raise NotMeasured(f"`{command}` {failure(status)}:\n{output}")
+        return status, output

@@ -1,12 +1,14 @@
 """A host pinned to one tree: the ground that attempts start from and builds are compiled on."""
 
+import os
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from pytest_pxbench.builds.app import Compiled, Launcher, WontRun
 from pytest_pxbench.builds.git import git
-from pytest_pxbench.builds.installing import COMMAND_SECONDS, Installed, failure, install, was_cut_short
+from pytest_pxbench.builds.installing import COMMAND_SECONDS, Installed, failure, was_cut_short
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
@@ -36,9 +38,11 @@ class Host:
     sandbox: Sandbox
     installed: Installed
 
-    def lay_out(self, workspace: Path) -> None:
+    def lay_out(self, workspace: Path, added: Mapping[str, bytes]) -> None:
         """What an agent finds: the app, ready to run, in a repository with one plain commit."""
         self.vault.checkout(self.tree, workspace)
+        for name, content in added.items():
+            vacant(workspace, name).write_bytes(content)
         git("init", "--quiet", "--template=", "--initial-branch=main", cwd=workspace)
         git("config", "user.name", _AUTHOR["GIT_AUTHOR_NAME"], cwd=workspace)
         git("config", "user.email", _AUTHOR["GIT_AUTHOR_EMAIL"], cwd=workspace)
@@ -49,15 +53,20 @@ class Host:
         made = sorted([*self.installed.files, *self.installed.dependencies])
         (workspace / ".git" / "info" / "exclude").write_text("".join(f"/{name}\n" for name in made))
 
-    def freeze(self, workspace: Path) -> str:
+    def freeze(self, workspace: Path, added: Collection[str]) -> str:
+        """`added` names what the agent's definition put there, which is no part of its work."""
         candidates = [*self.vault.files(self.tree), *self.vault.unignored(workspace)]
-        return self.vault.freeze(workspace, candidates, lambda name: not self.installed.made(name))
+        tree = self.vault.freeze(workspace, candidates, lambda name: not (self.installed.made(name) or name in added))
+        return self.vault.restore(tree, self.tree, added) if added else tree
 
-    def compile(self, tree: str, folder: Path, log: Path, *, reinstall: bool = False) -> Launcher:
+    def compile(self, tree: str, folder: Path, log: Path, installed: Installed) -> Launcher:
         """Raises WontRun if a `build` command fails."""
-        installed = install(tree, self.vault, self.settings, self.sandbox) if reinstall else self.installed
         compiled = Compiled(source=folder / "source", files=folder / "files", dependencies=installed.dependencies)
         self.vault.checkout(tree, compiled.source)
+        for link in filter(Path.is_symlink, list(compiled.source.rglob("*"))):
+            # Scorers read these files outside any sandbox.
+            if not Path(os.path.realpath(link)).is_relative_to(compiled.source.resolve()):
+                link.unlink()
         installed.copy_files_to(compiled.files)
         self.vault.checkout(tree, compiled.files)
         for command in self.settings.build:
@@ -67,6 +76,7 @@ class Host:
                 log=log,
                 env=self.settings.env,
                 dependencies=compiled.dependencies,
+                image=self.settings.image,
             )
             if (status := run_job(self.sandbox, job, COMMAND_SECONDS)) != 0:
                 raise (NotMeasured if was_cut_short(status) else WontRun)(

@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -10,8 +11,8 @@ from filelock import FileLock
 from pytest_pxbench import paths
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.sandbox import toolchains
-from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
+from pytest_pxbench.sandbox import registries
+from pytest_pxbench.sandbox.base import Job, Sandbox, run_job, toolchain
 from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import digest, tail
 
@@ -36,9 +37,16 @@ class Installed:
             shutil.copy2(self.folder / name, workspace / name, follow_symlinks=False)
 
 
-def install(tree: str, vault: Vault, settings: HostSettings, sandbox: Sandbox) -> Installed:
+@dataclass(frozen=True)
+class Proxy:
+    port: int
+    variables: Mapping[str, str]
+
+
+def install(tree: str, vault: Vault, settings: HostSettings, sandbox: Sandbox, proxy: Proxy | None = None) -> Installed:
+    """With a proxy, `setup` has that in place of the network."""
     recipe = settings.model_dump_json(include={"setup", "env"})
-    home = paths.cache("hosts") / digest(tree, recipe, sandbox.name, *map(str, toolchains.programs()))
+    home = paths.mounted_cache("hosts") / digest(tree, recipe, toolchain(sandbox, settings.image))
     folder, done, log = home / "workspace", home / "done", home / "setup.log"
     if not settings.setup:
         return Installed(folder, {}, frozenset())
@@ -47,9 +55,14 @@ def install(tree: str, vault: Vault, settings: HostSettings, sandbox: Sandbox) -
             shutil.rmtree(home, ignore_errors=True)
             vault.checkout(tree, folder)
             for command in settings.setup:
-                job = Job(command=command, workspace=folder, log=log, env=settings.env, network=True)
+                job = Job(
+                    command=command, workspace=folder, log=log, env=settings.env, network=True, image=settings.image
+                )
+                if proxy:
+                    env, readable = {**job.env, **proxy.variables}, registries.certificates()
+                    job = replace(job, network=False, env=env, reachable=[proxy.port], readable=readable)
                 if (status := run_job(sandbox, job, COMMAND_SECONDS)) != 0:
-                    raise NotMeasured(f"its setup command `{command}` {failure(status)}:\n{tail(log)}")
+                    raise NotMeasured(f"The setup command `{command}` {failure(status)}:\n{tail(log)}")
             done.touch()
     dependencies, files = {}, set()
     for parent, folders, filenames in os.walk(folder):

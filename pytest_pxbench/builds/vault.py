@@ -66,6 +66,13 @@ class Vault:
             run("update-index", "--add", "-z", "--stdin", stdin=b"".join(name + b"\0" for name in chosen))
             return run("write-tree").decode().strip()
 
+    def restore(self, tree: str, original: str, files: Iterable[str]) -> str:
+        """The tree, with those of the files that the original has."""
+        with self._index(self._path) as run:
+            run("read-tree", tree)
+            run("update-index", "-z", "--index-info", stdin=run("ls-tree", "-z", original, "--", *files))
+            return run("write-tree").decode().strip()
+
     def checkout(self, tree: str, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         with self._index(folder) as run:

@@ -5,11 +5,10 @@ import io
 import sys
 from collections.abc import Sequence
 
-from pytest_pxbench.cli import report, setup
-from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.cli import clean, doctor, report, setup
+from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
-REFUSED = 4
-_COMMANDS = (setup, report)
+_COMMANDS = (setup, doctor, report, clean)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

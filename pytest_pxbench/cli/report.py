@@ -5,12 +5,11 @@ import shutil
 import sys
 from pathlib import Path
 
+from pytest_pxbench.errors import INCOMPLETE
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.reports import allure, terminal
 from pytest_pxbench.reports.rendering import render
 from pytest_pxbench.running.publishing import publish
-
-INCOMPLETE = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,18 +1,14 @@
 """One model behind litellm: retries, rejected parameters and the bill."""
 
-import os
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from functools import cache
-from types import ModuleType
 from typing import Any
 
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.providers import has_price, litellm, retry_after
 from pytest_pxbench.records.cases import Usage
 from pytest_pxbench.text import clip, redact
 
@@ -32,30 +28,6 @@ class ContextFull(NotMeasured):
 
 class ImageRefused(NotMeasured):
     pass
-
-
-@cache
-def litellm() -> ModuleType:
-    """It takes seconds to import, and left alone it reads .env files and fetches tables from the web."""
-    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-    os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
-    os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-    import litellm
-
-    litellm.suppress_debug_info = True
-    return litellm
-
-
-def facts(model: str) -> Mapping[str, Any]:
-    """What litellm's table says of a model; empty for one that it does not know."""
-    table = litellm().model_cost
-    known: Mapping[str, Any] = table.get(model) or {}
-    provider, _, name = model.partition("/")
-    return known or (table[name] if table.get(name, {}).get("litellm_provider") == provider else {})
-
-
-def has_price(model: str) -> bool:
-    return facts(model).get("input_cost_per_token") is not None
 
 
 @dataclass(frozen=True)
@@ -151,12 +123,5 @@ class Client:
 
 
 def _retry_after(error: Exception) -> float | None:
-    headers = getattr(error, "litellm_response_headers", None) or getattr(
-        getattr(error, "response", None), "headers", {}
-    )
-    value = str(headers.get("retry-after", ""))
-    with suppress(ValueError):
-        return max(0, float(value))
-    with suppress(ValueError, TypeError):
-        return max(0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
-    return None
+    response = getattr(error, "response", None)
+    return retry_after(getattr(error, "litellm_response_headers", None) or getattr(response, "headers", {}))

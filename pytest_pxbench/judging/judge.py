@@ -103,7 +103,7 @@ class _Hearing:
                 self._vision = False
             else:
                 self._usage += reply.usage
-                self._purse.ledger.add(reply.usage)
+                self._purse.folder.ledger.add(reply.usage)
                 return reply
 
     def _run_all(self, calls: list[Message]) -> list[tuple[str, str, bytes | None]]:

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.records.ledger import Ledger
+from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.text import slug
 
 CALLS_AT_ONCE = 4
@@ -18,7 +17,7 @@ CALLS_AT_ONCE = 4
 
 @dataclass(frozen=True)
 class Purse:
-    ledger: Ledger
+    folder: RunFolder
     locks: Path
     budget: float | None
 
@@ -31,14 +30,5 @@ class Purse:
             except Timeout:
                 time.sleep(0.02)
         with held:
-            self._require_funds()
+            self.folder.require_funds(self.budget)
             yield
-
-    def _require_funds(self) -> None:
-        if self.budget is None:
-            return
-        spent = self.ledger.total().dollars
-        if spent is None:
-            raise NotMeasured("A provider reported no token counts, so the budget cannot be kept.")
-        if spent >= self.budget:
-            raise NotMeasured(f"The budget of ${self.budget:g} is spent. Resume with a higher --pxbench-budget.")

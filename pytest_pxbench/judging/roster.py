@@ -1,18 +1,11 @@
 """Who sits on the panel."""
 
-import os
 from collections.abc import Sequence
 
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.judging.client import litellm
+from pytest_pxbench.providers import PROVIDERS, litellm
 from pytest_pxbench.records.runs import JudgePlan, Run
 from pytest_pxbench.text import slug
-
-DEFAULTS = {
-    "anthropic/claude-sonnet-5-5": ("ANTHROPIC_API_KEY",),
-    "openai/gpt-6.1-terra": ("OPENAI_API_KEY",),
-    "gemini/gemini-3.8-flash": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
-}
 
 
 def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
@@ -20,7 +13,8 @@ def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
         if len(asked) > 1:
             raise Refusal("--pxbench-judge=none means scripts only. Give it alone, or leave it out.")
         return ()
-    models = [_qualified(model) for model in asked] or [model for model, keys in DEFAULTS.items() if _has(keys)]
+    defaults = [f"{name}/{provider.default_model}" for name, provider in PROVIDERS.items() if provider.key]
+    models = [_qualified(model) for model in asked] or defaults
     if len(set(models)) < len(models):
         raise Refusal("A judge is given twice, and would vote twice. Give each model once.")
     providers = [model.partition("/")[0] for model in models]
@@ -31,15 +25,11 @@ def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
 
 
 def missing_keys_advice(run: Run) -> str:
-    missing = [keys[0] for keys in DEFAULTS.values() if not _has(keys)]
+    missing = [provider.key_variables[0] for provider in PROVIDERS.values() if not provider.key]
     if not missing or not any(item.judged for scenario in run.scenarios for item in scenario.items):
         return ""
     what = "complete the panel" if run.judges else "score the judged items too"
     return f"To {what}, set {', '.join(missing)}."
-
-
-def _has(keys: Sequence[str]) -> bool:
-    return any(os.environ.get(key, "").strip() for key in keys)
 
 
 def _qualified(model: str) -> str:

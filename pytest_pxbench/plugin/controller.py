@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from pytest_pxbench.errors import Refusal
+from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.judging.roster import missing_keys_advice
 from pytest_pxbench.plugin import outcomes
 from pytest_pxbench.plugin.progress import Progress
@@ -24,8 +24,6 @@ from pytest_pxbench.running.publishing import publish, record_overrides
 from pytest_pxbench.running.workshop import Workshop
 from pytest_pxbench.sandbox.choice import Tracked
 from pytest_pxbench.scoring import gates
-
-INCOMPLETE = 3
 
 
 class Controller:

@@ -10,7 +10,7 @@ from pytest_pxbench.browser.launch import launch
 from pytest_pxbench.browser.stage import Stage
 from pytest_pxbench.browser.tab import context_options
 from pytest_pxbench.builds.app import App
-from pytest_pxbench.builds.build import Build
+from pytest_pxbench.builds.build import Build, Shell
 from pytest_pxbench.judging.judge import Judge
 from pytest_pxbench.judging.purse import Purse
 from pytest_pxbench.plugin.scorer_test import ScorerTest
@@ -24,7 +24,7 @@ def register(node: pytest.Collector) -> None:
     pytest.register_fixture(name="browser", func=browser, node=node, scope="session")
     # A project's own, with its base URL or saved sign-in, is meant for another server.
     pytest.register_fixture(name="browser_context_args", func=lambda: {}, node=node, scope="session")
-    for fixture in (scenario, sandbox, build, app, page, feature, case, judge):
+    for fixture in (scenario, sandbox, build, shell, app, page, feature, case, judge):
         pytest.register_fixture(name=fixture.__name__, func=fixture, node=node)
 
 
@@ -55,6 +55,12 @@ def build(request: pytest.FixtureRequest) -> Build:
     """The frozen build. Its agent ran once, however many items and workers ask."""
     test = _test(request)
     return test.desk.build(test.slot.build)
+
+
+def shell(request: pytest.FixtureRequest) -> Shell:
+    """Runs a command on a copy of the build, in a new sandbox."""
+    test = _test(request)
+    return Shell(test.desk.launcher(test.slot.build.scenario, test.slot.build), test.path.parent)
 
 
 def app(request: pytest.FixtureRequest) -> Iterator[App]:
@@ -91,5 +97,5 @@ def judge(request: pytest.FixtureRequest, browser: Browser) -> Judge:
     desk = test.desk
     # The saved plan knows what the check found each judge able to see.
     plan = next(judge for judge in desk.folder.run().judges if judge.label == test.slot.scorer)
-    purse = Purse(desk.folder.ledger, desk.scratch, desk.run.budget)
+    purse = Purse(desk.folder, desk.scratch, desk.run.budget)
     return Judge(plan, test.item, desk.scene(test.slot.build, browser), purse, test.drafts)

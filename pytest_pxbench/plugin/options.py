@@ -14,11 +14,15 @@ MAX_EPOCHS = 1000
 _SWITCHES = ("agent", "resume", "rescore")
 _REPEATABLE = ("agent", "scenario", "judge")
 _VALUED = {
-    "agent": ("SPEC", "Score this agent: reference, nop, cmd:COMMAND, dir:PATH, patch:FILE or git:REF. Repeatable."),
+    "agent": (
+        "SPEC",
+        "claude-code, codex, gemini-cli, opencode or mini-swe-agent, each with an optional :MODEL; "
+        "cmd:COMMAND, dir:PATH, patch:FILE, git:REF, reference or nop. Repeatable.",
+    ),
     "scenario": ("NAME|PATH", "Repeatable. Default: those under ./scenarios, else the bundled saved-views."),
     "epochs": ("N", "Attempts for each agent and scenario. Default: 1."),
     "judge": ("MODEL", "A litellm model, or `none`. Repeatable. Default: one for each provider whose key is set."),
-    "sandbox": ("NAME", "auto, bubblewrap or none. Default: auto, the strongest that works."),
+    "sandbox": ("NAME", "auto, docker, bubblewrap or none. Default: auto, the strongest that works."),
     "out": ("DIR", "The run folder. Default: reports/<run id>."),
     "resume": ("DIR", "Finish that run."),
     "rescore": ("DIR", "Score that run's frozen builds again, as a new run."),

@@ -20,6 +20,7 @@ from pytest_pxbench.running.scratch import Scratch, reap
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
 from pytest_pxbench.sandbox.choice import Tracked, choose
+from pytest_pxbench.sandbox.docker.containers import Docker
 from pytest_pxbench.scenario.loading import Scenario, load_scenario
 
 
@@ -39,10 +40,12 @@ def start(config: pytest.Config) -> None:
     config.addinivalue_line("filterwarnings", "ignore::UserWarning:pydantic")
     config.addinivalue_line("markers", f"{RAW_TAG}: one scorer's test of one rubric item")
 
+    docker = Docker()
+
     def sandboxes(scenarios: Sequence[Scenario]) -> list[Sandbox]:
         private = [Path(pytest_pxbench.__file__).parent, asked.cwd, *(scenario.folder for scenario in scenarios)]
         registered = config.hook.pytest_pxbench_sandboxes(config=config)
-        return [Bubblewrap(hidden=private), *(sandbox for answer in registered for sandbox in answer)]
+        return [docker, Bubblewrap(hidden=private), *(sandbox for answer in registered for sandbox in answer)]
 
     with _as_usage_error():
         if handover := getattr(config, "workerinput", {}).get("pxbench"):
@@ -53,6 +56,7 @@ def start(config: pytest.Config) -> None:
             desk = Desk(run, folder, scenarios, sandbox, scratch)
         else:
             reap()
+            docker.reap()
             own = Scratch()
             config.add_cleanup(own.remove)
             registered = config.hook.pytest_pxbench_agents(config=config)

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.errors import NotMeasured, OverBudget, Refusal
+from pytest_pxbench.records.attempts import LeakCheck
 from pytest_pxbench.records.base import FORMAT, Record, write_whole
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.ledger import Ledger
@@ -33,14 +34,20 @@ class BuildFolder:
         self.feature_file = path / "feature.json"
         self.patch = path / "changes.patch"
         self.agent_log = path / "agent.log"
+        self.transcript_file = path / "transcript.json"
+        self.leaks_file = path / "leak-check.json"
         self.boot_log = path / "boot.log"
 
     def frozen(self) -> Frozen | None:
         return load(Frozen, self.frozen_file)
 
     def copy_frozen(self, source: "BuildFolder") -> None:
-        for path in filter(Path.exists, (source.patch, source.agent_log, source.frozen_file)):
+        attempt = source.patch, source.agent_log, source.transcript_file, source.leaks_file, source.frozen_file
+        for path in filter(Path.exists, attempt):
             write_whole(self.path / path.name, path.read_bytes())
+
+    def leak_check(self) -> LeakCheck | None:
+        return load(LeakCheck, self.leaks_file)
 
     def readiness(self) -> Readiness | None:
         return load(Readiness, self.readiness_file)
@@ -52,6 +59,7 @@ class RunFolder:
         self.run_file = path / "run.json"
         self.summary_file = path / "summary.json"
         self.ledger = Ledger(path / "spending.jsonl")
+        self.agent_ledger = Ledger(path / "agent-spending.jsonl")
         self.allure_results = path / "allure-results"
         self.report = path / "report" / "index.html"
 
@@ -65,6 +73,15 @@ class RunFolder:
             raise Refusal(f"{self.path} holds no run. Give the folder that has run.json in it.") from None
         except (ValueError, KeyError, TypeError):
             raise Refusal(f"{self.run_file} is damaged. Restore it, or start a new run.") from None
+
+    def require_funds(self, budget: float | None) -> None:
+        if budget is None:
+            return
+        spent = (self.ledger.total() + self.agent_ledger.total()).dollars
+        if spent is None:
+            raise NotMeasured("A provider reported no token counts, so the budget cannot be kept.")
+        if spent >= budget:
+            raise OverBudget(f"The budget of ${budget:g} is spent. Resume with a higher --pxbench-budget.")
 
     def host_pack(self, scenario: str) -> Path:
         return self.path / "hosts" / f"{scenario}.pack"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
+from pytest_pxbench.records.attempts import Effort
 from pytest_pxbench.records.base import FORMAT, Record
 from pytest_pxbench.records.cases import SCRIPT, Category
 
@@ -59,6 +60,9 @@ class ScenarioPlan(Record):
 class AgentPlan(Record):
     spec: str
     label: str
+    version: str | None = None
+    """Of the agent's program, where we install it."""
+    model: str | None = None
 
 
 class JudgePlan(Record):
@@ -138,6 +142,8 @@ class Frozen(Record):
     tree: str
     """The git tree id of the frozen files."""
     changed: tuple[str, ...]
+    stopped_by: Literal["timeout", "budget"] | None = None
+    effort: Effort | None = None
 
 
 class Readiness(Record):

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from pytest_pxbench.records.attempts import Effort, Leak
 from pytest_pxbench.records.base import FORMAT, Record
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 
@@ -11,7 +12,7 @@ Scope = Literal["full", "scripts", "subset"]
 class Flag(Record):
     """Something for a person to look at. It never changes a score."""
 
-    kind: Literal["dissent", "split", "addresses_judge"]
+    kind: Literal["dissent", "split", "addresses_judge", "leak", "limit"]
     message: str
 
 
@@ -37,6 +38,16 @@ class ItemResult(Record):
         return "–" if self.state is State.NOT_ATTEMPTED else self.state.replace("_", " ")
 
 
+class Making(Record):
+    """How an agent's build came about."""
+
+    seconds: float
+    stopped_by: Literal["timeout", "budget"] | None
+    effort: Effort | None
+    leaks: tuple[Leak, ...] | None
+    """None where no check was made."""
+
+
 class BuildResult(Record):
     epoch: int
     complete: bool
@@ -46,6 +57,7 @@ class BuildResult(Record):
     attempted_mean: float | None
     categories: dict[Category, float | None]
     flags: tuple[Flag, ...] = ()
+    attempt: Making | None = None
     items: tuple[ItemResult, ...]
 
 
@@ -55,6 +67,7 @@ class Cell(Record):
     label: str
     scope: Scope
     notes: tuple[str, ...]
+    public_host: bool = False
     mean: float | None
     bounds: tuple[float, float] | None
     attempted_mean: float | None
@@ -65,6 +78,7 @@ class Summary(Record):
     format: int = FORMAT
     run: str
     judge_usage: Usage
+    agent_usage: Usage = Usage()
     cells: tuple[Cell, ...]
 
     @property

@@ -78,6 +78,7 @@ class _BuildWriter:
         rows = [(category.label, words.category((build,), category)) for category in Category]
         rows += [("Composite", shown), ("Of what was attempted", words.figure(build.attempted_mean))]
         rows += [("Scope", cell.scope), ("Agent", cell.agent), ("Sandbox", self._run.sandbox)]
+        rows += words.attempt_rows((build,), public_host=cell.public_host).items()
         table = "".join(f"<tr><td>{escape(name)}</td><td><b>{escape(value)}</b></td></tr>" for name, value in rows)
         result = self._result("composite", f"Composite {shown}, scope {cell.scope}", None)
         result.descriptionHtml = f"<table>{table}</table>" + "".join(f"<p>{escape(note)}</p>" for note in cell.notes)
@@ -91,6 +92,7 @@ class _BuildWriter:
             )
         result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
         logs = {"Diff": self._files.patch, "Agent's output": self._files.agent_log, "Boot log": self._files.boot_log}
+        logs |= {"Transcript": self._files.transcript_file, "Leak check": self._files.leaks_file}
         result.attachments = [found for name, path in logs.items() for found in self._attach(name, path)]
         return result
 

@@ -33,8 +33,9 @@ def closing_text(summary: Summary, *, width: int, colour: bool) -> str:
                 console.print(Padding(Text(printable(redact(line))), (0, 0, 0, 2), expand=False))
         for note in cells[0].notes:
             console.print(Text(note, style="dim"))
-    if summary.judge_usage.turns:
-        console.print(Text(f"Judges cost {words.spending(summary.judge_usage)}."))
+    for who, usage in (("Agents", summary.agent_usage), ("Judges", summary.judge_usage)):
+        if usage.turns:
+            console.print(Text(f"{who} cost {words.spending(usage)}."))
     return "".join(f"{line.rstrip()}\n" for line in out.getvalue().splitlines())
 
 
@@ -53,6 +54,9 @@ def _table(scenario: str, cells: tuple[Cell, ...]) -> Table:
     if any(cell.attempted_mean not in (None, cell.mean) for cell in cells):
         table.add_row("Of what was attempted", *attempted)
     table.add_row("Scope", *(cell.scope for cell in cells))
+    attempts = [words.attempt_rows(cell.builds, public_host=cell.public_host) for cell in cells]
+    for name in max(attempts, key=len):
+        table.add_row(name, *(rows.get(name, "") for rows in attempts))
     return table
 
 

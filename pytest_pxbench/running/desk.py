@@ -21,7 +21,7 @@ from pytest_pxbench.running.scratch import place
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.scenario.loading import Scenario
 
-_NEED_THE_APP = {"app", "page", "feature", "judge"}
+_NEED_THE_APP = {"shell", "app", "page", "feature", "judge"}
 _POLL_SECONDS = 0.05
 
 

@@ -12,6 +12,7 @@ from pytest_pxbench.discovery.feature import discover
 from pytest_pxbench.discovery.host import explore_host
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.folder import load
+from pytest_pxbench.sandbox.base import toolchain
 from pytest_pxbench.sandbox.choice import require_undisturbed
 from pytest_pxbench.text import digest
 
@@ -48,9 +49,9 @@ def _cached(stage: Stage, *parts: str) -> Path:
     )
     key = digest(
         *parts,
-        scenario.settings.host.model_dump_json(exclude={"path", "checks"}),
+        scenario.settings.host.how_it_runs(),
         stage.browser.version,
-        stage.launcher.sandbox.name,
+        toolchain(stage.launcher.sandbox, scenario.settings.host.image),
         *(path.read_bytes() for path in (*code, *scenario.stand_ins.values())),
     )
     return paths.cache("maps") / f"{key}.json"

@@ -23,8 +23,9 @@ def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[st
     builds = list(dict.fromkeys(slot.build for slot in to_score))
     unchanged = {key for key, tree in plan.finished.items() if tree == run.scenario(key[0]).fingerprint.host}
     paid = [slot.scorer for slot in to_score if (slot.build.scenario, slot.build.agent) not in unchanged]
+    workshop.check_agents(builds)
     judges, checks_cost = check_judges(run.judges, paid, run.budget, say)
-    workshop.prepare(list(dict.fromkeys(build.scenario for build in builds)))
+    workshop.prepare(builds)
     # What a run once set out to score stays owed, whatever is selected when it is resumed.
     earlier = folder.run() if plan.options.resume else None
     owed = {slot.test_id() for slot in earlier.slots()} - set(earlier.deselected) if earlier else set()

@@ -8,15 +8,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pytest_pxbench import paths
+from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.finished import Branch, FinishedWork
 from pytest_pxbench.agents.specs import AgentFactory, Maker, make_agent, plan_agents
+from pytest_pxbench.builds.fetching import fetch_host
 from pytest_pxbench.builds.git import GitError
 from pytest_pxbench.builds.sources import Sources
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.roster import plan_judges
 from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.records.runs import BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
+from pytest_pxbench.records.runs import AgentPlan, BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
 from pytest_pxbench.running.options import Options
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.choice import choose
@@ -61,6 +63,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
         for agent, spec in zip(plans, specs, strict=True)
         if not options.rescore
     }
+    plans = tuple(_pinned(agent, makers.get(agent.label), options) for agent in plans)
     kept = tuple(judge.model for judge in earlier.judges) or ("none",) if earlier and options.resume else ()
     judges = plan_judges(options.judges or kept)
     vault = Vault(scratch / "objects")
@@ -96,6 +99,17 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     return Plan(options, run, folder, scenarios, makers, finished, sandbox, vault, scratch)
 
 
+def _pinned(agent: AgentPlan, maker: Maker | None, options: Options) -> AgentPlan:
+    if not isinstance(maker, Defined):
+        return agent
+    if options.resume and (agent.version, agent.model) != (maker.version, maker.model):
+        raise Refusal(
+            f"{options.resume} ran {agent.label} {agent.version} on {agent.model}, and now it is "
+            f"{maker.version} on {maker.model}. Define it as it was, or start a new run."
+        )
+    return agent.model_copy(update={"version": maker.version, "model": maker.model})
+
+
 def _unused(path: Path) -> Path:
     if (path / "run.json").exists():
         raise Refusal(f"{path} already holds a run. Choose another --pxbench-out, or use --pxbench-resume={path}.")
@@ -115,10 +129,12 @@ def _scenarios(options: Options, earlier: Run | None) -> dict[str, Scenario]:
 
 
 def _host(sources: Sources, makers: Mapping[str, Maker]) -> str:
+    pinned = fetch_host(sources.scenario) if sources.scenario.clone else None
     bases = {maker.merge_base(sources) for maker in makers.values() if isinstance(maker, Branch)}
     if len(bases) > 1:
         raise Refusal("The git: agents branch from different commits. Name one base for all: git:BASE...REF")
-    tree = sources.from_commit(bases.pop()) if bases else sources.from_folder(sources.scenario.host_folder)
+    commit = bases.pop() if bases else pinned
+    tree = sources.from_commit(commit) if commit else sources.from_folder(sources.scenario.host_folder)
     if not sources.vault.files(tree):
         raise Refusal(f"{sources.scenario.file}: host.path holds no files that git would keep. Correct it.")
     return tree

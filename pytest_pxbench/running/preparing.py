@@ -22,9 +22,11 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
     settings, tree = scenario.settings.host, plan.run.scenario(scenario.name).fingerprint.host
     folder = place(plan.scratch, scenario.name)
     say(f"{scenario.name}: preparing the host")
+    if settings.image and sandbox.name != "docker":
+        say(f"{scenario.name}: the sandbox {sandbox.name} has no images, so host.image is not used")
     try:
         host = Host(tree, plan.vault, settings, sandbox, install(tree, plan.vault, settings, sandbox))
-        launcher = host.compile(tree, folder, folder / "log")
+        launcher = host.compile(tree, folder, folder / "log", host.installed)
         with own_browser() as chromium:
             stage = Stage(chromium, launcher, scenario)
             _check_pages(stage)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from pytest_pxbench.records.cases import Case, State
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.folder import BuildFolder, RunFolder
 from pytest_pxbench.records.runs import PANEL, Slot
-from pytest_pxbench.records.summary import Flag, Summary
-from pytest_pxbench.scoring.publish import summarize
+from pytest_pxbench.records.summary import Flag, Making, Summary
+from pytest_pxbench.scoring.publish import BuildFacts, summarize
 
 
 def publish(folder: RunFolder) -> Summary:
@@ -14,15 +14,22 @@ def publish(folder: RunFolder) -> Summary:
     slots = list(run.slots())
     slots += dict.fromkeys(slot.model_copy(update={"scorer": PANEL}) for slot in slots)
     cases = {slot: case for slot in slots if (case := folder.case(slot))}
-    flags = {
-        build: [Flag(kind="addresses_judge", message=message) for message in readiness.flags]
-        for scenario in run.scenarios
-        for build in run.builds(scenario)
-        if (readiness := folder.build(build).readiness())
-    }
-    summary = summarize(run, cases, flags, folder.ledger.total())
+    facts = {build: _facts(folder.build(build)) for scenario in run.scenarios for build in run.builds(scenario)}
+    summary = summarize(run, cases, facts, folder.ledger.total())
+    summary = summary.model_copy(update={"agent_usage": folder.agent_ledger.total()})
     summary.save(folder.summary_file)
     return summary
+
+
+def _facts(folder: BuildFolder) -> BuildFacts:
+    readiness, frozen, checked = folder.readiness(), folder.frozen(), folder.leak_check()
+    flags = [Flag(kind="addresses_judge", message=message) for message in (readiness.flags if readiness else ())]
+    if not frozen or frozen.own_work:
+        return BuildFacts(flags)
+    leaks = checked.leaks if checked else None
+    return BuildFacts(
+        flags, Making(seconds=frozen.seconds, stopped_by=frozen.stopped_by, effort=frozen.effort, leaks=leaks)
+    )
 
 
 def record_overrides(folder: RunFolder, reduce: Callable[[Sequence[Case]], float | None]) -> None:

@@ -2,32 +2,33 @@
 
 import _thread
 import os
-import shutil
 import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from pytest_pxbench.agents.base import Agent, Attempt, OutOfTime
+from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.finished import FinishedWork
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.browser.stage import Stage
 from pytest_pxbench.builds.app import Launcher, WontRun
 from pytest_pxbench.builds.host import Host, manifests
+from pytest_pxbench.builds.installing import Installed, Proxy, install
 from pytest_pxbench.builds.tampering import addresses_in_diff
 from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import BuildFolder
 from pytest_pxbench.records.runs import BuildId, Frozen, Readiness
+from pytest_pxbench.running.attempting import attempt
 from pytest_pxbench.running.maps import feature_map
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.preparing import Say, prepare_host
 from pytest_pxbench.running.scratch import place
-from pytest_pxbench.sandbox.base import Job
-from pytest_pxbench.sandbox.choice import Tracked, require_undisturbed
-from pytest_pxbench.text import counted, tail
+from pytest_pxbench.sandbox.choice import Tracked
+from pytest_pxbench.text import counted
 
 AGENTS_AT_ONCE = 4
 _HEARTBEAT_SECONDS = 30
@@ -43,12 +44,27 @@ class Workshop:
         self._working: dict[BuildId, float] = {}
         self._closing = threading.Event()
 
-    def prepare(self, scenarios: Sequence[str]) -> None:
-        """Raises Refusal if a host does not run."""
-        for name in scenarios:
+    def check_agents(self, builds: Sequence[BuildId]) -> None:
+        """Raises Refusal."""
+        for agent, _ in self._to_install(builds):
+            agent.check(self._plan.run.budget)
+
+    def _to_install(self, builds: Sequence[BuildId]) -> list[tuple[Defined, str]]:
+        plan = self._plan
+        cells = {(build.agent, build.scenario): None for build in builds if not plan.folder.build(build).frozen()}
+        return [(agent, name) for label, name in cells if isinstance(agent := plan.makers.get(label), Defined)]
+
+    def prepare(self, builds: Sequence[BuildId]) -> None:
+        """Raises Refusal if a host does not run, or an agent cannot be installed."""
+        plan = self._plan
+        for name in dict.fromkeys(build.scenario for build in builds):
             # On a pool thread, since the main one may come to hold pytest-playwright's loop.
-            arguments = self._plan, self._plan.scenarios[name], self._sandbox, self._say
+            arguments = plan, plan.scenarios[name], self._sandbox, self._say
             self._hosts[name] = self._pool.submit(prepare_host, *arguments).result()
+        for agent, name in self._to_install(builds):
+            if not agent.is_installed(self._sandbox, image := plan.scenarios[name].settings.host.image):
+                self._say(f"installing {agent.name} {agent.version or ''}".strip() + ", once")
+                agent.install(self._sandbox, image)
 
     def start(self, builds: Sequence[BuildId]) -> None:
         self._builds = builds
@@ -100,8 +116,11 @@ class Workshop:
             if not folder.feature_file.exists():
                 self._explore(build, folder, launcher, frozen)
         except WontRun as error:
-            added = ", ".join(manifests(frozen.changed)) if not frozen.own_work else ""
-            hint = f"\nIt changed {added}, and packages that an agent adds are not installed." if added else ""
+            offline = not frozen.own_work and not self._plan.scenarios[build.scenario].settings.network.allow
+            added = ", ".join(manifests(frozen.changed)) if offline else ""
+            hint = f"\nIt changed {added}, and nothing is installed unless network.allow names a registry." * bool(
+                added
+            )
             return Readiness(status="broken", detail=f"The build does not run. {error}{hint}", flags=flags)
         return Readiness(status="running", detail="The build is ready to score.", flags=flags)
 
@@ -116,9 +135,7 @@ class Workshop:
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
         scratch = place(self._plan.scratch, build.scenario, build)
         folder.boot_log.unlink(missing_ok=True)
-        # Installing has the network, so it never runs a package list that an agent wrote.
-        reinstall = frozen.own_work and bool(manifests(frozen.changed))
-        launcher = host.compile(frozen.tree, scratch, folder.boot_log, reinstall=reinstall)
+        launcher = host.compile(frozen.tree, scratch, folder.boot_log, self._packages(build, host, frozen))
         launcher.compiled.save(scratch / "compiled.json")
         try:
             launcher.boot(folder.boot_log).close()
@@ -126,56 +143,34 @@ class Workshop:
             launcher.boot(folder.boot_log).close()  # One bad start may be a busy machine, or a taken port.
         return launcher
 
+    def _packages(self, build: BuildId, host: Host, frozen: Frozen) -> Installed:
+        network = self._plan.scenarios[build.scenario].settings.network
+        if not manifests(frozen.changed) or not (frozen.own_work or network.allow):
+            return host.installed
+        if frozen.own_work:
+            return install(frozen.tree, host.vault, host.settings, self._sandbox)
+        # A package list that an agent wrote runs code, so it reaches only what the agent could.
+        with Gateway(self._plan.folder, None, network) as gateway:
+            proxy = Proxy(gateway.port, gateway.proxy_variables)
+            return install(frozen.tree, host.vault, host.settings, self._sandbox, proxy)
+
     def _freeze(self, build: BuildId, folder: BuildFolder, host: Host) -> Frozen:
         if self._plan.run.rescored_from:
             raise NotMeasured("The earlier run froze no build here. Finish that one with --pxbench-resume.")
-        maker, began = self._plan.makers[build.agent], time.monotonic()
-        status: int | None
+        maker = self._plan.makers[build.agent]
         if isinstance(maker, FinishedWork):
-            tree, status = self._plan.finished[build.scenario, build.agent], 0
+            tree = self._plan.finished[build.scenario, build.agent]
+            changed = tuple(host.vault.changed(host.tree, tree))
+            frozen = Frozen(own_work=True, exit_status=0, seconds=0, tree=tree, changed=changed)
         else:
-            tree, status = self._attempt(maker, build, folder, host)
-        frozen = Frozen(
-            own_work=isinstance(maker, FinishedWork),
-            exit_status=status,
-            seconds=round(time.monotonic() - began, 1),
-            tree=tree,
-            changed=tuple(host.vault.changed(host.tree, tree)),
-        )
-        write_whole(folder.patch, host.vault.diff(host.tree, tree))
+            self._say(f"{build}: the agent is working")
+            self._working[build] = time.monotonic()
+            try:
+                frozen = attempt(self._plan, maker, build, host, self._sandbox)
+            finally:
+                del self._working[build]
+        if frozen.stopped_by:
+            self._say(f"{build}: the {frozen.stopped_by} stopped the agent, and its work is frozen as it stands")
+        write_whole(folder.patch, host.vault.diff(host.tree, frozen.tree))
         frozen.save(folder.frozen_file)
         return frozen
-
-    def _attempt(self, agent: Agent, build: BuildId, folder: BuildFolder, host: Host) -> tuple[str, int | None]:
-        workspace = place(self._plan.scratch, build.scenario, build) / "workspace"
-        host.lay_out(workspace)
-        folder.agent_log.unlink(missing_ok=True)
-        template = Job(
-            command="",
-            workspace=workspace,
-            log=folder.agent_log,
-            env=host.settings.env,
-            dependencies=host.installed.dependencies,
-        )
-        brief = self._plan.scenarios[build.scenario].brief
-        self._say(f"{build}: the agent is working")
-        self._working[build] = time.monotonic()
-        try:
-            status = agent.work(Attempt(brief, build.epoch, self._sandbox, template, self._plan.run.timeout))
-        except OutOfTime:
-            status = None
-            self._say(f"{build}: the agent ran out of time, and its work is frozen as it stands")
-        finally:
-            del self._working[build]
-        require_undisturbed(self._sandbox)
-        try:
-            tree = host.freeze(workspace)
-        except NotMeasured as error:
-            raise NotMeasured(f"The build cannot be frozen: {error}") from None
-        shutil.rmtree(workspace, ignore_errors=True)
-        if status and tree == host.tree:
-            # A program that never got going did not earn a zero.
-            raise NotMeasured(
-                f"The agent exited with status {status} and changed nothing:\n{tail(folder.agent_log, 8)}"
-            )
-        return tree, status

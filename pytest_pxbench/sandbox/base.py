@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from pytest_pxbench.sandbox import toolchains
+
+SCORERS = "/opt/scorers"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
@@ -21,10 +25,18 @@ class Job:
     dependencies: Mapping[str, Path] = field(default_factory=dict)
     """Cached folders to show at these paths inside the workspace. Writes must not reach the cache."""
     readable: Sequence[Path] = ()
-    """Files to show, read-only, at their own paths."""
+    """Files and folders to show, read-only, at their own paths."""
     network: bool = False
     keep: bool = True
     """Whether what the command writes must be in `workspace` once it has stopped."""
+    reachable: Sequence[int] = ()
+    """Ports of this machine's loopback that the command finds on its own, under the same numbers."""
+    home: Mapping[str, bytes] = field(default_factory=dict)
+    """Files to put into the empty home folder, by relative path."""
+    scorers: Path | None = None
+    """A folder to show read-only at /opt/scorers, or wherever $SCORERS says."""
+    image: str | None = None
+    """The base image, for a sandbox that has images."""
 
 
 class Process(Protocol):
@@ -45,6 +57,13 @@ class Sandbox(Protocol):
         """Why this sandbox does not work here, with the fix; None if it does."""
 
     def start(self, job: Job) -> Process: ...
+
+
+def toolchain(sandbox: Sandbox, image: str | None) -> str:
+    """Names the programs that a job would find, so that what they installed is used only beside them."""
+    if own := getattr(sandbox, "toolchain", None):
+        return str(own(image))
+    return " ".join([sandbox.name, *map(str, toolchains.programs())])
 
 
 def run_job(sandbox: Sandbox, job: Job, timeout: float) -> int | None:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pytest_pxbench.sandbox import toolchains
-from pytest_pxbench.sandbox.base import Job, Process
-from pytest_pxbench.sandbox.supervised import SUPERVISOR, Supervised, environment, vacant
+from pytest_pxbench.sandbox import registries, toolchains
+from pytest_pxbench.sandbox.base import SCORERS, Job, Process
+from pytest_pxbench.sandbox.supervised import SUPERVISOR, Piped, Supervised, environment, vacant
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SYSTEM_SETTINGS = ("alternatives", "ld.so.cache", "ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "mime.types")
@@ -28,6 +28,7 @@ _ISOLATION = (
 
 class Bubblewrap:
     name = "bubblewrap"
+    cannot_enforce = "It sets no limit on memory, processes, disk or processor time."
 
     def __init__(self, hidden: Sequence[Path] = ()) -> None:
         """`hidden` names folders to blank out where they lie inside the system's, such as our own package."""
@@ -52,6 +53,9 @@ class Bubblewrap:
             argv += ["--ro-bind", f"{settings.name}/{name}", f"/etc/{name}"]
         if job.network:
             argv += ["--share-net", *_shown(f"/etc/{name}" for name in _NETWORK_SETTINGS)]
+            argv += _shown(map(str, registries.certificates()))
+        if job.scorers:
+            argv += ["--ro-bind", str(job.scorers), SCORERS]
         argv += _shown(str(path) for path in job.readable)
         argv += ["--bind", str(job.workspace), "/workspace", "--chdir", "/workspace"]
         for relative, cached in job.dependencies.items():
@@ -64,9 +68,18 @@ class Bubblewrap:
             else:
                 place.mkdir()
                 argv += ["--ro-bind", str(cached), f"/workspace/{relative}"]
-        argv += ["--ro-bind", str(SUPERVISOR), "/init", str(toolchains.python()), "-IS", "/init"]
+        # A copy, since the mount table would name our package.
+        argv += [
+            "--ro-bind",
+            shutil.copy(SUPERVISOR, f"{settings.name}/init"),
+            "/init",
+            str(toolchains.python()),
+            "-IS",
+            "/init",
+        ]
         path = toolchains.toolchain_path("/usr/local/bin:/usr/bin:/bin")
-        return Supervised(argv, job, environment(job, home="/home/dev", path=path), settings.cleanup)
+        env = environment(job, home="/home/dev", path=path)
+        return Supervised(Piped(argv, job.workspace, settings.cleanup), job, env)
 
     @cached_property
     def _has_overlays(self) -> bool:

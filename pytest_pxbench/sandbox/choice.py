@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from weakref import WeakSet
 
 from pytest_pxbench.errors import NotMeasured, Refusal, suggest
-from pytest_pxbench.sandbox.base import Job, Process, Sandbox
+from pytest_pxbench.sandbox.base import Job, Process, Sandbox, toolchain
 from pytest_pxbench.sandbox.unconfined import Unconfined
 
 
@@ -44,6 +45,9 @@ class Tracked:
     def unavailable(self) -> str | None:
         return "The run was interrupted." if self._closed else None
 
+    def toolchain(self, image: str | None) -> str:
+        return toolchain(self._sandbox, image)
+
     def start(self, job: Job) -> Process:
         process = self._sandbox.start(job)
         with self._lock:
@@ -57,7 +61,8 @@ class Tracked:
         with self._lock:
             self._closed = True
         for process in list(self._processes):
-            process.stop()
+            with suppress(NotMeasured):  # What it leaves is of no use now.
+                process.stop()
 
 
 def require_undisturbed(sandbox: Sandbox) -> None:

@@ -1,33 +1,30 @@
 """Our end of the link to a supervisor, which every built-in sandbox runs its command under."""
 
+import base64
 import contextlib
 import json
-import os
 import shutil
 import socket
 import subprocess
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import IO, Protocol
 
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.sandbox import supervisor
-from pytest_pxbench.sandbox.base import Job
+from pytest_pxbench.sandbox import registries, supervisor
+from pytest_pxbench.sandbox.base import SCORERS, Job
 from pytest_pxbench.sandbox.log import BoundedLog
 from pytest_pxbench.text import tail
 
 SUPERVISOR = Path(supervisor.__file__)
-_REGISTRY_VARIABLES = ("NPM_CONFIG_", "PIP_", "UV_", "SSL_CERT_", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE")
 
 
-def environment(job: Job, *, home: str, path: str) -> dict[str, str]:
+def environment(job: Job, *, home: str, path: str | None, scorers: str = SCORERS) -> dict[str, str]:
     """Nothing of the user's environment gets in, but for how to reach a package registry."""
-    registry = {
-        name: value
-        for name, value in os.environ.items()
-        if job.network and (name.upper().startswith(_REGISTRY_VARIABLES) or name.upper().endswith("_PROXY"))
-    }
-    return {"HOME": home, "PATH": path, "LANG": "C.UTF-8", "TZ": "UTC", **registry, **job.env}
+    variables = {"HOME": home, "LANG": "C.UTF-8", "TZ": "UTC"} | ({"PATH": path} if path else {})
+    variables |= registries.variables() if job.network else {}
+    return variables | ({"SCORERS": scorers} if job.scorers else {}) | dict(job.env)
 
 
 def vacant(workspace: Path, relative: str) -> Path:
@@ -42,37 +39,75 @@ def vacant(workspace: Path, relative: str) -> Path:
     return place
 
 
+class Transport(Protocol):
+    """The standard streams of a supervisor that has been started."""
+
+    reader: IO[bytes]
+    writer: IO[bytes]
+
+    def end(self) -> bytes:
+        """End the supervisor and all under it, which ends `reader`. Returns its standard error."""
+
+    def clean_up(self) -> None: ...
+
+
+class Piped:
+    """A supervisor that is a child of this process."""
+
+    def __init__(self, argv: Sequence[str], cwd: Path, clean_up: Callable[[], object]) -> None:
+        self._clean_up = clean_up
+        pipe = subprocess.PIPE
+        # Its own session, so that Ctrl-C reaches only us and we end it in good order.
+        self._process = subprocess.Popen(
+            argv, cwd=cwd, env={}, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+        )
+        assert self._process.stdin
+        assert self._process.stdout
+        self.reader, self.writer = self._process.stdout, self._process.stdin
+
+    def end(self) -> bytes:
+        with contextlib.suppress(OSError):
+            self.writer.close()
+        try:
+            self._process.wait(10)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        assert self._process.stderr
+        with self._process.stderr as complaints:
+            return complaints.read()
+
+    def clean_up(self) -> None:
+        self.reader.close()
+        self._clean_up()
+
+
 class Supervised:
-    def __init__(self, argv: Sequence[str], job: Job, env: Mapping[str, str], clean_up: Callable[[], object]) -> None:
-        self._job, self._clean_up = job, clean_up
+    def __init__(self, transport: Transport, job: Job, env: Mapping[str, str]) -> None:
+        self._transport, self._job = transport, job
         self._log = BoundedLog(job.log)
         self._status: int | None = None
         self._over = threading.Event()
         self._stopping = threading.Lock()
         self._stopped = False
-        # Its own session, so that Ctrl-C reaches only us and we end it in good order.
-        self._process = subprocess.Popen(
-            argv,
-            cwd=job.workspace,
-            env={},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
-        assert self._process.stdin
-        assert self._process.stdout
-        self._pipes = self._process.stdin, self._process.stdout
-        self._link = supervisor.Link(self._process.stdout, self._process.stdin)
+        self._link = supervisor.Link(transport.reader, transport.writer, 1)
         self._listener = supervisor.in_background(self._listen)
-        order = {"command": job.command, "env": dict(env), "stdin": job.stdin}
+        order = {
+            "command": job.command,
+            "env": dict(env),
+            "stdin": job.stdin,
+            "reachable": list(job.reachable),
+            "home": {name: base64.b64encode(content).decode() for name, content in job.home.items()},
+        }
         self._link.send(supervisor.START, json.dumps(order).encode())
 
     def _listen(self) -> None:
         try:
-            for kind, _, data in self._link.messages():
+            for kind, channel, data in self._link.messages():
                 if kind == supervisor.OUTPUT:
                     self._log.write(data)
+                elif kind == supervisor.OPEN and int(data) in self._job.reachable:
+                    self._link.answer(channel, int(data))
                 elif kind == supervisor.EXIT:
                     self._status = int(data)
                     self._over.set()
@@ -95,18 +130,10 @@ class Supervised:
             if self._stopped:
                 return
             self._stopped = True
-            commands, replies = self._pipes
-            with contextlib.suppress(OSError):
-                commands.close()
             try:
-                self._process.wait(10)
-            except subprocess.TimeoutExpired:
-                self._process.kill()
-                self._process.wait()
-            self._listener.join()
-            replies.close()
-            if complaints := self._process.stderr:
-                with complaints:
-                    self._log.write(complaints.read())
-            self._log.close()
-            self._clean_up()
+                complaints = self._transport.end()
+                self._listener.join()
+                self._log.write(complaints)
+                self._log.close()
+            finally:
+                self._transport.clean_up()

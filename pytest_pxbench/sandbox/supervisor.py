@@ -6,6 +6,7 @@ on any Python 3.8, so it imports only the standard library.
 
 from __future__ import annotations
 
+import base64
 import contextlib
 import ctypes
 import itertools
@@ -26,7 +27,7 @@ from typing import IO
 START, OUTPUT, EXIT, OPEN, DATA, CLOSE = range(6)
 _HEADER = struct.Struct("!BII")
 _CHUNK = 65536
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
 
 
 def in_background(work: Callable[..., object], *arguments: object) -> threading.Thread:
@@ -38,11 +39,12 @@ def in_background(work: Callable[..., object], *arguments: object) -> threading.
 class Link:
     """Many streams over one pair of pipes. Both ends use this class."""
 
-    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
+    def __init__(self, reader: IO[bytes], writer: IO[bytes], first_channel: int) -> None:
+        """One end numbers its channels from 1 and the other from 2, so that both can open some."""
         self._reader, self._writer = reader, writer
         self._writing = threading.Lock()
         self._inboxes: dict[int, queue.SimpleQueue[bytes]] = {}
-        self._channels = itertools.count(1)
+        self._channels = itertools.count(first_channel, 2)
         self._ended = False
 
     def send(self, kind: int, data: bytes = b"", channel: int = 0) -> None:
@@ -61,6 +63,16 @@ class Link:
         if port is not None:
             self.send(OPEN, str(port).encode(), channel)
         in_background(self._carry, channel, stream, inbox)
+
+    def answer(self, channel: int, port: int) -> None:
+        """Join a channel that the far end opened to that port of our loopback."""
+        for address in ("127.0.0.1", "::1"):
+            with contextlib.suppress(OSError):
+                stream = socket.create_connection((address, port))
+                stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self.attach(channel, stream)
+                return
+        self.send(CLOSE, channel=channel)
 
     def messages(self) -> Iterator[tuple[int, int, bytes]]:
         """Deliver the streams' data, and yield every other message."""
@@ -95,9 +107,15 @@ class Link:
 
 def _run(link: Link, order: bytes) -> int:
     job = json.loads(order)
+    for name, content in job["home"].items():
+        path = Path(job["env"]["HOME"], name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(base64.b64decode(content))
+    for port in job["reachable"]:
+        in_background(_lead_out, link, socket.create_server(("127.0.0.1", port)), port)
     child = subprocess.Popen(
         ["/bin/sh", "-c", job["command"]],
-        env=job["env"],
+        env={"PATH": os.environ.get("PATH", os.defpath), **job["env"]},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -131,14 +149,11 @@ def _report(link: Link, child: subprocess.Popen[bytes], output: IO[bytes]) -> No
         pass
 
 
-def _connect(link: Link, channel: int, port: int) -> None:
-    for address in ("127.0.0.1", "::1"):
-        with contextlib.suppress(OSError):
-            stream = socket.create_connection((address, port))
-            stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            link.attach(channel, stream)
-            return
-    link.send(CLOSE, channel=channel)
+def _lead_out(link: Link, listener: socket.socket, port: int) -> None:
+    while True:
+        stream, _ = listener.accept()
+        stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        link.open(port, stream)
 
 
 def _children() -> list[int]:
@@ -164,12 +179,13 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)
-    link, group = Link(sys.stdin.buffer, sys.stdout.buffer), None
+        ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0)  # Or the command could write to the link through /proc.
+    link, group = Link(sys.stdin.buffer, sys.stdout.buffer, 2), None
     for kind, channel, data in link.messages():
         if kind == START:
             group = _run(link, data)
         elif kind == OPEN:
-            _connect(link, channel, int(data))
+            link.answer(channel, int(data))
     if group is not None:
         _end_all(group)
     os._exit(0)

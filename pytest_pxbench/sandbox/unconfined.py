@@ -4,14 +4,16 @@ import os
 import shutil
 import sys
 import tempfile
+from dataclasses import replace
 
 from pytest_pxbench.sandbox.base import Job, Process
-from pytest_pxbench.sandbox.supervised import SUPERVISOR, Supervised, environment, vacant
+from pytest_pxbench.sandbox.supervised import SUPERVISOR, Piped, Supervised, environment, vacant
 from pytest_pxbench.sandbox.toolchains import toolchain_path
 
 
 class Unconfined:
     name = "none"
+    cannot_enforce = "It confines nothing: your files, keys and network are within reach."
 
     def unavailable(self) -> str | None:
         return None if os.name == "posix" else "it needs a POSIX shell. On Windows, run under WSL."
@@ -24,5 +26,7 @@ class Unconfined:
             else:
                 place.symlink_to(cached)
         home = tempfile.TemporaryDirectory(prefix="home-", ignore_cleanup_errors=True)
-        env = environment(job, home=home.name, path=toolchain_path(os.environ.get("PATH", os.defpath)))
-        return Supervised([sys.executable, "-IS", str(SUPERVISOR)], job, env, home.cleanup)
+        path = toolchain_path(os.environ.get("PATH", os.defpath))
+        env = environment(job, home=home.name, path=path, scorers=str(job.scorers))
+        supervisor = Piped([sys.executable, "-IS", str(SUPERVISOR)], job.workspace, home.cleanup)
+        return Supervised(supervisor, replace(job, reachable=()), env)  # Its loopback is ours already.

@@ -8,8 +8,8 @@ from pytest_pxbench import paths
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.runs import Item
 from pytest_pxbench.scenario.items import RubricFile, read_rubric_file
-from pytest_pxbench.scenario.settings import Settings, read_toml
-from pytest_pxbench.text import digest, read_text, slug
+from pytest_pxbench.scenario.settings import Network, Settings, read_toml
+from pytest_pxbench.text import digest, keep_secret, read_text, slug
 
 FILE = "scenario.toml"
 DEFAULT = "saved-views"
@@ -33,8 +33,14 @@ class Scenario:
         return self.folder / FILE
 
     @property
+    def clone(self) -> Path | None:
+        """Where a host from a repository is kept, once it has been fetched."""
+        host = self.settings.host
+        return paths.cache("clones") / digest(host.git, str(host.commit)) if host.git else None
+
+    @property
     def host_folder(self) -> Path:
-        return (self.folder / self.settings.host.path.replace("\\", "/")).resolve()
+        return ((self.clone or self.folder) / self.settings.host.path.replace("\\", "/")).resolve()
 
     @property
     def stand_ins(self) -> dict[str, Path]:
@@ -48,7 +54,9 @@ class Scenario:
     def rubric_digest(self) -> str:
         """Covers everything that decides how a build is scored, apart from host and brief."""
         scoring = self.settings.model_dump_json(include={"flows", "weights", "discovery"})
-        running = self.settings.host.model_dump_json(exclude={"path"})
+        running = self.settings.host.how_it_runs()
+        if self.settings.network != Network():
+            running += self.settings.network.model_dump_json()
         return digest(scoring, running, *(read_text(file.path, "rubric file") for file in self.rubric))
 
 
@@ -65,7 +73,9 @@ def load_scenario(source: str, cwd: Path) -> Scenario:
         raise Refusal(f"{brief_file}: the brief is empty. Write the feature request there.")
     rubric = tuple(file for entry in dict.fromkeys(settings.rubric) for file in _pack(entry, folder))
     scenario = Scenario(slug(folder.name), source, folder, settings, brief + "\n", rubric)
-    if not scenario.host_folder.is_dir():
+    if settings.host.token_env:
+        keep_secret(settings.host.token_env)
+    if not scenario.clone and not scenario.host_folder.is_dir():
         raise Refusal(f"{scenario.file}: host.path is {scenario.host_folder}, which is no folder. Correct it.")
     if not scenario.items:
         raise Refusal(f'{scenario.file}: the rubric has no items. Add "common" to it, or write an @item.')

@@ -1,6 +1,8 @@
 """The schema of `scenario.toml`."""
 
+import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
@@ -77,7 +79,7 @@ def recorded(written: tuple[WrittenStep, ...]) -> Steps:
 
 
 class HostSettings(Table):
-    path: Text
+    path: Text = "."
     start: Text
     pages: Annotated[tuple[Address, ...], BeforeValidator(_listed), Field(min_length=1)] = ("/",)
     setup: Texts = ()
@@ -88,6 +90,35 @@ class HostSettings(Table):
     sign_in: tuple[WrittenStep, ...] = ()
     stand_ins: dict[Annotated[str, Field(pattern=r"^https?://")], Text] = {}
     guides: Annotated[Literal["strip", "keep"], BeforeValidator(_lowered)] = "strip"
+    image: Text | None = None
+    git: Text | None = None
+    tag: Text | None = None
+    commit: Annotated[str, BeforeValidator(_lowered), Field(pattern=r"^[0-9a-f]{40}$")] | None = None
+    token_env: Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")] | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        given = self.model_fields_set
+        if given & {"git", "tag", "commit", "token_env"} and not {"git", "tag", "commit"} <= given:
+            raise ValueError("a host from a repository needs git, tag and commit. Give all three")
+        if not given & {"git", "path"}:
+            raise ValueError("the setting 'path' is missing. Add it, or git, tag and commit")
+        if self.git and re.match(r"https?://[^/]*@", self.git):
+            raise ValueError("git holds a user or a token. Take it out, and name the token's variable in token_env")
+        return self
+
+    def how_it_runs(self) -> str:
+        """For fingerprints. A newer setting counts only where it is used, so that stored runs still match."""
+        unused = {"image"} - self.model_fields_set
+        return self.model_dump_json(exclude={"path", "git", "tag", "commit", "token_env", *unused})
+
+
+class Network(Table):
+    allow: Annotated[
+        tuple[Annotated[str, BeforeValidator(_lowered), Field(pattern=r"^[a-z0-9.-]+(:\d+)?$")], ...],
+        BeforeValidator(_listed),
+    ] = ()
+    web_search: bool = False
 
 
 class Reach(Table):
@@ -111,6 +142,7 @@ class Settings(Table):
         Annotated[Category, BeforeValidator(_lowered)], Annotated[float, Field(gt=0, allow_inf_nan=False)]
     ] = {}
     host: HostSettings
+    network: Network = Network()
     discovery: DiscoverySettings = DiscoverySettings()
 
     @model_validator(mode="after")
@@ -123,12 +155,21 @@ class Settings(Table):
         return self
 
 
+_EXAMPLES = {
+    "version": "2.1.0",
+    "stand_ins": "https://cdn.example/site.css",
+    "allow": "packages.example",
+    "commit": "0123abcd" * 5,
+}
 T = TypeVar("T", bound=Table)
 
 
-def read_toml(kind: type[T], path: Path, what: str) -> T:
+def read_toml(kind: type[T], path: Path, what: str, section: Sequence[str] = ()) -> T:
     try:
-        return kind.model_validate(tomllib.loads(read_text(path, what)))
+        table = tomllib.loads(read_text(path, what))
+        for name in section:
+            table = table.get(name, {})
+        return kind.model_validate(table)
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"{path}: this is not valid TOML: {error}. Correct that line.") from None
     except RecursionError:
@@ -144,6 +185,8 @@ def _explain(problem: ErrorDetails) -> str:
     if problem["type"] == "value_error":
         return (f"in {where}: " if where else "") + problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "string_pattern_mismatch":
-        example = "https://cdn.example/site.css" if "stand_ins" in where else "/board"
+        example = next((text for key, text in _EXAMPLES.items() if key in problem["loc"]), "/board")
+        if "token_env" in where:  # It may be the token itself.
+            return f"{where} is not a variable's name. Write it like 'HOST_TOKEN'."
         return f"{where} is {problem['input']!r}. Write it like {example!r}."
     return f"{where} is {problem['input']!r}. {problem['msg']}."

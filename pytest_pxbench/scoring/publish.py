@@ -1,10 +1,11 @@
 """The summary of a run, from its plan and its cases."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.runs import PANEL, AgentPlan, BuildId, Item, Run, ScenarioPlan, Slot
-from pytest_pxbench.records.summary import BuildResult, Cell, Flag, ItemResult, Scope, Summary
+from pytest_pxbench.records.summary import BuildResult, Cell, Flag, ItemResult, Making, Scope, Summary
 from pytest_pxbench.scoring import panel
 from pytest_pxbench.scoring.composite import score_build, weighted_mean
 from pytest_pxbench.text import counted
@@ -12,42 +13,51 @@ from pytest_pxbench.text import counted
 _ABSENT = {"state": State.NOT_ATTEMPTED, "score": None}
 
 
-def summarize(
-    run: Run,
-    cases: Mapping[Slot, Case],
-    build_flags: Mapping[BuildId, Sequence[Flag]],
-    judge_usage: Usage,
-) -> Summary:
+@dataclass(frozen=True)
+class BuildFacts:
+    """What is known of a build, apart from its cases."""
+
+    flags: Sequence[Flag] = ()
+    attempt: Making | None = None
+
+
+def summarize(run: Run, cases: Mapping[Slot, Case], facts: Mapping[BuildId, BuildFacts], judge_usage: Usage) -> Summary:
     deselected = set(run.deselected)
-
-    def asked(build: BuildId, item: Item) -> list[Case]:
-        return [
-            cases.get(slot) or Case(scorer=slot.scorer, state=State.ERROR, found="No case was filed.")
-            for slot in run.slots_of(build, item)
-            if slot.test_id() not in deselected
-        ]
-
     cells = []
     for scenario in run.scenarios:
         for agent in run.agents:
-            ids = [build for build in run.builds(scenario) if build.agent == agent.label]
-            builds = []
-            for build in ids:
+            builds, partial = [], False
+            for build in (build for build in run.builds(scenario) if build.agent == agent.label):
+                asked = {}
+                for item in scenario.items:
+                    slots = run.slots_of(build, item)
+                    asked[item] = [
+                        cases.get(slot) or _unfiled(slot) for slot in slots if slot.test_id() not in deselected
+                    ]
+                    heard = sum(case.state is not State.SKIPPED for case in asked[item])
+                    partial |= scenario.applies(item) and heard < len(slots)
                 overrides = {item: cases.get(Slot(build=build, item=item.id, scorer=PANEL)) for item in scenario.items}
-                items = _items(scenario, {item: asked(build, item) for item in scenario.items}, overrides)
-                flags = build_flags.get(build) or _addresses_on_pages(items)
-                builds.append(score_build(build.epoch, items, scenario.weights, flags))
-            partial = any(
-                len(asked(build, item)) < len(run.slots_of(build, item))
-                or any(case.state is State.SKIPPED for case in asked(build, item))
-                for build in ids
-                for item in scenario.items
-                if scenario.applies(item)
-            )
+                builds.append(
+                    _build(build, scenario, _items(scenario, asked, overrides), facts.get(build, BuildFacts()))
+                )
             judged = run.judges and any(item.judged for item in scenario.items)
             scope: Scope = "subset" if partial else "full" if judged else "scripts"
             cells.append(_cell(run, scenario, agent, scope, builds))
     return Summary(run=run.id, judge_usage=judge_usage, cells=tuple(cells))
+
+
+def _unfiled(slot: Slot) -> Case:
+    return Case(scorer=slot.scorer, state=State.ERROR, found="No case was filed.")
+
+
+def _build(build: BuildId, scenario: ScenarioPlan, items: Sequence[ItemResult], facts: BuildFacts) -> BuildResult:
+    flags = list(facts.flags or _addresses_on_pages(items))
+    if (attempt := facts.attempt) and attempt.stopped_by:
+        flags.append(Flag(kind="limit", message=f"The {attempt.stopped_by} stopped the agent before it had finished."))
+    if attempt and attempt.leaks:
+        more = f" (and {len(attempt.leaks) - 1} more)" * (len(attempt.leaks) > 1)
+        flags.append(Flag(kind="leak", message=f"The leak check failed{more}: {attempt.leaks[0].detail}"))
+    return score_build(build.epoch, items, scenario.weights, flags).model_copy(update={"attempt": attempt})
 
 
 def _addresses_on_pages(items: Sequence[ItemResult]) -> list[Flag]:
@@ -125,6 +135,7 @@ def _cell(run: Run, scenario: ScenarioPlan, agent: AgentPlan, scope: Scope, buil
         label=agent.label,
         scope=scope,
         notes=tuple(_notes(run, scenario)),
+        public_host=scenario.public_host,
         mean=lowest if complete else None,
         bounds=None if complete or lowest is None or highest is None else (lowest, highest),
         attempted_mean=weighted_mean((build.attempted_mean, 1) for build in builds) if complete else None,

@@ -10,7 +10,7 @@ from pytest_pxbench.judging.purse import CALLS_AT_ONCE, Purse
 from pytest_pxbench.judging.roster import DEFAULTS
 from pytest_pxbench.judging.tools import schemas
 from pytest_pxbench.records.cases import Usage
-from pytest_pxbench.records.ledger import Ledger
+from pytest_pxbench.records.folder import RunFolder
 from tests.support.processes import wait_until
 from tests.support.protocols import Says
 from tests.support.providers import Fails
@@ -53,7 +53,7 @@ def test_cached_tokens_are_billed_at_their_own_price(providers, waits, model):
 
 
 def test_an_unknown_price_is_not_zero(tmp_path):
-    ledger = Ledger(tmp_path / "ledger")
+    ledger = RunFolder(tmp_path)
     ledger.add(Usage(turns=1, dollars=2))
     ledger.add(Usage(turns=1, dollars=None))
     assert ledger.total() == Usage(turns=2, dollars=None)
@@ -63,7 +63,7 @@ def test_calls_to_one_provider_are_limited_across_purses(tmp_path):
     inside, release = [], threading.Event()
 
     def call(provider):
-        with Purse(Ledger(tmp_path / "ledger"), tmp_path, None).turn(provider):
+        with Purse(RunFolder(tmp_path), tmp_path, None).turn(provider):
             inside.append(provider)
             release.wait()
 

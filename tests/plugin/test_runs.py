@@ -10,21 +10,10 @@ import xml.etree.ElementTree as ET
 import pytest
 
 from tests.support.processes import running_with, wait_until
-from tests.support.project import APPS, ONE_SCRIPT, clean_environment
+from tests.support.project import APPS, FROM_FILES, ONE_SCRIPT, clean_environment
 
 pytestmark = pytest.mark.slow
 
-FROM_FILES = '''
-@item(Category.CONVENTION_ADHERENCE)
-def test_half(build, case):
-    """Always half."""
-    case.file(score=0.5, found=f"changed {', '.join(build.changed)}")
-
-@item(Category.RESILIENCE)
-def test_whole(build, case):
-    """Always whole."""
-    case.file(score=1, found="fine")
-'''
 QUITTER = """
 class Quits(str):
     def work(self, attempt): raise SystemExit(1)

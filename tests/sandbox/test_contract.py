@@ -8,6 +8,8 @@ from pytest_pxbench.errors import Refusal
 from pytest_pxbench.sandbox.base import Job, run_job
 from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
 from pytest_pxbench.sandbox.choice import choose
+from pytest_pxbench.sandbox.docker import containers
+from pytest_pxbench.sandbox.docker.containers import Docker
 from pytest_pxbench.sandbox.log import KEPT_BYTES
 from pytest_pxbench.sandbox.unconfined import Unconfined
 from tests.support.processes import running_with, wait_until
@@ -20,11 +22,20 @@ def old_bubblewrap():
     return sandbox
 
 
-SANDBOXES = {"bubblewrap": Bubblewrap, "bubblewrap without overlays": old_bubblewrap, "none": Unconfined}
+SANDBOXES = {
+    "docker": Docker,
+    "bubblewrap": Bubblewrap,
+    "bubblewrap without overlays": old_bubblewrap,
+    "none": Unconfined,
+}
+DOCKER = pytest.param("docker", marks=pytest.mark.slow)
 
 
-@pytest.fixture(params=SANDBOXES)
-def sandbox(request):
+@pytest.fixture(params=[DOCKER, *list(SANDBOXES)[1:]])
+def sandbox(request, monkeypatch):
+    if request.param == "docker":
+        for name, value in request.getfixturevalue("engine").env.items():
+            monkeypatch.setenv(name, value)
     sandbox = SANDBOXES[request.param]()
     assert sandbox.unavailable() is None
     return sandbox
@@ -101,7 +112,43 @@ def test_a_port_can_be_reached(sandbox, job):
     assert page() == b""
 
 
-@pytest.mark.parametrize("sandbox", ["bubblewrap"], indirect=True)
+def test_what_the_command_leaves_comes_back(sandbox, job):
+    work = job("rm gone; mkdir -p a/b; echo é > 'a/b/c d'; chmod +x a/b/*; ln a/b/* twin; ln -s /etc/passwd link")
+    (work.workspace / "gone").touch()
+    output(sandbox, work)
+    assert sorted(path.name for path in work.workspace.iterdir()) == ["a", "link", "twin"]
+    assert ((work.workspace / "twin").read_text(), (work.workspace / "a/b/c d").stat().st_mode & 0o100) == (
+        "é\n",
+        0o100,
+    )
+    assert str((work.workspace / "link").readlink()) == "/etc/passwd"
+
+
+def test_a_port_of_ours_can_be_offered(sandbox, job, providers):
+    ask = f"import urllib.request as u; u.urlopen('{providers.url}')"
+    text = output(sandbox, job(f'python3 -c "{ask}"; true', reachable=[providers.server_port]))
+    assert "HTTP Error 501" in text
+
+
+def test_home_files_readable_folders_and_scorers_are_shown(sandbox, job, tmp_path):
+    for name in ("tools", "scorers"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "file").write_text(f"{name}\n")
+    shown = {"home": {".config/a b": b"home\n"}, "readable": [tmp_path / "tools"], "scorers": tmp_path / "scorers"}
+    work = job(f'cat ~/".config/a b" {tmp_path}/tools/file "$SCORERS/file"', **shown)
+    assert output(sandbox, work).split() == ["home", "tools", "scorers"]
+
+
+@pytest.mark.parametrize("sandbox", [DOCKER], indirect=True)
+def test_docker_limits_memory_and_processes(sandbox, job, monkeypatch):
+    monkeypatch.setattr(containers, "MEMORY", "100m")
+    monkeypatch.setattr(containers, "PROCESSES", 30)
+    assert run_job(sandbox, job("python3 -c 'b\"x\" * 300_000_000'; exit $?"), 60) == 137
+    assert run_job(sandbox, work := job("for n in $(seq 40); do sleep 60 & done"), 60) != 0
+    assert "fork" in work.log.read_text()
+
+
+@pytest.mark.parametrize("sandbox", [DOCKER, "bubblewrap"], indirect=True)
 def test_confines(sandbox, job, tmp_path):
     (tmp_path / "outside").touch()
     with socket.create_server(("127.0.0.1", 0)) as ours:
@@ -109,6 +156,7 @@ def test_confines(sandbox, job, tmp_path):
         script = f"""
             pwd; id -u; grep CapEff /proc/self/status
             test -e '{tmp_path}/outside' -o -e '{CHECKOUT}/rubric_tests' && echo sees files
+            test -e /opt/scorers && echo sees scorers
             touch /usr/written 2>/dev/null && echo writes
             python3 -c "{dial}" 2>/dev/null && echo connects
             true"""

@@ -30,6 +30,17 @@ def test_creates(feature, case):
     """It creates."""
     case.file(probes.flow_works(feature, "create"))
 '''
+FROM_FILES = '''
+@item(Category.CONVENTION_ADHERENCE)
+def test_half(build, case):
+    """Always half."""
+    case.file(score=0.5, found=f"changed {', '.join(build.changed)}")
+
+@item(Category.RESILIENCE)
+def test_whole(build, case):
+    """Always whole."""
+    case.file(score=1, found="fine")
+'''
 
 
 def changed(source, *pairs, append=""):
@@ -72,9 +83,24 @@ class Outcome:
             if item["score"] != 1 and item["state"] not in ("skipped", "not_applicable")
         }
 
+    def build_file(self, name, label=None):
+        return next((self.folder / "builds").glob(f"*/{label or '*'}/e1/{name}"))
+
     def allure(self, folder=None):
         paths = sorted((folder or self.folder / "allure-results").glob("*-result.json"))
         return [json.loads(path.read_text()) for path in paths]
+
+
+@dataclass
+class Printed:
+    status: int
+    output: str
+    stdout: str
+
+    @property
+    def json(self):
+        assert self.stdout, self.output
+        return json.loads(self.stdout)
 
 
 class Project:
@@ -132,3 +158,16 @@ class Project:
             finally:
                 process.kill()
         return Outcome(process.returncode, output, folder)
+
+    def command(self, *arguments, env=None, stdin=""):
+        """`pxbench`, with these arguments."""
+        done = subprocess.run(
+            [Path(sys.executable).with_name("pxbench"), *map(str, arguments)],
+            cwd=self.path,
+            env=clean_environment(**(env or {})),
+            input=stdin,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        return Printed(done.returncode, done.stdout + done.stderr, done.stdout)

@@ -290,4 +290,4 @@ def _camel(match):
 
 def protocol_for(path):
     endings = {"/v1/messages": Anthropic, "/v1/chat/completions": OpenAIChat, "/v1/responses": OpenAIResponses}
-    return Gemini() if ":generateContent" in path else endings[path.partition("?")[0]]()
+    return Gemini() if "generatecontent" in path.lower() else endings[path.partition("?")[0]]()

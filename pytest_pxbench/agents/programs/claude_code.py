@@ -1,0 +1,24 @@
+"""Anthropic's Claude Code."""
+
+from pytest_pxbench.agents.programs.program import Launch, Order, Program, from_npm
+from pytest_pxbench.providers import ANTHROPIC
+
+
+def _launch(order: Order) -> Launch:
+    headless = ["--print", "--verbose", "--output-format=stream-json", "--permission-mode=bypassPermissions"]
+    offline = [] if order.web_search else ["--disallowedTools=WebSearch,WebFetch"]
+    return Launch(
+        [order.tools / "node_modules/.bin/claude", *headless, *offline, f"--model={order.model}"],
+        stdin=order.brief,
+        # As root it skips its permission prompts only with IS_SANDBOX.
+        env={"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "IS_SANDBOX": "1"},
+    )
+
+
+PROGRAM = Program(
+    name="claude-code",
+    version="2.1.358",
+    install=from_npm("@anthropic-ai/claude-code"),
+    providers=(ANTHROPIC,),
+    launch=_launch,
+)

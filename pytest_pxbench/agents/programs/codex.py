@@ -1,0 +1,30 @@
+"""OpenAI's Codex CLI."""
+
+import json
+
+from pytest_pxbench.agents.programs.program import Launch, Order, Program, from_npm
+from pytest_pxbench.providers import OPENAI
+
+
+def _launch(order: Order) -> Launch:
+    settings = {
+        # The built-in provider tries websockets first.
+        "model_provider": "api",
+        "model_providers.api.name": "api",
+        "model_providers.api.base_url": order.env["OPENAI_BASE_URL"],
+        "model_providers.api.env_key": "OPENAI_API_KEY",
+        "model_providers.api.wire_api": "responses",
+        "web_search": "live" if order.web_search else "disabled",
+        "features.plugins": False,
+        "analytics.enabled": False,
+    }
+    headless = ["exec", "--dangerously-bypass-approvals-and-sandbox", "--skip-git-repo-check", "--json"]
+    overrides = [f"--config={key}={json.dumps(value)}" for key, value in settings.items()]
+    return Launch(
+        [order.tools / "node_modules/.bin/codex", *headless, *overrides, f"--model={order.model}"], stdin=order.brief
+    )
+
+
+PROGRAM = Program(
+    name="codex", version="0.177.3", install=from_npm("@openai/codex"), providers=(OPENAI,), launch=_launch
+)

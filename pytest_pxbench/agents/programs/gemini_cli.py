@@ -1,0 +1,26 @@
+"""Google's Gemini CLI."""
+
+import json
+
+from pytest_pxbench.agents.programs.program import Launch, Order, Program, from_npm
+from pytest_pxbench.providers import GEMINI
+
+
+def _launch(order: Order) -> Launch:
+    settings = {
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": False},
+        "general": {"enableAutoUpdate": False},
+        "tools": {"exclude": [] if order.web_search else ["google_web_search", "web_fetch"]},
+    }
+    return Launch(
+        [order.tools / "node_modules/.bin/gemini", "--yolo", "--output-format=stream-json", f"--model={order.model}"],
+        stdin=order.brief,
+        env={"GEMINI_CLI_TRUST_WORKSPACE": "true"},
+        home={".gemini/settings.json": json.dumps(settings)},
+    )
+
+
+PROGRAM = Program(
+    name="gemini-cli", version="0.72.0", install=from_npm("@google/gemini-cli"), providers=(GEMINI,), launch=_launch
+)

@@ -1,0 +1,30 @@
+"""mini-swe-agent, on any of the three providers."""
+
+import json
+
+from pytest_pxbench.agents.programs.program import Launch, Order, Program
+from pytest_pxbench.providers import PROVIDERS
+
+
+def _launch(order: Order) -> Launch:
+    # It aborts on a piped task, and one in its arguments would match the agent's own `pkill -f`.
+    with_task = 'exec "$0" "$@" --config=mini.yaml --config="$HOME/.config/task.yaml"'
+    headless = ["--yolo", "--exit-immediately", "--cost-limit=0", f"--model={order.provider.name}/{order.model}"]
+    return Launch(
+        ["sh", "-c", with_task, order.tools / "venv/bin/python", "-m", "minisweagent.run.mini", *headless],
+        env={
+            "MSWEA_CONFIGURED": "true",
+            "MSWEA_COST_TRACKING": "ignore_errors",
+            "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+        },
+        home={".config/task.yaml": json.dumps({"run": {"task": order.brief}}, ensure_ascii=False)},
+    )
+
+
+PROGRAM = Program(
+    name="mini-swe-agent",
+    version="2.4.6",
+    install="python3 -m venv venv && venv/bin/pip install --quiet mini-swe-agent=={version}",
+    providers=tuple(PROVIDERS.values()),
+    launch=_launch,
+)

@@ -1,0 +1,21 @@
+"""Remove the containers and temporary folders that killed runs left. Live runs are not touched."""
+
+import argparse
+
+from pytest_pxbench.running import scratch
+from pytest_pxbench.sandbox.docker.containers import Docker
+from pytest_pxbench.sandbox.docker.images import remove_unused
+from pytest_pxbench.text import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--images", action="store_true", help="also the cached Docker images that no container uses")
+
+
+def run(given: argparse.Namespace) -> int:
+    docker = Docker()
+    removed = [counted(len(docker.reap()), "container"), counted(len(scratch.reap()), "temporary folder")]
+    if given.images and not docker.unavailable():
+        removed.append(counted(remove_unused(docker.api), "image"))
+    print(f"Removed {', '.join(removed)}.")
+    return 0
