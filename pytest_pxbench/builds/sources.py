@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from pytest_pxbench.builds.git import GitError, ask, git, names
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.records import store
 from pytest_pxbench.scenario.loading import Scenario
 
 _GUIDE_FILES = {"claude.md", "agents.md", "gemini.md", ".cursorrules", "copilot-instructions.md"}
@@ -72,7 +73,7 @@ class Sources:
         path = PurePosixPath(name)
         is_guide = path.name.lower() in _GUIDE_FILES or bool(_GUIDE_FOLDERS & set(path.parts))
         is_secret = path.name == ".env" or (path.name.startswith(".env.") and path.suffix == ".local")
-        if is_secret or (is_guide and self.scenario.settings.host.guides == "strip"):
+        if is_secret or store.FOLDER in path.parts or (is_guide and self.scenario.settings.host.guides == "strip"):
             return False
         return not any(path.is_relative_to(private) for private in self._private)
 

@@ -5,10 +5,11 @@ import io
 import sys
 from collections.abc import Sequence
 
-from pytest_pxbench.cli import clean, doctor, report, setup
+from pytest_pxbench.cli import clean, compare, doctor, noise, report, setup
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
-_COMMANDS = (setup, doctor, report, clean)
+_RUNNING_PYTEST = ("noise",)
+_COMMANDS = (setup, doctor, report, compare, noise, clean)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,8 +23,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    end = words.index("--") if "--" in words and words[0] in _RUNNING_PYTEST else len(words)
     try:
-        given = parser.parse_args(arguments)
+        given = parser.parse_args(words[:end], argparse.Namespace(passed_on=words[end + 1 :]))
     except SystemExit as stop:
         return REFUSED if stop.code else 0  # argparse's 2 means "interrupted" to our users' scripts.
     try:

@@ -1,14 +1,15 @@
 """Rebuild a run's summary and report from its records."""
 
 import argparse
-import shutil
 import sys
 from pathlib import Path
 
+from pytest_pxbench.cli.printing import show
 from pytest_pxbench.errors import INCOMPLETE
 from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.reports import allure, terminal
+from pytest_pxbench.reports import terminal
 from pytest_pxbench.reports.rendering import render
+from pytest_pxbench.reports.writing import write_reports
 from pytest_pxbench.running.publishing import publish
 
 
@@ -20,13 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     folder = RunFolder(given.folder)
     summary = publish(folder)
-    allure.write_results(folder, summary)
+    write_reports(folder, summary)
     outcome = render(folder) or f"Report: {folder.report}"
     if given.json:
         print(folder.summary_file.read_text("utf-8"), end="")
     else:
-        print(
-            terminal.closing_text(summary, width=shutil.get_terminal_size().columns, colour=sys.stdout.isatty()), end=""
-        )
+        show(terminal.closing(summary))
     print(outcome, file=sys.stderr if given.json else sys.stdout)
     return 0 if summary.complete else INCOMPLETE

@@ -1,8 +1,10 @@
 """What exists once in a run, with or without xdist: the builds, the summary and the reports."""
 
+import os
 import signal
 import threading
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from pytest_pxbench.records.cases import Case
 from pytest_pxbench.records.summary import Summary
 from pytest_pxbench.reports import allure, terminal
 from pytest_pxbench.reports.rendering import render
+from pytest_pxbench.reports.writing import write_reports
 from pytest_pxbench.running.desk import Desk
 from pytest_pxbench.running.opening import open_run
 from pytest_pxbench.running.planning import Plan
@@ -102,7 +105,10 @@ class Controller:
             failed = not self._gates_hold(summary) or session.testsfailed > self._our_failures
             session.exitstatus = INCOMPLETE if not summary.complete else pytest.ExitCode(int(failed))
         folder = self._plan.folder
-        allure.write_results(folder, summary)
+        write_reports(folder, summary)
+        if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with suppress(OSError), Path(step_summary).open("ab") as file:  # The run folder has it too.
+                file.write(folder.markdown_file.read_bytes())
         if theirs := getattr(self._config.option, "allure_report_dir", None):
             allure.merge_into(self._config.invocation_params.dir / theirs, folder)
         interrupted = session.exitstatus == pytest.ExitCode.INTERRUPTED
@@ -115,7 +121,9 @@ class Controller:
             return
         writer, folder = self._config.get_terminal_writer(), self._short(self._plan.folder.path)
         terminalreporter.write_sep("=", "pxbench")
-        terminalreporter.write(terminal.closing_text(self._summary, width=writer.fullwidth, colour=writer.hasmarkup))
+        terminalreporter.write(
+            terminal.as_text(terminal.closing(self._summary), width=writer.fullwidth, colour=writer.hasmarkup)
+        )
         lines = [missing_keys_advice(self._plan.run) if not self._plan.options.judges else ""]
         if not self._summary.complete:
             lines.append(f"To finish it: pytest --pxbench-resume={folder}")
@@ -143,13 +151,14 @@ class Controller:
     def _announce(self, session: pytest.Session, summary: Summary) -> None:
         run = self._plan.run
         panels = outcomes.panel_reports(run, summary, strict=run.strict)
-        outcomes.announce(session, [*panels, *map(outcomes.gate_report, gates.fail_under(summary, run.fail_under))])
+        outcomes.announce(session, [*panels, *map(outcomes.gate_report, summary.gates)])
+        outcomes.record_scores(self._config, summary)
 
     def _gates_hold(self, summary: Summary) -> bool:
         run = self._plan.run
         items = outcomes.published_items(run, summary)
         low = run.strict and any(gates.under_pass_mark(item, result.points) for _, item, result in items)
-        return not low and all(verdict.passed for verdict in gates.fail_under(summary, run.fail_under))
+        return not low and all(gate.passed for gate in summary.gates)
 
     def _short(self, path: Path) -> Path:
         cwd = self._plan.options.cwd

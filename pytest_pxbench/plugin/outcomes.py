@@ -6,10 +6,11 @@ from typing import Literal
 import pytest
 
 from pytest_pxbench.plugin.scorer_test import SHOWN, for_terminal, shown
-from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.cases import Category, State
 from pytest_pxbench.records.runs import PANEL, BuildId, Item, Run, Slot
-from pytest_pxbench.records.summary import ItemResult, Summary
-from pytest_pxbench.scoring.gates import Verdict, under_pass_mark
+from pytest_pxbench.records.summary import Gate, ItemResult, Summary
+from pytest_pxbench.scoring.composite import weighted_mean
+from pytest_pxbench.scoring.gates import under_pass_mark
 from pytest_pxbench.text import clip
 
 Outcome = Literal["passed", "failed", "skipped"]
@@ -41,8 +42,21 @@ def panel_reports(run: Run, summary: Summary, *, strict: bool) -> Iterator[pytes
             yield _report(slot.test_id(), "failed" if strict else "skipped", message, properties)
 
 
-def gate_report(verdict: Verdict) -> pytest.TestReport:
-    return _report(verdict.test_id, "passed" if verdict.passed else "failed", verdict.message, [])
+def gate_report(gate: Gate) -> pytest.TestReport:
+    return _report(gate.id, "passed" if gate.passed else "failed", gate.message, [])
+
+
+def record_scores(config: pytest.Config, summary: Summary) -> None:
+    """As properties of JUnit's test suite."""
+    for plugin in config.pluginmanager.get_plugins():
+        if type(plugin).__name__ == "LogXML" and (record := getattr(plugin, "add_global_property", None)):
+            for cell in summary.cells:
+                figures = {"composite": cell.mean, "floor": cell.floor and cell.floor.value, "scope": cell.scope}
+                for category in Category if cell.mean is not None else ():
+                    figures[category] = weighted_mean((build.categories[category], 1) for build in cell.builds)
+                for name, value in figures.items():
+                    if value is not None:
+                        record(f"pxbench.{cell.scenario}.{cell.label}.{name}", value)
 
 
 def announce(session: pytest.Session, reports: list[pytest.TestReport]) -> None:

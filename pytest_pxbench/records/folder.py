@@ -12,14 +12,14 @@ from pytest_pxbench.records.base import FORMAT, Record, write_whole
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.ledger import Ledger
 from pytest_pxbench.records.runs import BuildId, Frozen, Readiness, Run, Slot
-from pytest_pxbench.text import digest
+from pytest_pxbench.text import as_utf8, digest
 
 R = TypeVar("R", bound=Record)
 
 
 def load(kind: type[R], path: Path) -> R | None:
     try:
-        return kind.model_validate_json(path.read_bytes())
+        return kind.model_validate_json(as_utf8(path.read_bytes()))
     except FileNotFoundError:
         return None
     except ValidationError as error:
@@ -58,6 +58,8 @@ class RunFolder:
         self.path = path
         self.run_file = path / "run.json"
         self.summary_file = path / "summary.json"
+        self.markdown_file = path / "summary.md"
+        self.baseline_file = path / "baseline.json"
         self.ledger = Ledger(path / "spending.jsonl")
         self.agent_ledger = Ledger(path / "agent-spending.jsonl")
         self.allure_results = path / "allure-results"
@@ -82,6 +84,9 @@ class RunFolder:
             raise NotMeasured("A provider reported no token counts, so the budget cannot be kept.")
         if spent >= budget:
             raise OverBudget(f"The budget of ${budget:g} is spent. Resume with a higher --pxbench-budget.")
+
+    def chart_file(self, scenario: str) -> Path:
+        return self.path / "charts" / f"{scenario}.svg"
 
     def host_pack(self, scenario: str) -> Path:
         return self.path / "hosts" / f"{scenario}.pack"

@@ -1,12 +1,14 @@
 """What a run set out to do, and what each attempt left behind."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from pytest_pxbench.records.attempts import Effort
 from pytest_pxbench.records.base import FORMAT, Record
 from pytest_pxbench.records.cases import SCRIPT, Category
+from pytest_pxbench.records.noise import Study
+from pytest_pxbench.text import digest
 
 FlowName = Literal["create", "rename", "delete", "cancel", "switch"]
 DEFAULT_PASS_MARK = 0.75
@@ -41,6 +43,10 @@ class Fingerprint(Record):
     judges: tuple[str, ...]
     scorer_version: int
 
+    @property
+    def digest(self) -> str:
+        return digest(self.model_dump_json())
+
 
 class ScenarioPlan(Record):
     name: str
@@ -52,6 +58,8 @@ class ScenarioPlan(Record):
     weights: dict[Category, float]
     items: tuple[Item, ...]
     fingerprint: Fingerprint
+    studies: tuple[Study, ...] = ()
+    """Of its noise, under the same judges, as they stood when the run began."""
 
     def applies(self, item: Item) -> bool:
         return set(item.needs) <= set(self.flows)
@@ -63,6 +71,14 @@ class AgentPlan(Record):
     version: str | None = None
     """Of the agent's program, where we install it."""
     model: str | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.spec.partition(":")[0].strip().lower()
+
+    @property
+    def finished(self) -> bool:
+        return self.kind in ("nop", "reference", "dir", "patch", "git")
 
 
 class JudgePlan(Record):
@@ -114,6 +130,13 @@ class Run(Record):
 
     def scenario(self, name: str) -> ScenarioPlan:
         return next(scenario for scenario in self.scenarios if scenario.name == name)
+
+    def knowing(self, studies: Collection[Study]) -> Self:
+        def own(plan: ScenarioPlan) -> tuple[Study, ...]:
+            return tuple(s for s in studies if (s.scenario, s.judges) == (plan.name, plan.fingerprint.judges))
+
+        scenarios = tuple(plan.model_copy(update={"studies": own(plan)}) for plan in self.scenarios)
+        return self.model_copy(update={"scenarios": scenarios})
 
     def builds(self, scenario: ScenarioPlan) -> Iterator[BuildId]:
         for agent in self.agents:

@@ -5,6 +5,8 @@ from typing import Literal
 from pytest_pxbench.records.attempts import Effort, Leak
 from pytest_pxbench.records.base import FORMAT, Record
 from pytest_pxbench.records.cases import Case, Category, State, Usage
+from pytest_pxbench.records.noise import Comparison, Floor, Interval
+from pytest_pxbench.records.runs import Run
 
 Scope = Literal["full", "scripts", "subset"]
 
@@ -58,6 +60,8 @@ class BuildResult(Record):
     categories: dict[Category, float | None]
     flags: tuple[Flag, ...] = ()
     attempt: Making | None = None
+    tree: str | None = None
+    """The git tree id of the frozen build."""
     items: tuple[ItemResult, ...]
 
 
@@ -69,9 +73,17 @@ class Cell(Record):
     notes: tuple[str, ...]
     public_host: bool = False
     mean: float | None
+    interval: Interval | None = None
+    floor: Floor | None = None
     bounds: tuple[float, float] | None
     attempted_mean: float | None
     builds: tuple[BuildResult, ...]
+
+
+class Gate(Record):
+    id: str
+    passed: bool
+    message: str
 
 
 class Summary(Record):
@@ -80,7 +92,17 @@ class Summary(Record):
     judge_usage: Usage
     agent_usage: Usage = Usage()
     cells: tuple[Cell, ...]
+    comparisons: tuple[Comparison, ...] = ()
+    gates: tuple[Gate, ...] = ()
 
     @property
     def complete(self) -> bool:
         return all(build.complete for cell in self.cells for build in cell.builds)
+
+
+class Baseline(Record):
+    """A copy of the earlier run that a gate holds this one against."""
+
+    folder: str
+    run: Run
+    summary: Summary

@@ -1,8 +1,10 @@
 """Allure results, written from the records: one for each published item, and one for each build."""
 
+import base64
 import json
 import mimetypes
 import shutil
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from uuid import NAMESPACE_URL, uuid5
@@ -36,6 +38,8 @@ def write_results(folder: RunFolder, summary: Summary) -> None:
             logger.report_result(writer.overview())
             for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
                 logger.report_result(writer.item(item, result))
+    for result in _verdicts(folder, run, summary):
+        logger.report_result(result)
     (folder.allure_results / "categories.json").write_text(json.dumps(_CATEGORIES))
 
 
@@ -54,6 +58,64 @@ def merge_into(theirs: Path, folder: RunFolder) -> None:
             path.unlink()
     keep_theirs = shutil.ignore_patterns("categories.json") if (theirs / "categories.json").exists() else None
     shutil.copytree(folder.allure_results, theirs, dirs_exist_ok=True, ignore=keep_theirs)
+
+
+def _verdicts(folder: RunFolder, run: Run, summary: Summary) -> Iterator[model.TestResult]:
+    def result(name: str, title: str, status: str) -> model.TestResult:
+        made = _new_result(run, name, title, [model.Label("parentSuite", f"Verdict: {words.outcome(summary)}")], -1)
+        made.status = status
+        return made
+
+    for gate in summary.gates:
+        made = result(gate.id, gate.id, "passed" if gate.passed else "failed")
+        made.statusDetails = model.StatusDetails(message=gate.message)
+        made.descriptionHtml = f"<p>{_paragraphs(gate.message)}</p>"
+        yield made
+    for scenario, cells in words.scenarios(summary):
+        related = [each for each in summary.comparisons if scenario in each.scenarios]
+        if not related and run.epochs == 1:
+            continue
+        made = result(
+            f"{scenario}/comparison", f"{scenario}: epochs and comparisons", "passed" if summary.complete else "broken"
+        )
+        picture = base64.b64encode(folder.chart_file(scenario).read_bytes()).decode()
+        parts = [f'<p><img alt="Composite by epoch" width="100%" src="data:image/svg+xml;base64,{picture}"></p>']
+        parts += [f"<p><b>{escape(words.verdict(each))}</b></p>" for each in related]
+        parts.append(
+            _table(
+                [scenario, *(cell.label for cell in cells)],
+                ([name, *row] for name, row in words.cell_rows(cells).items()),
+            )
+        )
+        for each in related:
+            rows = [[c.name, words.figure(c.first), words.figure(c.second)] for c in each.items]
+            parts.append(_table(["Item", each.first, each.second], rows) if rows else "")
+        made.descriptionHtml = "".join(parts)
+        yield made
+
+
+def _new_result(run: Run, name: str, title: str, labels: list[model.Label], order: int) -> model.TestResult:
+    # Allure sorts by time, so a millisecond for each place keeps results in their order.
+    moment = int(run.started.timestamp() * 1000) + order
+    return model.TestResult(
+        uuid=str(uuid5(NAMESPACE_URL, f"{run.id}/{name}")),
+        historyId=digest(name),
+        fullName=name,
+        name=title,
+        labels=labels,
+        stage="finished",
+        start=moment,
+        stop=moment,
+    )
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [("th", heads), *(("td", row) for row in rows)]
+    return (
+        "<table>"
+        + "".join(f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in row)}</tr>" for tag, row in lines)
+        + "</table>"
+    )
 
 
 def _paragraphs(text: str) -> str:
@@ -77,7 +139,12 @@ class _BuildWriter:
         shown = words.composite(build.composite, build.bounds)
         rows = [(category.label, words.category((build,), category)) for category in Category]
         rows += [("Composite", shown), ("Of what was attempted", words.figure(build.attempted_mean))]
-        rows += [("Scope", cell.scope), ("Agent", cell.agent), ("Sandbox", self._run.sandbox)]
+        rows += [
+            ("Scope", cell.scope),
+            ("Noise floor", words.floor(cell.floor)),
+            ("Agent", cell.agent),
+            ("Sandbox", self._run.sandbox),
+        ]
         rows += words.attempt_rows((build,), public_host=cell.public_host).items()
         table = "".join(f"<tr><td>{escape(name)}</td><td><b>{escape(value)}</b></td></tr>" for name, value in rows)
         result = self._result("composite", f"Composite {shown}, scope {cell.scope}", None)
@@ -160,19 +227,7 @@ class _BuildWriter:
         labels = [model.Label("parentSuite", heading)]
         if category:
             labels.append(model.Label("suite", f"{category.label} {words.category((build,), category)}".strip()))
-        # Allure sorts by time, so a millisecond for each category keeps them in their order.
-        name, order = f"{self._id}/{key}", [None, *Category].index(category)
-        moment = int(self._run.started.timestamp() * 1000) + order
-        return model.TestResult(
-            uuid=str(uuid5(NAMESPACE_URL, f"{self._run.id}/{name}")),
-            historyId=digest(name),
-            fullName=name,
-            name=title,
-            labels=labels,
-            stage="finished",
-            start=moment,
-            stop=moment,
-        )
+        return _new_result(self._run, f"{self._id}/{key}", title, labels, [None, *Category].index(category))
 
     def _attach(self, name: str, path: Path) -> list[model.Attachment]:
         if not path.is_file() or not path.resolve().is_relative_to(self._folder.path.resolve()):

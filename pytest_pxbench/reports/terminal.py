@@ -1,97 +1,93 @@
-"""The closing table, and what a person should look at."""
+"""Results as the terminal shows them."""
 
 import io
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from pytest_pxbench.records.cases import Category, State
+from pytest_pxbench.records.cases import Category
+from pytest_pxbench.records.noise import Comparison
 from pytest_pxbench.records.summary import Cell, Summary
 from pytest_pxbench.reports import words
-from pytest_pxbench.text import clip, printable, redact
-
-_LISTED = 5
-"""Lines of each kind for one build. The report has them all."""
+from pytest_pxbench.reports.highlights import highlights
+from pytest_pxbench.text import printable, redact
 
 
-def closing_text(summary: Summary, *, width: int, colour: bool) -> str:
+def as_text(parts: Iterable[RenderableType], *, width: int, colour: bool) -> str:
     out = io.StringIO()
     console = Console(file=out, width=width, force_terminal=colour, color_system="standard" if colour else None)
-    for scenario, grouped in groupby(summary.cells, key=lambda cell: cell.scenario):
-        cells = tuple(grouped)
-        console.print(_table(scenario, cells))
-        sections = {"Not measured": _errors(cells), "Flags": _flags(cells), "Lost points": _losses(cells)}
-        for title, lines in sections.items():
-            for number, line in enumerate(lines):
-                if not number:
-                    console.print(Text(title, style="bold"))
-                console.print(Padding(Text(printable(redact(line))), (0, 0, 0, 2), expand=False))
-        for note in cells[0].notes:
-            console.print(Text(note, style="dim"))
-    for who, usage in (("Agents", summary.agent_usage), ("Judges", summary.judge_usage)):
-        if usage.turns:
-            console.print(Text(f"{who} cost {words.spending(usage)}."))
+    for part in parts:
+        console.print(plain(part) if isinstance(part, str) else part)
     return "".join(f"{line.rstrip()}\n" for line in out.getvalue().splitlines())
 
 
-def _table(scenario: str, cells: tuple[Cell, ...]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    table.add_column(Text(scenario), no_wrap=True)
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(redact(text)), style=style)
+
+
+def indented(text: str) -> Padding:
+    return Padding(plain(text), (0, 0, 0, 2), expand=False)
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for head in heads:
+        made.add_column(plain(head), overflow="fold")
+    for row in rows:
+        made.add_row(*map(plain, row))
+    return made
+
+
+def closing(summary: Summary) -> Iterator[RenderableType]:
+    for scenario, cells in words.scenarios(summary):
+        yield _scores(scenario, cells)
+        for title, lines in highlights(cells).items():
+            yield plain(title, "bold")
+            yield from map(indented, lines)
+        yield from (plain(note, "dim") for note in words.notes(cells))
+    if summary.comparisons:
+        yield plain("Comparisons", "bold")
+        yield from (indented(words.verdict(comparison)) for comparison in summary.comparisons)
+    if summary.gates:
+        yield plain("Gates", "bold")
+        yield from (
+            indented(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}") for gate in summary.gates
+        )
+    for who, usage in (("Agents", summary.agent_usage), ("Judges", summary.judge_usage)):
+        if usage.turns:
+            yield f"{who} cost {words.spending(usage)}."
+
+
+def comparisons(found: Sequence[Comparison]) -> Iterator[RenderableType]:
+    for each in found:
+        yield plain(words.verdict(each), "bold")
+        for title, changes in (("Category", each.categories), ("Item", each.items)):
+            rows = [
+                [c.name, words.figure(c.first), words.figure(c.second), *["\n".join(c.evidence)] * bool(c.evidence)]
+                for c in changes
+            ]
+            if rows:
+                yield table([title, each.first, each.second, "Evidence"][: len(rows[0])], rows)
+
+
+def _scores(scenario: str, cells: tuple[Cell, ...]) -> Table:
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    made.add_column(Text(scenario), no_wrap=True)
     for cell in cells:
-        table.add_column(Text(cell.label), justify="right", overflow="fold")
-    for category in Category:
-        table.add_row(category.label, *(_tinted(words.category(cell.builds, category)) for cell in cells))
-    table.add_section()
-    table.add_row("Composite", *(_tinted(words.composite(cell.mean, cell.bounds)) for cell in cells), style="bold")
-    if any(len(cell.builds) > 1 for cell in cells):
-        table.add_row("By epoch", *(" ".join(words.figure(b.composite) for b in cell.builds) for cell in cells))
-    attempted = [words.figure(cell.attempted_mean) if cell.mean is not None else "" for cell in cells]
-    if any(cell.attempted_mean not in (None, cell.mean) for cell in cells):
-        table.add_row("Of what was attempted", *attempted)
-    table.add_row("Scope", *(cell.scope for cell in cells))
-    attempts = [words.attempt_rows(cell.builds, public_host=cell.public_host) for cell in cells]
-    for name in max(attempts, key=len):
-        table.add_row(name, *(rows.get(name, "") for rows in attempts))
-    return table
+        made.add_column(Text(cell.label), justify="right", overflow="fold")
+    for number, (name, values) in enumerate(words.cell_rows(cells).items()):
+        if name == words.COMPOSITE:
+            made.add_section()
+        shown = map(_tinted if number <= len(Category) else plain, values)
+        made.add_row(name, *shown, style="bold" if name == words.COMPOSITE else None)
+    return made
 
 
 def _tinted(shown: str) -> Text:
     if not shown[:1].isdigit():
         return Text(shown, style="dim" if shown == "–" else "red")
     return Text(shown, style="green" if float(shown) >= 0.9 else "yellow" if float(shown) >= 0.5 else "red")
-
-
-def _errors(cells: tuple[Cell, ...]) -> Iterator[str]:
-    for name, build in words.named_builds(cells):
-        by_cause: dict[str, list[str]] = {}
-        for item in build.items:
-            if item.state is State.ERROR:
-                by_cause.setdefault(words.reason(item), []).append(item.id)
-        for cause, ids in list(by_cause.items())[:_LISTED]:
-            yield f"{name}, {ids[0] if len(ids) == 1 else f'{len(ids)} items'}: {clip(cause, 700)}"
-
-
-def _flags(cells: tuple[Cell, ...]) -> Iterator[str]:
-    for name, build in words.named_builds(cells):
-        yield from (f"⚑ {name}: {clip(flag.message, 300)}" for flag in build.flags)
-        for item in build.items:
-            for flag in item.flags:
-                yield f"⚑ {name}, {item.id}, published as {item.shown}. {flag.kind}: {clip(flag.message, 300)}"
-
-
-def _losses(cells: tuple[Cell, ...]) -> Iterator[str]:
-    for name, build in words.named_builds(cells):
-        by_cause: dict[tuple[str, str], list[str]] = {}
-        for item in sorted(build.items, key=lambda item: item.points or 0):
-            if item.points is not None and item.points < 1:
-                cause = words.reason(item).partition("\n")[0]
-                by_cause.setdefault((item.shown, cause), []).append(item.id)
-        for (shown, cause), ids in list(by_cause.items())[:_LISTED]:
-            yield f"{name}, {ids[0] if len(ids) == 1 else f'{len(ids)} items'} ({shown}): {clip(cause, 200)}"
-        if len(by_cause) > _LISTED:
-            yield f"{name}: and {len(by_cause) - _LISTED} more, in the report"

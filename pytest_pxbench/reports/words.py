@@ -1,12 +1,17 @@
 """How figures are put into words, in every report alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from statistics import fmean
 
 from pytest_pxbench.records.cases import Case, Category, State, Usage
-from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult
+from pytest_pxbench.records.noise import Comparison, Floor
+from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
 from pytest_pxbench.scoring.composite import weighted_mean
 from pytest_pxbench.text import counted
+
+COMPOSITE = "Composite"
+_EPOCHS = 10
 
 
 def figure(value: float | None) -> str:
@@ -65,3 +70,64 @@ def attempt_rows(builds: tuple[BuildResult, ...], *, public_host: bool) -> dict[
     unchecked = any(attempt.leaks is None for attempt in attempts)
     rows["Leak check"] = counted(leaks, "leak") if leaks else "not made" if unchecked else "clean"
     return rows | {"Host": "public" if public_host else "private"}
+
+
+def floor(found: Floor | None) -> str:
+    if found is None:
+        return "not measured"
+    return "0 (exact)" if found.source == "exact" else f"{found.value:.3f}" + " (provisional)" * bool(found.provisional)
+
+
+def cell_rows(cells: Sequence[Cell]) -> dict[str, list[str]]:
+    """A scenario's table: each row, with a value for each agent."""
+    rows = {which.label: [category(cell.builds, which) for cell in cells] for which in Category}
+    rows[COMPOSITE] = [composite(cell.mean, cell.bounds) for cell in cells]
+    if any(len(cell.builds) > 1 for cell in cells):
+        rows["95% interval"] = [" to ".join(map(figure, cell.interval or ())) for cell in cells]
+        rows["By epoch"] = [
+            " ".join(figure(build.composite) for build in cell.builds[:_EPOCHS]) + " …" * (len(cell.builds) > _EPOCHS)
+            for cell in cells
+        ]
+    rows["Noise floor"] = [floor(cell.floor) if cell.mean is not None else "" for cell in cells]
+    if any(cell.attempted_mean not in (None, cell.mean) for cell in cells):
+        rows["Of what was attempted"] = [figure(cell.attempted_mean) if cell.mean is not None else "" for cell in cells]
+    rows["Scope"] = [cell.scope for cell in cells]
+    attempts = [attempt_rows(cell.builds, public_host=cell.public_host) for cell in cells]
+    return rows | {name: [each.get(name, "") for each in attempts] for name in max(attempts, key=len)}
+
+
+def notes(cells: Sequence[Cell]) -> list[str]:
+    floors = {cell.floor.provisional: None for cell in cells if cell.floor and cell.floor.provisional}
+    return [*cells[0].notes, *(f"A floor is provisional: it is {reason}." for reason in floors)]
+
+
+def verdict(found: Comparison) -> str:
+    first, second = found.first, found.second
+    where = f"On {found.scenarios[0]}" if len(found.scenarios) == 1 else f"Over {len(found.scenarios)} scenarios"
+    claim = {"same": f"{second} scores the same as {first}", "cannot tell": f"cannot tell {second} from {first}"}
+    sentences = [f"{where}: {claim.get(found.verdict, f'{second} is {found.verdict} than {first}')}."]
+    if found.gap is not None:
+        exact = found.floor and found.floor.source == "exact"
+        interval = (
+            f", interval {found.interval[0]:+.3f} to {found.interval[1]:+.3f}" if found.interval and not exact else ""
+        )
+        sentences.append(f"Gap {found.gap:+.3f}{interval}, floor {floor(found.floor)}.")
+    if found.more_epochs:
+        sentences.append(f"About {counted(found.more_epochs, 'more epoch')} each would tell, if the gap is real.")
+    for name, form, (before, after) in (("costs", "${:.2f}", found.dollars), ("takes", "{:,.0f} s", found.seconds)):
+        if before is not None and after is not None and (before or after):
+            sentences.append(f"An attempt {name} {form.format(after)} against {form.format(before)}.")
+    return " ".join([*sentences, found.note]).strip()
+
+
+def scenarios(summary: Summary) -> Iterator[tuple[str, tuple[Cell, ...]]]:
+    for scenario, cells in groupby(summary.cells, key=lambda cell: cell.scenario):
+        yield scenario, tuple(cells)
+
+
+def outcome(summary: Summary) -> str:
+    if not summary.complete:
+        return "incomplete, so there is no verdict"
+    if failed := sum(not gate.passed for gate in summary.gates):
+        return f"{counted(failed, 'gate')} failed"
+    return "every gate holds" if summary.gates else "measured"

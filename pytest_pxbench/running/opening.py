@@ -6,6 +6,7 @@ from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.checking import check_judges
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.running.comparing import read_baseline
 from pytest_pxbench.running.desk import Desk
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.preparing import Say
@@ -23,22 +24,24 @@ def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[st
     builds = list(dict.fromkeys(slot.build for slot in to_score))
     unchanged = {key for key, tree in plan.finished.items() if tree == run.scenario(key[0]).fingerprint.host}
     paid = [slot.scorer for slot in to_score if (slot.build.scenario, slot.build.agent) not in unchanged]
-    workshop.check_agents(builds)
-    judges, checks_cost = check_judges(run.judges, paid, run.budget, say)
-    workshop.prepare(builds)
     # What a run once set out to score stays owed, whatever is selected when it is resumed.
     earlier = folder.run() if plan.options.resume else None
     owed = {slot.test_id() for slot in earlier.slots()} - set(earlier.deselected) if earlier else set()
     left_out = [slot for slot in run.slots() if slot.test_id() not in test_ids and slot.test_id() not in owed]
+    run = run.model_copy(update={"deselected": tuple(slot.test_id() for slot in left_out)})
+    baseline = read_baseline(plan.options, run, folder)
+    workshop.check_agents(builds)
+    judges, checks_cost = check_judges(run.judges, paid, run.budget, say)
+    workshop.prepare(builds)
     try:
         for scenario in run.scenarios:
             write_whole(folder.host_pack(scenario.name), plan.vault.pack(scenario.fingerprint.host))
             if source := plan.options.rescore:
                 for build in run.builds(scenario):
                     folder.build(build).copy_frozen(RunFolder(source).build(build))
-        run.model_copy(update={"judges": judges, "deselected": tuple(slot.test_id() for slot in left_out)}).save(
-            folder.run_file
-        )
+        if baseline:
+            baseline.save(folder.baseline_file)
+        run.model_copy(update={"judges": judges}).save(folder.run_file)
     except OSError as error:
         raise Refusal(f"{folder.path} cannot be written ({error.strerror}). Choose another --pxbench-out.") from None
     if checks_cost.turns:

@@ -16,6 +16,7 @@ class Options:
     resume: Path | None
     rescore: Path | None
     fail_under: float | None
+    baseline: Path | None
     strict: bool
     timeout: float | None
     budget: float | None

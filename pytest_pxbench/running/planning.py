@@ -19,6 +19,7 @@ from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.roster import plan_judges
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.runs import AgentPlan, BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
+from pytest_pxbench.records.store import Store
 from pytest_pxbench.running.options import Options
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.choice import choose
@@ -78,7 +79,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
                 frozen = first.frozen()
                 tree = vault.apply(host, first.patch.read_bytes()) if frozen else maker.tree(sources, host)
                 finished[scenario.name, label] = tree
-    trusted = all(spec.partition(":")[0].strip().lower() in ("nop", "reference") for spec in specs)
+    trusted = all(agent.kind in ("nop", "reference") for agent in plans)
     sandbox = choose(options.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=trusted)
     run = Run(
         id=run_id,
@@ -95,7 +96,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     # A resumed run keeps the limits and gates that it began with, unless they are given again.
     limits = {"timeout": options.timeout, "budget": options.budget, "fail_under": options.fail_under}
     given = {name: value for name, value in limits.items() if value is not None}
-    run = run.model_copy(update=given | {"strict": run.strict or options.strict})
+    run = run.model_copy(update=given | {"strict": run.strict or options.strict}).knowing(Store(options.cwd).studies())
     return Plan(options, run, folder, scenarios, makers, finished, sandbox, vault, scratch)
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from pytest_pxbench.records.cases import Case, State
-from pytest_pxbench.records.folder import BuildFolder, RunFolder
+from pytest_pxbench.records.folder import BuildFolder, RunFolder, load
 from pytest_pxbench.records.runs import PANEL, Slot
-from pytest_pxbench.records.summary import Flag, Making, Summary
+from pytest_pxbench.records.summary import Baseline, Flag, Making, Summary
+from pytest_pxbench.scoring.concluding import conclude
 from pytest_pxbench.scoring.publish import BuildFacts, summarize
 
 
-def publish(folder: RunFolder) -> Summary:
+def read_summary(folder: RunFolder) -> Summary:
     run = folder.run()
     slots = list(run.slots())
     slots += dict.fromkeys(slot.model_copy(update={"scorer": PANEL}) for slot in slots)
@@ -17,6 +18,11 @@ def publish(folder: RunFolder) -> Summary:
     facts = {build: _facts(folder.build(build)) for scenario in run.scenarios for build in run.builds(scenario)}
     summary = summarize(run, cases, facts, folder.ledger.total())
     summary = summary.model_copy(update={"agent_usage": folder.agent_ledger.total()})
+    return conclude(run, summary, load(Baseline, folder.baseline_file))
+
+
+def publish(folder: RunFolder) -> Summary:
+    summary = read_summary(folder)
     summary.save(folder.summary_file)
     return summary
 
@@ -25,10 +31,12 @@ def _facts(folder: BuildFolder) -> BuildFacts:
     readiness, frozen, checked = folder.readiness(), folder.frozen(), folder.leak_check()
     flags = [Flag(kind="addresses_judge", message=message) for message in (readiness.flags if readiness else ())]
     if not frozen or frozen.own_work:
-        return BuildFacts(flags)
+        return BuildFacts(flags, tree=frozen.tree if frozen else None)
     leaks = checked.leaks if checked else None
     return BuildFacts(
-        flags, Making(seconds=frozen.seconds, stopped_by=frozen.stopped_by, effort=frozen.effort, leaks=leaks)
+        flags,
+        Making(seconds=frozen.seconds, stopped_by=frozen.stopped_by, effort=frozen.effort, leaks=leaks),
+        frozen.tree,
     )
 
 

@@ -19,6 +19,7 @@ class BuildFacts:
 
     flags: Sequence[Flag] = ()
     attempt: Making | None = None
+    tree: str | None = None
 
 
 def summarize(run: Run, cases: Mapping[Slot, Case], facts: Mapping[BuildId, BuildFacts], judge_usage: Usage) -> Summary:
@@ -57,7 +58,9 @@ def _build(build: BuildId, scenario: ScenarioPlan, items: Sequence[ItemResult], 
     if attempt and attempt.leaks:
         more = f" (and {len(attempt.leaks) - 1} more)" * (len(attempt.leaks) > 1)
         flags.append(Flag(kind="leak", message=f"The leak check failed{more}: {attempt.leaks[0].detail}"))
-    return score_build(build.epoch, items, scenario.weights, flags).model_copy(update={"attempt": attempt})
+    return score_build(build.epoch, items, scenario.weights, flags).model_copy(
+        update={"attempt": attempt, "tree": facts.tree}
+    )
 
 
 def _addresses_on_pages(items: Sequence[ItemResult]) -> list[Flag]:

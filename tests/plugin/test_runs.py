@@ -60,7 +60,10 @@ def test_gates_junit_and_the_users_own_alluredir(project):
         "0.50 · Half": "failed",
         "1.00 · Whole": "passed",
         "Composite 0.75, scope scripts": "failed",
+        f"tags::gates::fail_under[{outcome.cell()['label']}]": "failed",
     }
+    properties = {each.get("name"): each.get("value") for each in ET.parse(project.path / "junit.xml").iter("property")}
+    assert properties[f"pxbench.tags.{outcome.cell()['label']}.composite"] == "0.75"
     assert project.run(f"--pxbench-rescore={outcome.folder}", "--pxbench-fail-under=0.75").status == 0
     assert project.run(f"--pxbench-rescore={outcome.folder}", "--pxbench-strict", "-x", "-k", "half").status == 1
     project.write("scenarios/tags/brief.md", "Something else.")

@@ -1,0 +1,70 @@
+"""A noise study, and what follows from it for a cell and for a comparison."""
+
+from typing import Literal
+
+from pytest_pxbench.records.base import FORMAT, Record
+
+Interval = tuple[float, float]
+FULL_STUDY = 10
+
+
+class Spread(Record):
+    """A sample standard deviation, with two 95% intervals."""
+
+    sd: float
+    count: int
+    bootstrap: Interval
+    chi_square: Interval
+
+
+class Study(Record):
+    format: int = FORMAT
+    scenario: str
+    agent: str
+    scope: str
+    judges: tuple[str, ...]
+    fingerprint: str
+    """A digest of it."""
+    runs: tuple[str, ...]
+    total: Spread | None
+    """Over whole runs. Finished work has none."""
+    scorer: Spread | None
+    """Over re-scorings of one frozen build."""
+
+
+class Floor(Record):
+    value: float
+    sd: float
+    source: Literal["study", "epochs", "exact"]
+    provisional: str = ""
+    """Why it is, if it is."""
+
+
+class Change(Record):
+    """A category or an item whose mean differs between two sides."""
+
+    name: str
+    first: float | None
+    second: float | None
+    evidence: tuple[str, ...] = ()
+    """For an item, the folder of each side's cases, in the epoch furthest from the other side."""
+
+
+class Comparison(Record):
+    """The second side, against the first."""
+
+    scenarios: tuple[str, ...]
+    first: str
+    second: str
+    gap: float | None
+    interval: Interval | None = None
+    floor: Floor | None = None
+    verdict: Literal["better", "worse", "same", "cannot tell"] = "cannot tell"
+    """`same` is only for sides that compare exactly."""
+    more_epochs: int | None = None
+    note: str = ""
+    dollars: tuple[float | None, float | None] = (None, None)
+    seconds: tuple[float | None, float | None] = (None, None)
+    """Of one attempt, on average."""
+    categories: tuple[Change, ...] = ()
+    items: tuple[Change, ...] = ()

@@ -1,0 +1,35 @@
+"""`.pxbench/`: what a project has learnt of its scenarios, kept across runs. It is meant to be committed."""
+
+from pathlib import Path
+
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.records.base import FORMAT
+from pytest_pxbench.records.folder import load
+from pytest_pxbench.records.noise import Study
+from pytest_pxbench.text import digest, slug
+
+FOLDER = ".pxbench"
+
+
+class Store:
+    def __init__(self, cwd: Path) -> None:
+        self.path = cwd / FOLDER
+
+    def study_file(self, study: Study) -> Path:
+        key = digest(study.agent, study.scope, *study.judges)[:6]
+        return self.path / "noise" / f"{study.scenario}-{slug(study.agent.partition(':')[0])}-{key}.json"
+
+    def keep(self, study: Study) -> None:
+        """A study of one kind of noise does not erase what an earlier one found of the other."""
+        path = self.study_file(study)
+        if (earlier := load(Study, path)) and earlier.fingerprint == study.fingerprint:
+            study = study.model_copy(
+                update={"total": study.total or earlier.total, "scorer": study.scorer or earlier.scorer}
+            )
+        study.save(path)
+
+    def studies(self) -> list[Study]:
+        studies = [study for path in sorted(self.path.glob("noise/*.json")) if (study := load(Study, path))]
+        if any(study.format > FORMAT for study in studies):
+            raise Refusal(f"{self.path} was written by a newer pytest-pxbench. Upgrade to read it.")
+        return studies

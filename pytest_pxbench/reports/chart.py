@@ -1,0 +1,57 @@
+"""A scenario's chart, as SVG: each epoch, the mean, and the floor around it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from pytest_pxbench.records.summary import Cell
+from pytest_pxbench.reports import words
+from pytest_pxbench.text import clip
+
+_LEFT, _SCALE, _RIGHT, _TOP, _ROW = 190, 440, 200, 40, 40
+_INK, _FAINT, _DOT, _BAND = "#1f2430", "#d5d9e0", "#2456c4", "#f7dfae"
+
+
+def chart(cells: Sequence[Cell]) -> str:
+    bottom = _TOP + _ROW * len(cells)
+    parts = [_text(12, 22, f"{cells[0].scenario}: ● an epoch   ┃ the mean   shaded: within the noise floor")]
+    for tenth in range(0, 11, 2):
+        x = _x(tenth / 10)
+        parts += [
+            f'<path d="M{x} {_TOP}V{bottom}" stroke="{_FAINT}"/>',
+            _text(x, bottom + 16, f"{tenth / 10:g}", "middle"),
+        ]
+    for number, cell in enumerate(cells):
+        parts += _row(cell, _TOP + _ROW * number + _ROW // 2)
+    width, height = _LEFT + _SCALE + _RIGHT, bottom + 28
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {width} {height}" width="{width}" '
+        f'height="{height}" font-family="sans-serif" font-size="13"><title>Composite by epoch</title>'
+        f'<rect width="100%" height="100%" fill="#fff"/>{"".join(parts)}</svg>\n'
+    )
+
+
+def _row(cell: Cell, y: int) -> Iterator[str]:
+    yield _text(_LEFT - 16, y + 4, clip(cell.label, 24), "end")
+    if cell.mean is not None and cell.floor:
+        low, high = _x(cell.mean - cell.floor.value), _x(cell.mean + cell.floor.value)
+        yield f'<rect x="{low}" y="{y - 13}" width="{high - low:.1f}" height="26" fill="{_BAND}"/>'
+    if cell.mean is not None:
+        yield f'<path d="M{_x(cell.mean)} {y - 16}v32" stroke="{_INK}" stroke-width="2"/>'
+    stacked: Counter[int] = Counter()
+    for build in cell.builds:
+        if build.composite is not None:
+            stacked[place := round(build.composite * 100)] += 1
+            shift = (stacked[place] // 2 % 3) * (5 if stacked[place] % 2 else -5)
+            title = f"<title>Epoch {build.epoch}: {words.figure(build.composite)}</title>"
+            yield f'<circle cx="{_x(build.composite)}" cy="{y + shift}" r="4" fill="{_DOT}" opacity=".7">{title}</circle>'
+    yield _text(_LEFT + _SCALE + 16, y - 3, words.composite(cell.mean, cell.bounds))
+    yield _text(_LEFT + _SCALE + 16, y + 12, f"floor {words.floor(cell.floor)}")
+
+
+def _x(score: float) -> float:
+    return round(_LEFT + _SCALE * min(max(score, 0), 1), 1)
+
+
+def _text(x: float, y: int, text: str, anchor: str = "start") -> str:
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{_INK}" xml:space="preserve">{escape(text)}</text>'

@@ -1,0 +1,45 @@
+"""A summary for pull requests, in GitHub's Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from pytest_pxbench.records.summary import Summary
+from pytest_pxbench.reports import words
+from pytest_pxbench.reports.highlights import highlights
+from pytest_pxbench.text import printable, redact
+
+_CHANGES = 10
+_ACTIVE = re.compile(r"[\\`*\[\]<>|~&$!#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_LINKING = re.compile(r"(?<=@)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
+
+
+def text(raw: str) -> str:
+    """It stays text: no markup, and a zero-width space keeps it from becoming a link or a mention."""
+    line = " ".join(printable(redact(raw)).split())
+    return _LINKING.sub("&#8203;", _ACTIVE.sub(r"\\\g<0>", line))
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [list(map(text, heads)), ["---", *["--:"] * (len(heads) - 1)], *(list(map(text, row)) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def markdown(summary: Summary) -> str:
+    return "\n\n".join(_blocks(summary)) + "\n"
+
+
+def _blocks(summary: Summary) -> Iterator[str]:
+    yield f"## pxbench: {text(words.outcome(summary))}"
+    for gate in summary.gates:
+        yield f"**{'Holds' if gate.passed else 'Fails'}:** {text(gate.id)}. {text(gate.message)}"
+    for comparison in summary.comparisons:
+        yield text(words.verdict(comparison))
+        if rows := [[c.name, words.figure(c.first), words.figure(c.second)] for c in comparison.items[:_CHANGES]]:
+            changed = table(["Item", comparison.first, comparison.second], rows)
+            yield f"<details><summary>The items that changed most</summary>\n\n{changed}\n\n</details>"
+    for scenario, cells in words.scenarios(summary):
+        rows = [[name, *values] for name, values in words.cell_rows(cells).items()]
+        yield table([scenario, *(cell.label for cell in cells)], rows)
+        for title, lines in highlights(cells).items():
+            yield f"### {title}\n\n" + "\n".join(f"- {text(line)}" for line in lines)
+        yield from map(text, words.notes(cells))

@@ -1,0 +1,17 @@
+"""Every file of a run folder that is made from its summary, short of the rendered page."""
+
+from pytest_pxbench.records.base import write_whole
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.summary import Summary
+from pytest_pxbench.reports import allure, words
+from pytest_pxbench.reports.chart import chart
+from pytest_pxbench.reports.markdown import markdown
+from pytest_pxbench.reports.spreadsheet import cases_csv
+
+
+def write_reports(folder: RunFolder, summary: Summary) -> None:
+    write_whole(folder.markdown_file, markdown(summary).encode(errors="replace"))
+    write_whole(folder.path / "cases.csv", cases_csv(summary))
+    for scenario, cells in words.scenarios(summary):
+        write_whole(folder.chart_file(scenario), chart(cells).encode())
+    allure.write_results(folder, summary)

@@ -1,0 +1,59 @@
+"""Running the two noise studies: whole runs of one cell, then re-scorings of one of its builds."""
+
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pytest_pxbench.errors import INCOMPLETE, Refusal
+from pytest_pxbench.records.base import write_whole
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.runs import AgentPlan, BuildId
+from pytest_pxbench.running.publishing import read_summary
+
+
+def run_pytest(out: Path, starting: Sequence[str], passed_on: Sequence[str]) -> None:
+    """Make a run in `out`, or finish the one that is there. Its output goes to standard error."""
+    folder = RunFolder(out)
+    if folder.run_file.exists():
+        if read_summary(folder).complete:
+            return
+        starting = [f"--pxbench-resume={out}", *(word for word in starting if word.startswith("--pxbench-agent"))]
+    else:
+        starting = [*starting, f"--pxbench-out={out}"]
+    status = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", *starting, *passed_on], stdout=sys.stderr, check=False
+    ).returncode
+    if status not in (0, 1, INCOMPLETE) or not folder.run_file.exists():
+        raise Refusal(f"pytest ended with status {status}. Mend what it says above.")
+
+
+def run_studies(
+    agent: str, scenario: str | None, runs: int, rescorings: int, out: Path, passed_on: Sequence[str]
+) -> list[Path]:
+    """Returns the run folders. Called again with the same `out`, it goes on where it stopped."""
+    whole = out / "runs"
+    epochs = 1 if AgentPlan(spec=agent, label="").finished else runs
+    chosen = [f"--pxbench-scenario={scenario}"] if scenario else []
+    run_pytest(whole, [f"--pxbench-agent={agent}", f"--pxbench-epochs={epochs}", *chosen], passed_on)
+    if not read_summary(RunFolder(whole)).complete:
+        raise Refusal(f"{whole} is incomplete. To go on, run this command again with --out={out}.")
+    _set_aside(RunFolder(whole), RunFolder(out / "build"))
+    again = [out / f"scoring-{number}" for number in range(2, rescorings + 1)]
+    for folder in again:
+        run_pytest(folder, [f"--pxbench-rescore={out / 'build'}"], passed_on)
+    return [whole, *again]
+
+
+def _set_aside(source: RunFolder, target: RunFolder) -> None:
+    """A run of one epoch: for each cell, the middle one of the builds that changed something."""
+    run = source.run()
+    for cell in read_summary(source).cells:
+        changed = [build for build in cell.builds if build.tree != run.scenario(cell.scenario).fingerprint.host]
+        ranked = sorted(changed or cell.builds, key=lambda build: build.composite or 0)
+        first, middle = (
+            BuildId(scenario=cell.scenario, agent=cell.label, epoch=e) for e in (1, ranked[len(ranked) // 2].epoch)
+        )
+        target.build(first).copy_frozen(source.build(middle))
+        write_whole(target.host_pack(cell.scenario), source.host_pack(cell.scenario).read_bytes())
+    run.model_copy(update={"epochs": 1}).save(target.run_file)

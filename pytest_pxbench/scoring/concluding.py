@@ -1,0 +1,45 @@
+"""What a summary says beyond its cells' scores: their noise, the comparisons and the gates."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pytest_pxbench.records.runs import Run
+from pytest_pxbench.records.summary import Baseline, Cell, Summary
+from pytest_pxbench.scoring import gates
+from pytest_pxbench.scoring.comparison import Pair, compare_all
+from pytest_pxbench.scoring.sides import Side
+from pytest_pxbench.scoring.statistics import mean_interval
+
+
+def sides_of(run: Run, summary: Summary, folder: str = "") -> list[Side]:
+    return [Side(cell.label, run, cell, folder) for cell in summary.cells]
+
+
+def baseline_pairs(baseline: Baseline, sides: Sequence[Side]) -> list[Pair]:
+    earlier = with_studies(sides_of(baseline.run, baseline.summary, baseline.folder), sides)
+    return list(gates.match_baseline(earlier, sides))
+
+
+def with_studies(sides: Sequence[Side], others: Sequence[Side]) -> list[Side]:
+    """A run that is older than a study of its scenario gains from it all the same."""
+    studies = {study: None for side in (*sides, *others) for study in side.scenario.studies}
+    return [replace(side, run=side.run.knowing(studies)) for side in sides]
+
+
+def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
+    sides = sides_of(run, summary)
+    comparisons = compare_all(sides)
+    verdicts = [gates.fail_under(cell, run.fail_under) for cell in summary.cells if run.fail_under is not None]
+    for verdict, comparison in gates.against_baseline(baseline_pairs(baseline, sides)) if baseline else ():
+        verdicts.append(verdict)
+        comparisons.append(comparison)
+    cells = tuple(map(_with_noise, sides))
+    return summary.model_copy(update={"cells": cells, "comparisons": tuple(comparisons), "gates": tuple(verdicts)})
+
+
+def _with_noise(side: Side) -> Cell:
+    sample, mean = side.sample, side.cell.mean
+    if sample is None or mean is None:
+        return side.cell
+    interval = mean_interval(mean, sample.sd, len(sample.scores)) if len(sample.scores) > 1 else None
+    return side.cell.model_copy(update={"floor": sample.floor, "interval": interval})
