@@ -15,14 +15,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from pytest_pxbench.judging.client import facts, litellm
-from pytest_pxbench.judging.roster import DEFAULTS
+from pytest_pxbench.providers import PROVIDERS, facts, litellm
 from tests.support.judges import by_item
 from tests.support.project import Project
 from tests.support.protocols import Asked, Says
 from tests.support.providers import Fails, Providers
 
 CONVERSATIONS = Path(__file__).with_name("conversations")
+DEFAULTS = [f"{name}/{provider.default_model}" for name, provider in PROVIDERS.items()]
 PIXELS_A_TOKEN = 750
 THINKING_A_TURN = 1000
 """An allowance: hidden reasoning is billed as output, and was not recorded."""
@@ -58,7 +58,7 @@ def replay(build: str) -> dict[str, int]:
     scripts = {item: partial(script, replies) for item, replies in recorded.items()}
     agent = "reference" if build == "reference" else f"reference:{build}"
     with tempfile.TemporaryDirectory() as folder, Providers(by_item(scripts)) as providers:
-        arguments = f"--pxbench-agent={agent}", f"--pxbench-judge={next(iter(DEFAULTS))}", "-k", " or ".join(recorded)
+        arguments = f"--pxbench-agent={agent}", f"--pxbench-judge={DEFAULTS[0]}", "-k", " or ".join(recorded)
         outcome = Project(Path(folder)).run(*arguments, env=providers.env)
     assert len(requests) == sum(map(len, recorded.values())), outcome.output
     sent = cached = before = 0

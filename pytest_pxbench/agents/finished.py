@@ -1,10 +1,10 @@
-"""Work that exists already: `nop`, `reference`, `dir:`, `patch:` and `git:`."""
+"""Work that exists already: `nop`, `reference`, `dir:` and `patch:`."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_pxbench.builds.git import GitError, ask
+from pytest_pxbench.builds.git import GitError
 from pytest_pxbench.builds.sources import Sources
 from pytest_pxbench.builds.vault import MAX_BYTES
 from pytest_pxbench.errors import Refusal
@@ -72,42 +72,3 @@ class Reference(FinishedWork):
         for path in known_answers.patches(sources.scenario.folder, self.variant):
             host = Patch(path).tree(sources, host)
         return host
-
-
-@dataclass(frozen=True)
-class Branch(FinishedWork):
-    """`REF` or `BASE...REF`, in the repository that holds the host."""
-
-    revisions: str
-
-    def tree(self, sources: Sources, host: str) -> str:
-        return sources.from_commit(self._commit(sources, self.revisions.rpartition("...")[2]))
-
-    def merge_base(self, sources: Sources) -> str:
-        """The commit that is the host for this build."""
-        base, _, ref = self.revisions.rpartition("...")
-        commit, folder = self._commit(sources, ref), sources.scenario.host_folder
-        base = base or self._default_branch(folder)
-        common = ask(folder, "merge-base", self._commit(sources, base), commit)
-        if not common:
-            raise Refusal(
-                f"git:{self.revisions}: {ref} and {base} share no commit here. "
-                "In a shallow clone, run `git fetch --unshallow`."
-            )
-        if common == commit:
-            raise Refusal(f"git:{self.revisions} has no commit beyond {base}. Name a base: git:{ref}~1...{ref}")
-        return common
-
-    def _commit(self, sources: Sources, ref: str) -> str:
-        folder = sources.scenario.host_folder
-        if not ask(folder, "rev-parse", "--git-dir"):
-            raise Refusal(f"git:{self.revisions}: the host {folder} is in no git repository. Use dir: or patch:.")
-        if commit := ask(folder, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"):
-            return commit
-        raise Refusal(f"git:{self.revisions}: {folder} has no revision {ref!r}. Correct it, or `git fetch` it.")
-
-    def _default_branch(self, folder: Path) -> str:
-        for name in ("origin/HEAD", "origin/main", "origin/master", "main", "master"):
-            if ask(folder, "rev-parse", "--verify", name):
-                return name
-        raise Refusal(f"git:{self.revisions}: {folder} has no default branch. Name a base: git:BASE...REF")

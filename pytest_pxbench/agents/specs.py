@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from pytest_pxbench.agents.base import Agent
+from pytest_pxbench.agents.branch import Branch
 from pytest_pxbench.agents.command import Command
 from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.definitions import Definition, read_definitions
-from pytest_pxbench.agents.finished import Branch, FinishedWork, Folder, Nop, Patch, Reference
+from pytest_pxbench.agents.finished import FinishedWork, Folder, Nop, Patch, Reference
 from pytest_pxbench.agents.programs import PROGRAMS
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.runs import AgentPlan

@@ -38,8 +38,8 @@ def write_results(folder: RunFolder, summary: Summary) -> None:
             logger.report_result(writer.overview())
             for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
                 logger.report_result(writer.item(item, result))
-    for result in _verdicts(folder, run, summary):
-        logger.report_result(result)
+    for verdict in _verdicts(folder, run, summary):
+        logger.report_result(verdict)
     (folder.allure_results / "categories.json").write_text(json.dumps(_CATEGORIES))
 
 

@@ -44,7 +44,8 @@ def _row(cell: Cell, y: int) -> Iterator[str]:
             stacked[place := round(build.composite * 100)] += 1
             shift = (stacked[place] // 2 % 3) * (5 if stacked[place] % 2 else -5)
             title = f"<title>Epoch {build.epoch}: {words.figure(build.composite)}</title>"
-            yield f'<circle cx="{_x(build.composite)}" cy="{y + shift}" r="4" fill="{_DOT}" opacity=".7">{title}</circle>'
+            centre = f'cx="{_x(build.composite)}" cy="{y + shift}"'
+            yield f'<circle {centre} r="4" fill="{_DOT}" opacity=".7">{title}</circle>'
     yield _text(_LEFT + _SCALE + 16, y - 3, words.composite(cell.mean, cell.bounds))
     yield _text(_LEFT + _SCALE + 16, y + 12, f"floor {words.floor(cell.floor)}")
 

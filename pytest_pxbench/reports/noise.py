@@ -21,7 +21,8 @@ def describe(analysis: Analysis) -> Iterator[RenderableType]:
     if analysis.floors:
         yield table(["Epochs", *map(str, analysis.floors)], [["Floor", *map(_sd, analysis.floors.values())]])
         advice = f"Run {analysis.epochs_advised} to" if analysis.epochs_advised else "Over 1,000 would be needed to"
-        yield f"A gap of {analysis.gap:g} reaches the floor at N={analysis.epochs_for_floor}. {advice} find it 80% of the time."
+        reached = f"A gap of {analysis.gap:g} reaches the floor at N={analysis.epochs_for_floor}."
+        yield f"{reached} {advice} find it 80% of the time."
     if analysis.moving:
         rows = [[moved.item, _sd(moved.total), _sd(moved.scorer)] for moved in analysis.moving]
         yield table(["Items that move", "SD over runs", "SD over scorings"], rows)

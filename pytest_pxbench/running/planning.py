@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pytest_pxbench import paths
+from pytest_pxbench.agents.branch import Branch
 from pytest_pxbench.agents.defined import Defined
-from pytest_pxbench.agents.finished import Branch, FinishedWork
+from pytest_pxbench.agents.finished import FinishedWork
 from pytest_pxbench.agents.specs import AgentFactory, Maker, make_agent, plan_agents
 from pytest_pxbench.builds.fetching import fetch_host
 from pytest_pxbench.builds.git import GitError
@@ -131,7 +132,7 @@ def _scenarios(options: Options, earlier: Run | None) -> dict[str, Scenario]:
 
 def _host(sources: Sources, makers: Mapping[str, Maker]) -> str:
     pinned = fetch_host(sources.scenario) if sources.scenario.clone else None
-    bases = {maker.merge_base(sources) for maker in makers.values() if isinstance(maker, Branch)}
+    bases = {maker.merge_base(sources.scenario.host_folder) for maker in makers.values() if isinstance(maker, Branch)}
     if len(bases) > 1:
         raise Refusal("The git: agents branch from different commits. Name one base for all: git:BASE...REF")
     commit = bases.pop() if bases else pinned

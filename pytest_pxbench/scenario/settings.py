@@ -27,6 +27,7 @@ def _lowered(value: object) -> object:
 Text = Annotated[str, Field(min_length=1)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 Address = Annotated[str, Field(pattern=r"^/([^/\\].*)?$")]
+Port = Annotated[int, Field(ge=1024, le=65535)]
 Flows = Annotated[tuple[Annotated[FlowName, BeforeValidator(_lowered)], ...], BeforeValidator(_listed)]
 
 
@@ -78,6 +79,13 @@ def recorded(written: tuple[WrittenStep, ...]) -> Steps:
     return tuple(step.step() for step in written)
 
 
+class ProcessSettings(Table):
+    """A server that runs beside the app, in its sandbox."""
+
+    start: Text
+    port: Port | None = None
+
+
 class HostSettings(Table):
     path: Text = "."
     start: Text
@@ -86,6 +94,9 @@ class HostSettings(Table):
     build: Texts = ()
     checks: Texts = ()
     ready: Address = "/"
+    port: Port | None = None
+    processes: Annotated[tuple[ProcessSettings, ...], Field(max_length=20)] = ()
+    seed: Texts = ()
     env: dict[str, str] = {}
     sign_in: tuple[WrittenStep, ...] = ()
     stand_ins: dict[Annotated[str, Field(pattern=r"^https?://")], Text] = {}
@@ -109,7 +120,7 @@ class HostSettings(Table):
 
     def how_it_runs(self) -> str:
         """For fingerprints. A newer setting counts only where it is used, so that stored runs still match."""
-        unused = {"image"} - self.model_fields_set
+        unused = {"image", "port", "processes", "seed"} - self.model_fields_set
         return self.model_dump_json(exclude={"path", "git", "tag", "commit", "token_env", *unused})
 
 

@@ -59,3 +59,12 @@ def test_a_flaw_lowers_its_item_and_no_other_category(tmp_path, scenario, name):
     assert labelled in outcome.losses(), outcome.output
     elsewhere = [items[fell] for fell in outcome.losses() if items[fell].category != items[labelled].category]
     assert [item.id for item in elsewhere if not set(item.needs) & set(flaw.blocks)] == [], outcome.output
+
+
+@pytest.mark.sweep
+def test_a_flaw_fails_against_the_reference_as_baseline(project):
+    scenario = "--pxbench-scenario=repair-log", "-n", "2"
+    baseline = f"--pxbench-baseline={project.run(*scenario, '--pxbench-agent=reference').folder}"
+    assert project.run(*scenario, "--pxbench-agent=reference", baseline).status == 0
+    flawed = project.run(*scenario, "--pxbench-agent=reference:no-focus-ring", baseline)
+    assert (flawed.status, "Lower: common/focus_is_visible" in flawed.output) == (1, True)

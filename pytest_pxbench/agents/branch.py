@@ -1,0 +1,54 @@
+"""`git:REF`: a branch, scored against its merge base."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_pxbench.agents.finished import FinishedWork
+from pytest_pxbench.builds.git import ask
+from pytest_pxbench.builds.sources import Sources
+from pytest_pxbench.errors import Refusal
+
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_DEEPEN = (
+    "This clone is shallow, so run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, "
+    "or give actions/checkout `fetch-depth: 0`."
+)
+
+
+@dataclass(frozen=True)
+class Branch(FinishedWork):
+    """`REF` or `BASE...REF`, in the repository that holds the host."""
+
+    revisions: str
+
+    def tree(self, sources: Sources, host: str) -> str:
+        return sources.from_commit(self._commit(sources.scenario.host_folder, self.revisions.rpartition("...")[2]))
+
+    def merge_base(self, folder: Path) -> str:
+        """The commit that is the host for this build."""
+        base, _, ref = self.revisions.rpartition("...")
+        commit = self._commit(folder, ref)
+        base = base or self._default_branch(folder)
+        common = ask(folder, "merge-base", self._commit(folder, base), commit)
+        if not common:
+            raise self._refusal(folder, f"{ref} and {base} share no commit here.", "Name a base: git:BASE...REF")
+        if common == commit:
+            raise Refusal(f"git:{self.revisions} has no commit beyond {base}. Name a base: git:{ref}~1...{ref}")
+        return common
+
+    def _commit(self, folder: Path, ref: str) -> str:
+        if not ask(folder, "rev-parse", "--git-dir"):
+            raise Refusal(f"git:{self.revisions}: the host {folder} is in no git repository. Use dir: or patch:.")
+        if commit := ask(folder, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"):
+            return commit
+        raise self._refusal(folder, f"{folder} has no revision {ref!r}.", "Correct it, or `git fetch` it.")
+
+    def _default_branch(self, folder: Path) -> str:
+        for name in _DEFAULT_BRANCHES:
+            if ask(folder, "rev-parse", "--verify", name):
+                return name
+        raise self._refusal(folder, f"{folder} has no default branch.", "Name a base: git:BASE...REF")
+
+    def _refusal(self, folder: Path, cause: str, fix: str) -> Refusal:
+        shallow = ask(folder, "rev-parse", "--is-shallow-repository") == "true"
+        return Refusal(f"git:{self.revisions}: {cause} {_DEEPEN if shallow else fix}")
