@@ -33,7 +33,7 @@ class Branch(FinishedWork):
         if not common:
             raise self._refusal(folder, f"{ref} and {base} share no commit here.", "Name a base: git:BASE...REF")
         if common == commit:
-            raise Refusal(f"git:{self.revisions} has no commit beyond {base}. Name a base: git:{ref}~1...{ref}")
+            raise self._refusal(folder, f"{ref} has no commit beyond {base}.", f"Name a base: git:{ref}~1...{ref}")
         return common
 
     def _commit(self, folder: Path, ref: str) -> str:

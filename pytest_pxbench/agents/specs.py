@@ -42,7 +42,7 @@ def make_agent(spec: str, registered: Mapping[str, AgentFactory], cwd: Path) -> 
     if kind in _ARGUMENTS and not argument:
         raise Refusal(f"The agent {spec!r} is incomplete. Write {kind}:{_ARGUMENTS[kind]}.")
     match kind, argument:
-        case "nop", None:
+        case "nop", None | "probed":
             return Nop()
         case "reference", variant:
             return Reference(variant)

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Dialog, Error, Frame, Page, Request
 from pydantic import TypeAdapter
 
 from pytest_pxbench.browser.view import TOKENS, Control, Known, View, find
 from pytest_pxbench.builds.app import App
-from pytest_pxbench.builds.relay import ORIGIN, Exchange
+from pytest_pxbench.builds.relay import Exchange
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.steps import Step
 
@@ -73,7 +74,7 @@ class Effect:
 def context_options(app: App) -> dict[str, Any]:
     """The relay is the context's proxy, so it reaches the app and nothing else."""
     return {
-        "base_url": ORIGIN,
+        "base_url": app.origin,
         "proxy": {"server": app.url, "bypass": "<-loopback>"},
         "viewport": {"width": DESKTOP_WIDTH, "height": HEIGHT},
         "locale": "en-US",
@@ -158,7 +159,7 @@ class Tab:
         control = self._find(step) if self._timers else None
         waited = Effect() if control and control.live else self.pass_time()
         if step.action == "goto":
-            if self.just_loaded and self.page.url == ORIGIN + step.value:
+            if self.just_loaded and self.page.url == self.app.origin + step.value:
                 self.just_loaded = False
                 return waited
             return waited + self.act(lambda: self._goto(step.value))
@@ -233,9 +234,9 @@ class Tab:
         here = self.page.url
         try:
             # An address that differs only after its # would not load the page again.
-            if "#" in address and here.partition("#")[0] == ORIGIN + address.partition("#")[0]:
+            if "#" in address and here.partition("#")[0] == self.app.origin + address.partition("#")[0]:
                 self.page.goto("about:blank")
-            self.page.goto(ORIGIN + address, wait_until="domcontentloaded")
+            self.page.goto(self.app.origin + address, wait_until="domcontentloaded")
         except Error as error:
             if "net::ERR_" not in error.message:  # Otherwise the browser's error page is what a user sees.
                 raise
@@ -265,7 +266,7 @@ class Tab:
     def _began(self, request: Request) -> None:
         if request.is_navigation_request() and request.frame is self.page.main_frame:
             self._leaving = request
-        elsewhere = request.url.startswith("http") and not request.url.startswith(f"{ORIGIN}/")
+        elsewhere = request.url.startswith("http") and not self.app.relay.port_of(urlsplit(request.url).netloc)
         if elsewhere and request.resource_type in ("stylesheet", "script") and request.url not in self._stand_ins:
             self._effect.withheld.append(request.url)
         endless = request.resource_type in ("eventsource", "websocket", "media", "ping")

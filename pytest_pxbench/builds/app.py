@@ -7,11 +7,13 @@ import tempfile
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Self
 
 from pytest_pxbench.builds.installing import COMMAND_SECONDS, failure, was_cut_short
-from pytest_pxbench.builds.relay import ORIGIN, Relay
+from pytest_pxbench.builds.processes import beside_processes
+from pytest_pxbench.builds.relay import USUAL_PORT, Relay
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.sandbox.base import Job, Process, Sandbox, run_job
@@ -69,15 +71,18 @@ class App:
     """A build that runs in a sandbox of its own. `url` reaches it from this machine."""
 
     def __init__(self, launcher: Launcher, log: Path | None) -> None:
-        settings, port = launcher.settings, _free_port()
+        settings, port = launcher.settings, launcher.settings.port or _free_port()
+        shown = settings.port or _shown_port(settings)
+        self.origin = f"http://localhost:{shown}"
+        ports = {other.port: other.port for other in settings.processes if other.port} | {shown: port}
         with ExitStack() as stack:
             job = launcher.job(stack, settings.start, {"PORT": str(port)}, log)
-            process = launcher.sandbox.start(job)
+            process = launcher.sandbox.start(beside_processes(job, settings))
             stack.callback(process.stop)
-            if problem := _await_ready(process, port, settings.ready):
+            if problem := _await_ready(process, port, shown, settings.ready):
                 process.stop()
                 raise WontRun(f"`{settings.start}` {problem}:\n{tail(job.log)}")
-            self.relay = stack.enter_context(closing(Relay(lambda: process.connect(port))))
+            self.relay = stack.enter_context(closing(Relay(lambda asked: process.connect(ports[asked]), shown, ports)))
             self.url = self.relay.url
             self._resources = stack.pop_all()
 
@@ -91,15 +96,20 @@ class App:
         self.close()
 
 
+def _shown_port(settings: HostSettings) -> int:
+    taken = {process.port for process in settings.processes}
+    return next(port for port in count(USUAL_PORT) if port not in taken)
+
+
 def _free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
 
 
-def _await_ready(process: Process, port: int, address: str) -> str | None:
+def _await_ready(process: Process, port: int, shown: int, address: str) -> str | None:
     deadline = time.monotonic() + BOOT_SECONDS
     while time.monotonic() < deadline:
-        with closing(http.client.HTTPConnection(ORIGIN.removeprefix("http://"))) as connection:
+        with closing(http.client.HTTPConnection("localhost", shown)) as connection:
             connection.sock = process.connect(port)
             connection.sock.settimeout(BOOT_SECONDS)
             try:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from pytest_pxbench.builds.app import Compiled, Launcher, WontRun
 from pytest_pxbench.builds.git import git
 from pytest_pxbench.builds.installing import COMMAND_SECONDS, Installed, failure, was_cut_short
+from pytest_pxbench.builds.processes import beside_processes
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
@@ -60,7 +61,7 @@ class Host:
         return self.vault.restore(tree, self.tree, added) if added else tree
 
     def compile(self, tree: str, folder: Path, log: Path, installed: Installed) -> Launcher:
-        """Raises WontRun if a `build` command fails."""
+        """Raises WontRun if a `build` or `seed` command fails."""
         compiled = Compiled(source=folder / "source", files=folder / "files", dependencies=installed.dependencies)
         self.vault.checkout(tree, compiled.source)
         for link in filter(Path.is_symlink, list(compiled.source.rglob("*"))):
@@ -69,7 +70,7 @@ class Host:
                 link.unlink()
         installed.copy_files_to(compiled.files)
         self.vault.checkout(tree, compiled.files)
-        for command in self.settings.build:
+        for number, command in enumerate((*self.settings.build, *self.settings.seed)):
             job = Job(
                 command=command,
                 workspace=compiled.files,
@@ -78,10 +79,12 @@ class Host:
                 dependencies=compiled.dependencies,
                 image=self.settings.image,
             )
+            if number >= len(self.settings.build):
+                job = beside_processes(job, self.settings)
             if (status := run_job(self.sandbox, job, COMMAND_SECONDS)) != 0:
                 raise (NotMeasured if was_cut_short(status) else WontRun)(
                     f"`{command}` {failure(status)}:\n{tail(log)}"
                 )
-        for relative in compiled.dependencies if self.settings.build else ():
+        for relative in compiled.dependencies if self.settings.build or self.settings.seed else ():
             vacant(compiled.files, relative)
         return Launcher(compiled, self.settings, self.sandbox)

@@ -2,9 +2,10 @@
 
 import contextlib
 import http.client
+import re
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Literal
@@ -12,8 +13,9 @@ from urllib.parse import urlsplit
 
 from pytest_pxbench.sandbox.supervisor import in_background
 
-ORIGIN = "http://localhost:3000"
-"""Where browsers see every app, so that no page or log differs by port."""
+USUAL_PORT = 3000
+"""Where browsers see an app that has no fixed port, so that no page or log differs by port."""
+_LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(\d{1,5})")
 _HOP_BY_HOP = {"connection", "keep-alive", "proxy-connection", "transfer-encoding"}
 _ASSETS = (".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".woff2", ".wasm")
 _CHUNK = 65536
@@ -60,9 +62,11 @@ class Fault:
 class Relay(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, connect: Callable[[], socket.socket]) -> None:
+    def __init__(
+        self, connect: Callable[[int], socket.socket], port: int = USUAL_PORT, others: Collection[int] = ()
+    ) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.connect = connect
+        self.connect, self.port, self._ports = connect, port, {port, *others}
         self.log: list[Exchange] = []
         self.faults: list[Fault] = []
         self.held = 0
@@ -79,6 +83,11 @@ class Relay(ThreadingHTTPServer):
         with contextlib.suppress(OSError):
             while True:
                 self.process_request(*self.socket.accept())
+
+    def port_of(self, authority: str) -> int | None:
+        """None for anything but the app's own servers."""
+        local = _LOOPBACK.fullmatch(authority)
+        return int(local[1]) if local and int(local[1]) in self._ports else None
 
     def clear_faults(self) -> None:
         for fault in self.faults:
@@ -106,18 +115,19 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_CONNECT(self) -> None:
-        if f"http://{self.path}" != ORIGIN:
+        if not (port := self.server.port_of(self.path)):
             self._block()
             return
         self.close_connection = True
         self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-        with self.server.connect() as upstream:
+        with self.server.connect(port) as upstream:
             in_background(_pipe, upstream, self.connection)
             _pipe(self.connection, upstream)
 
     def _forward(self) -> None:
         address = urlsplit(self.path)
-        if not self.path.startswith("/") and f"{address.scheme}://{address.netloc}" != ORIGIN:
+        direct = self.path.startswith("/")
+        if not (port := self.server.port if direct else self.server.port_of(address.netloc)):
             self._block()
             return
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
@@ -127,13 +137,16 @@ class _Handler(BaseHTTPRequestHandler):
             destination = "asset"
         exchange = Exchange(
             self.command,
-            self.path.removeprefix(ORIGIN),
+            self.path.removeprefix(f"http://{address.netloc}") if not direct else self.path,
             "page" if destination == "document" else "data" if destination == "empty" else "asset",
         )
-        self.server.log.append(exchange)
-        if not self._sabotage(exchange):
+        # A browser's question about another origin is no request of the app's.
+        preflight = "Access-Control-Request-Method" in self.headers
+        if not preflight:
+            self.server.log.append(exchange)
+        if preflight or not self._sabotage(exchange):
             with contextlib.closing(http.client.HTTPConnection("app")) as upstream:
-                upstream.sock = self.server.connect()
+                upstream.sock = self.server.connect(port)
                 self._ask(upstream, exchange, body)
 
     do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = _forward
@@ -191,6 +204,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self, status: int) -> None:
         # No body: whatever a page then shows is its own wording.
         self.send_response_only(status)
+        if origin := self.headers["Origin"]:  # Or a page would see a failed API as a failed network.
+            self.send_header("Access-Control-Allow-Origin", origin)
+            self.send_header("Access-Control-Allow-Credentials", "true")
         self.send_header("Content-Length", "0")
         self.end_headers()
 

@@ -7,7 +7,7 @@ from pytest_pxbench.builds.git import GitError, ask, git, names
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.records import store
-from pytest_pxbench.scenario.loading import Scenario
+from pytest_pxbench.scenario.loading import FILE, MAP, WAIVERS, Scenario
 
 _GUIDE_FILES = {"claude.md", "agents.md", "gemini.md", ".cursorrules", "copilot-instructions.md"}
 _GUIDE_FOLDERS = {".cursor", ".claude"}
@@ -19,9 +19,9 @@ class Sources:
     def __init__(self, scenario: Scenario, vault: Vault, run_folder: Path) -> None:
         self.scenario, self.vault = scenario, vault
         host = scenario.host_folder
-        private = [scenario.folder, scenario.file, scenario.folder / scenario.settings.brief]
-        private += [scenario.folder / "known-answers", run_folder.resolve()]
-        private += [file.path for file in scenario.rubric]
+        beside = ("", FILE, scenario.settings.brief, "known-answers", WAIVERS, MAP)
+        private = [*(scenario.folder / name for name in beside), *(file.path for file in scenario.rubric)]
+        private = [*map(scenario.in_checkout, private), run_folder.resolve()]
         self._private = [PurePosixPath(path.relative_to(host)) for path in private if host in path.parents]
 
     def from_folder(self, folder: Path) -> str:
@@ -60,9 +60,11 @@ class Sources:
     def _freeze(self, folder: Path, listed: list[str]) -> str:
         runs = [PurePosixPath(name).parent for name in listed if name.endswith("/run.json")]
         runs = [run for run in runs if (folder / run / "hosts").is_dir()]
+        scenarios = [PurePosixPath(name).parent for name in listed if name.endswith(f"/{FILE}")]
+        ours = [*runs, *(each for each in scenarios if each.parent.name == "scenarios")]
 
         def keep(name: str) -> bool:
-            return self.shows(name) and not any(PurePosixPath(name).is_relative_to(run) for run in runs)
+            return self.shows(name) and not any(PurePosixPath(name).is_relative_to(each) for each in ours)
 
         try:
             return self.vault.freeze(folder, listed, keep)

@@ -17,13 +17,17 @@ _GIVE_VALUES = """Say what to type in scenario.toml:
     "Label of the field" = "a value that it takes\""""
 
 
-def require_attempt(found: FeatureMap, flows: Sequence[FlowName]) -> None:
-    """Raises unless scripts have work to score."""
+def require_finished(found: FeatureMap) -> None:
     if found.exhausted:
         raise Unreached(
             f"Discovery ran out of steps after {found.steps_taken}. Raise the limit in scenario.toml:\n\n"
             f"    [discovery]\n    max_steps = {found.steps_taken * 2}"
         )
+
+
+def require_attempt(found: FeatureMap, flows: Sequence[FlowName]) -> None:
+    """Raises unless scripts have work to score."""
+    require_finished(found)
     if not found.surfaces:
         raise Unreached(f"The build changed the app, but scripts reached nothing new. {_GIVE_STEPS}")
     no_flow = found.flows["create"].status == "absent"

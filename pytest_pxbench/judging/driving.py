@@ -10,7 +10,7 @@ from playwright.sync_api import Locator
 
 from pytest_pxbench.browser.tab import DESKTOP_WIDTH, Effect, Tab
 from pytest_pxbench.browser.view import Control, View
-from pytest_pxbench.builds.relay import ORIGIN, Exchange, Fault
+from pytest_pxbench.builds.relay import Exchange, Fault
 from pytest_pxbench.judging import tools
 from pytest_pxbench.judging.outline import changes, outline
 from pytest_pxbench.judging.tools import ToolError
@@ -61,12 +61,14 @@ class Driver:
     def navigate(self, call: tools.Navigate) -> str:
         here = self.tab.page.url
         try:
-            url = urljoin(here if here.startswith(ORIGIN) else ORIGIN, call.address)  # The tree's links are relative.
+            url = urljoin(
+                here if here.startswith(self.tab.app.origin) else self.tab.app.origin, call.address
+            )  # The tree's links are relative.
         except ValueError:
             url = ""
-        if not f"{url}/".startswith(f"{ORIGIN}/"):
+        if not f"{url}/".startswith(f"{self.tab.app.origin}/"):
             raise ToolError("Only the app can be opened. Give one of its addresses, such as /.")
-        return self._report(self.tab.do(goto(url.removeprefix(ORIGIN) or "/")))
+        return self._report(self.tab.do(goto(url.removeprefix(self.tab.app.origin) or "/")))
 
     def click(self, call: tools.Click) -> str:
         tab = self.tab
@@ -215,7 +217,7 @@ class Driver:
         return page.locator(f"xpath={self.tab.call('xpath', control.id)}"), control
 
     def _where(self) -> str:
-        return f"{self.tab.page.url.removeprefix(ORIGIN)} ({self.which} browser, {self.tab.width} px)"
+        return f"{self.tab.page.url.removeprefix(self.tab.app.origin)} ({self.which} browser, {self.tab.width} px)"
 
     def _report(self, effect: Effect, *, whole: bool = False) -> str:
         self._witness().looked = True

@@ -61,6 +61,7 @@ class Controller:
             "run": self._plan.run.model_dump_json(),
             "folder": str(self._plan.folder.path),
             "scratch": str(self._plan.scratch),
+            "base": [str(base.checkout), str(base.copy)] if (base := self._plan.base) else None,
         }
 
     @pytest.hookimpl(optionalhook=True)

@@ -28,6 +28,7 @@ _VALUED = {
     "rescore": ("DIR", "Score that run's frozen builds again, as a new run."),
     "fail-under": ("X", "Fail if a composite is under X."),
     "baseline": ("DIR", "Fail on a real drop against that earlier run."),
+    "gate": ("new-findings", "With git:REF, fail on a script finding that the merge base lacks."),
     "timeout": ("SECONDS", "The limit for one agent attempt. Default: an hour."),
     "budget": ("USD", "Stop calling models once the run has spent this much."),
 }
@@ -56,7 +57,7 @@ def turned_on(config: pytest.Config) -> bool:
     if any(config.getoption(_key(name)) is not None for name in _SWITCHES):
         return True
     # A gate that is quietly ignored would pass every pull request.
-    for name in ("fail-under", "baseline", "strict"):
+    for name in ("fail-under", "baseline", "strict", "gate"):
         if config.getoption(_key(name)):
             raise pytest.UsageError(f"--pxbench-{name} has nothing to hold. Add --pxbench-agent=SPEC.")
     return False
@@ -106,6 +107,7 @@ def read(config: pytest.Config) -> Options:
         fail_under=number("fail-under", 0, 1),
         baseline=folder("baseline"),
         strict=config.getoption(_key("strict")) or config.getini(_key("strict")),
+        gate=next(iter(given("gate")), "").lower() or None,
         timeout=number("timeout", 1, 604_800),
         budget=number("budget", 0, 1_000_000),
     )

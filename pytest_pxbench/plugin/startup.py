@@ -21,6 +21,7 @@ from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
 from pytest_pxbench.sandbox.choice import Tracked, choose
 from pytest_pxbench.sandbox.docker.containers import Docker
+from pytest_pxbench.scenario.base import Base
 from pytest_pxbench.scenario.loading import Scenario, load_scenario
 
 
@@ -51,7 +52,8 @@ def start(config: pytest.Config) -> None:
         if handover := getattr(config, "workerinput", {}).get("pxbench"):
             run, folder = Run.model_validate_json(handover["run"]), RunFolder(Path(handover["folder"]))
             scratch = Path(handover["scratch"])
-            scenarios = {plan.name: load_scenario(plan.source, asked.cwd) for plan in run.scenarios}
+            load = Base(*map(Path, handover["base"])).load if handover["base"] else load_scenario
+            scenarios = {plan.name: load(plan.source, asked.cwd) for plan in run.scenarios}
             sandbox = Tracked(choose(run.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=False))
             desk = Desk(run, folder, scenarios, sandbox, scratch)
         else:

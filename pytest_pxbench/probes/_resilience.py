@@ -10,8 +10,10 @@ from pytest_pxbench.discovery.verdict import working_flow
 from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.probes import _faults
 from pytest_pxbench.probes._blame import Blame, blame, blames
+from pytest_pxbench.probes._changed_screens import PHONE
 from pytest_pxbench.probes._intent import replayed
 from pytest_pxbench.probes._scene import Measurement, Scene, by_count, fails, holds, probe
+from pytest_pxbench.probes._survey import survey_of
 from pytest_pxbench.records.cases import Finding
 from pytest_pxbench.records.feature import Flow, Surface
 from pytest_pxbench.records.steps import Steps
@@ -44,6 +46,8 @@ def overflow(scene: Scene, width: int = 375) -> Measurement:
             walker.tab.resize(DESKTOP_WIDTH)
             walker.lose_place()
     fits = f"At {width} px, {counted(len(scene.found.surfaces), 'new surface')} fit and keep their controls."
+    if scene.pull_request and width == PHONE and not findings:
+        return by_count(survey_of(scene).findings(["overflow"]), fits, pictures)
     return by_count(list(findings.values()), fits, pictures)
 
 
@@ -209,4 +213,8 @@ def exceptions(scene: Scene) -> Measurement:
         for message, where in thrown.items()
         if message not in scene.baseline.problems
     ]
+    if scene.pull_request:  # The items that would tell of these need a brief's flows.
+        failed = {text: Surface(steps=steps) for text, steps in scene.found.regressions.items()}
+        for text, where in (failed | scene.found.failed_requests).items():
+            findings.append(replayed(scene, where.steps, text, populated=where.populated))
     return by_count(findings, f"Nothing was thrown in {counted(scene.found.steps_taken, 'step')} of exploring.")

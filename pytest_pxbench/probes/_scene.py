@@ -61,6 +61,8 @@ class Scene:
     build: Build
     run_folder: RunFolder
     build_folder: BuildFolder
+    pull_request: bool = False
+    """Whether the host's own screens count too, where the build changed them."""
 
     def walker(self, *, populated: bool = False) -> Walker:
         walker = Walker(self.stage)

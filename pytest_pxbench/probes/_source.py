@@ -19,6 +19,7 @@ _REQUIREMENT = re.compile(r"^\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~;@#]|$)", re.M
 @probe
 def new_dependencies(scene: Scene) -> Measurement:
     """Runtime packages in package.json, requirements.txt or pyproject.toml that the host does without."""
+    _unless_a_pull_request(scene)
     build = scene.build
     findings = [
         Finding(element=name, problem=f"adds the dependency {package}")
@@ -31,6 +32,7 @@ def new_dependencies(scene: Scene) -> Measurement:
 @probe
 def host_checks(scene: Scene) -> Measurement:
     """The scenario's `checks`, such as lint and types, where the untouched host passes them."""
+    _unless_a_pull_request(scene)
     commands = scene.stage.scenario.settings.host.checks
     if not commands:
         raise NotApplicable("The scenario names no `checks` under [host].")
@@ -45,6 +47,11 @@ def host_checks(scene: Scene) -> Measurement:
     if not findings and not passed:
         raise NotApplicable("Each of the scenario's `checks` fails on the untouched host too.")
     return replace(by_count(findings, " ".join(passed)), evidence=logs, exercised=False)
+
+
+def _unless_a_pull_request(scene: Scene) -> None:
+    if scene.pull_request:
+        raise NotApplicable("The pull-request gate looks at screens alone.")
 
 
 def _run_check(stage: Stage, command: str) -> tuple[bool, str]:

@@ -1,17 +1,17 @@
 """One visit to every new surface, whose findings many probes share."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
-from functools import cache
-from importlib.resources import files
 
 from filelock import FileLock
 
 from pytest_pxbench.browser.tab import Effect, StepFailed, Tab
 from pytest_pxbench.browser.view import Control
 from pytest_pxbench.discovery.walker import Walker
-from pytest_pxbench.probes import _copy, _faults, _keyboard
-from pytest_pxbench.probes._blame import Blame, blame, blames
+from pytest_pxbench.probes import _copy, _faults
+from pytest_pxbench.probes._blame import Blame, blame
+from pytest_pxbench.probes._changed_screens import ChangedScreens
+from pytest_pxbench.probes._inspection import look_over, use_keyboard
 from pytest_pxbench.probes._scene import Measurement, Scene, by_count
 from pytest_pxbench.probes._styles import strays
 from pytest_pxbench.records.base import Record
@@ -23,7 +23,6 @@ from pytest_pxbench.text import clip, counted
 _HOST_STATES_PER_COMPONENT = 4
 _INHERITABLE = ("axe", "keyboard", "focus", "trap", "dialog", "overlap", "misaligned")
 """Defects that a feature can take over from the host, by using its components."""
-Report = Callable[[list[Blame]], None]
 
 
 class Defect(Record):
@@ -35,17 +34,26 @@ class Defect(Record):
 class Survey(Record):
     defects: tuple[Defect, ...]
     screenshots: tuple[str, ...]
+    changed_screens: int = 0
+
+    def findings(self, rules: Collection[str]) -> list[Finding]:
+        return [defect.finding for defect in self.defects if defect.rule.partition(":")[0] in rules]
 
 
-def surveyed(scene: Scene, rules: Collection[str], otherwise: str) -> Measurement:
+def survey_of(scene: Scene) -> Survey:
     path = scene.build_folder.path / "survey.json"
     with FileLock(scene.stage.launcher.compiled.files.with_name("survey.lock")):
         if (survey := load(Survey, path)) is None:
             survey = _Surveyor(scene).survey()
             survey.save(path)
-    findings = [defect.finding for defect in survey.defects if defect.rule.partition(":")[0] in rules]
+    return survey
+
+
+def surveyed(scene: Scene, rules: Collection[str], otherwise: str) -> Measurement:
+    survey = survey_of(scene)
     seen = counted(len(scene.found.surfaces), "new surface")
-    return by_count(findings, f"On {seen}, {otherwise}.", survey.screenshots[:3])
+    seen += f" and {counted(survey.changed_screens, 'changed screen')}" * scene.pull_request
+    return by_count(survey.findings(rules), f"On {seen}, {otherwise}.", survey.screenshots[:3])
 
 
 class _Surveyor:
@@ -67,19 +75,22 @@ class _Surveyor:
                 if len(screenshots) < 3:
                     screenshots.append(scene.screenshot(walker.tab))
                 self._inspect(walker.tab, walker.arrival)
-                _use_keyboard(
-                    walker, surface.steps, self._unwalked(walker), lambda found: self._keep(walker.tab, found)
-                )
+                use_keyboard(walker, surface.steps, self._unwalked(walker), lambda found: self._keep(walker.tab, found))
             for self._trail, effect in _faults.unhappy_states(scene, walker):
                 self._inspect(walker.tab, effect)
-        inherited = self._inherited()
+        inherited, old = self._inherited(), ChangedScreens(scene)
+        if scene.pull_request:
+            for self._trail, tab, found in old.inspect():
+                self._keep(tab, found)
+            inherited |= {key for key, each in self._defects.items() if old.had(*key, each.finding.element)}
         return Survey(
             defects=tuple(defect for key, defect in self._defects.items() if key not in inherited),
             screenshots=tuple(screenshots),
+            changed_screens=old.count,
         )
 
     def _inspect(self, tab: Tab, effect: Effect) -> None:
-        found = _look_over(tab, None)
+        found = look_over(tab, None)
         low_contrast = [defect.id for defect in found if defect.rule == "axe:color-contrast"]
         self._keep(tab, [*found, *strays(tab, self._scene.baseline.style, low_contrast), *self._words(tab)])
         for _, message in effect.dialogs:
@@ -137,44 +148,7 @@ class _Surveyor:
                     continue
                 with suppress(StepFailed):
                     view = walker.at(steps)
-                    found += _look_over(walker.tab, components)
+                    found += look_over(walker.tab, components)
                     alike = {c.component: c for c in reversed(view.controls) if c.component in components}
-                    _use_keyboard(walker, steps, [c for c in alike.values() if not c.disabled], found.extend, True)
+                    use_keyboard(walker, steps, [c for c in alike.values() if not c.disabled], found.extend, True)
         return {defect.key for defect in found}
-
-
-@cache
-def _axe_source() -> str:
-    return (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
-
-
-def _look_over(tab: Tab, components: list[str] | None) -> list[Blame]:
-    tab.look()
-    if not tab.call("hasAxe"):
-        tab.page.evaluate(_axe_source())
-    return [*blames(tab, "overlaps"), *blames(tab, "misalignments"), *blames(tab, "axe", components)]
-
-
-def _use_keyboard(
-    walker: Walker, steps: Steps, targets: list[Control], report: Report, any_dialog: bool = False
-) -> None:
-    tab = walker.tab
-    inside = _keyboard.open_dialog(tab.look())
-    dialog = inside.overlay if inside else None
-    if not any_dialog and not any(control.overlay == dialog for control in targets):
-        dialog = None
-    if dialog is not None:
-        report(_keyboard.focus_on_opening(tab, dialog))
-    home_made = [c for c in targets if not c.native and c.role in ("button", "link", "clickable", "checkbox", "switch")]
-    if targets:
-        walker.lose_place()
-        found = _keyboard.tab_through(tab, targets)
-        report(found)
-        home_made = [c for c in home_made if c.id not in {defect.id for defect in found if defect.rule == "keyboard"}]
-        home_made = [control for control in home_made if not tab.call("hasStandIn", control.id)]
-    if dialog is not None and tab.call("isShown", dialog):
-        report(_keyboard.focus_on_closing(walker, dialog))
-    for control in home_made:
-        if _keyboard.needs_a_mouse(walker, steps, control):
-            walker.at(steps)
-            report([blame(walker.tab, control.id, "keyboard", "answers a click, but neither Enter nor Space")])

@@ -13,6 +13,8 @@ from pytest_pxbench.text import digest
 FlowName = Literal["create", "rename", "delete", "cancel", "switch"]
 DEFAULT_PASS_MARK = 0.75
 DEFAULT_TIMEOUT = 3600
+PROBED_HOST = "nop:probed"
+"""The agent whose build is the untouched host, and is put to the scripts all the same."""
 PANEL = "panel"
 """Stands in a scorer's place for the published result of a judged item."""
 
@@ -48,6 +50,13 @@ class Fingerprint(Record):
         return digest(self.model_dump_json())
 
 
+class Waiver(Record):
+    item: str
+    finding: str
+    """Any part of its words."""
+    reason: str
+
+
 class ScenarioPlan(Record):
     name: str
     title: str
@@ -60,6 +69,7 @@ class ScenarioPlan(Record):
     fingerprint: Fingerprint
     studies: tuple[Study, ...] = ()
     """Of its noise, under the same judges, as they stood when the run began."""
+    waivers: tuple[Waiver, ...] = ()
 
     def applies(self, item: Item) -> bool:
         return set(item.needs) <= set(self.flows)
@@ -124,12 +134,16 @@ class Run(Record):
     budget: float | None = None
     fail_under: float | None = None
     strict: bool = False
+    gate: Literal["new-findings"] | None = None
     deselected: tuple[str, ...] = ()
     """Test ids that pytest's selection left out."""
     rescored_from: str | None = None
 
     def scenario(self, name: str) -> ScenarioPlan:
         return next(scenario for scenario in self.scenarios if scenario.name == name)
+
+    def is_probed_host(self, build: BuildId) -> bool:
+        return any((agent.label, agent.spec) == (build.agent, PROBED_HOST) for agent in self.agents)
 
     def knowing(self, studies: Collection[Study]) -> Self:
         def own(plan: ScenarioPlan) -> tuple[Study, ...]:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pytest_pxbench.records.attempts import Effort, Leak
 from pytest_pxbench.records.base import FORMAT, Record
-from pytest_pxbench.records.cases import Case, Category, State, Usage
+from pytest_pxbench.records.cases import Case, Category, Finding, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor, Interval
 from pytest_pxbench.records.runs import Run
 
@@ -80,10 +80,18 @@ class Cell(Record):
     builds: tuple[BuildResult, ...]
 
 
+class NewFinding(Record):
+    item: str
+    finding: Finding
+    waived: str = ""
+    """The reason, if it is."""
+
+
 class Gate(Record):
     id: str
     passed: bool
     message: str
+    findings: tuple[NewFinding, ...] = ()
 
 
 class Summary(Record):
@@ -94,6 +102,8 @@ class Summary(Record):
     cells: tuple[Cell, ...]
     comparisons: tuple[Comparison, ...] = ()
     gates: tuple[Gate, ...] = ()
+    findings_only: bool = False
+    """A run under the pull-request gate has no composites."""
 
     @property
     def complete(self) -> bool:

@@ -69,7 +69,9 @@ def _verdicts(folder: RunFolder, run: Run, summary: Summary) -> Iterator[model.T
     for gate in summary.gates:
         made = result(gate.id, gate.id, "passed" if gate.passed else "failed")
         made.statusDetails = model.StatusDetails(message=gate.message)
-        made.descriptionHtml = f"<p>{_paragraphs(gate.message)}</p>"
+        made.descriptionHtml = "".join(
+            f"<p>{_paragraphs(line)}</p>" for line in (gate.message, *words.new_findings(gate))
+        )
         yield made
     for scenario, cells in words.scenarios(summary):
         related = [each for each in summary.comparisons if scenario in each.scenarios]

@@ -12,8 +12,8 @@ _LISTED = 5
 _MOST = 40
 
 
-def highlights(cells: tuple[Cell, ...]) -> dict[str, list[str]]:
-    sections = {"Not measured": [*_errors(cells)], "Flags": [*_flags(cells)], "Lost points": [*_losses(cells)]}
+def highlights(cells: tuple[Cell, ...], *, losses: bool = True) -> dict[str, list[str]]:
+    sections = {"Not measured": [*_errors(cells)], "Flags": [*_flags(cells)], "Lost points": [*_losses(cells)] * losses}
     more = ["and more, in the report"]
     return {title: lines[:_MOST] + more * (len(lines) > _MOST) for title, lines in sections.items() if lines}
 

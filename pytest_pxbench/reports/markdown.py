@@ -32,6 +32,8 @@ def _blocks(summary: Summary) -> Iterator[str]:
     yield f"## pxbench: {text(words.outcome(summary))}"
     for gate in summary.gates:
         yield f"**{'Holds' if gate.passed else 'Fails'}:** {text(gate.id)}. {text(gate.message)}"
+        if gate.findings:
+            yield "\n".join(f"- {text(line)}" for line in words.new_findings(gate))
     for comparison in summary.comparisons:
         yield text(words.verdict(comparison))
         if rows := [[c.name, words.figure(c.first), words.figure(c.second)] for c in comparison.items[:_CHANGES]]:
@@ -39,7 +41,8 @@ def _blocks(summary: Summary) -> Iterator[str]:
             yield f"<details><summary>The items that changed most</summary>\n\n{changed}\n\n</details>"
     for scenario, cells in words.scenarios(summary):
         rows = [[name, *values] for name, values in words.cell_rows(cells).items()]
-        yield table([scenario, *(cell.label for cell in cells)], rows)
-        for title, lines in highlights(cells).items():
+        if not summary.findings_only:
+            yield table([scenario, *(cell.label for cell in cells)], rows)
+        for title, lines in highlights(cells, losses=not summary.findings_only).items():
             yield f"### {title}\n\n" + "\n".join(f"- {text(line)}" for line in lines)
-        yield from map(text, words.notes(cells))
+        yield from map(text, words.notes(cells) * (not summary.findings_only))

@@ -44,19 +44,20 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
 
 def closing(summary: Summary) -> Iterator[RenderableType]:
     for scenario, cells in words.scenarios(summary):
-        yield _scores(scenario, cells)
-        for title, lines in highlights(cells).items():
+        if not summary.findings_only:
+            yield _scores(scenario, cells)
+        for title, lines in highlights(cells, losses=not summary.findings_only).items():
             yield plain(title, "bold")
             yield from map(indented, lines)
-        yield from (plain(note, "dim") for note in words.notes(cells))
+        yield from (plain(note, "dim") for note in words.notes(cells) if not summary.findings_only)
     if summary.comparisons:
         yield plain("Comparisons", "bold")
         yield from (indented(words.verdict(comparison)) for comparison in summary.comparisons)
     if summary.gates:
         yield plain("Gates", "bold")
-        yield from (
-            indented(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}") for gate in summary.gates
-        )
+        for gate in summary.gates:
+            yield indented(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}")
+            yield from (indented(f"- {line}") for line in words.new_findings(gate))
     for who, usage in (("Agents", summary.agent_usage), ("Judges", summary.judge_usage)):
         if usage.turns:
             yield f"{who} cost {words.spending(usage)}."

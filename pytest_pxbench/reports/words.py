@@ -6,9 +6,9 @@ from statistics import fmean
 
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor
-from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
+from pytest_pxbench.records.summary import BuildResult, Cell, Gate, ItemResult, NewFinding, Summary
 from pytest_pxbench.scoring.composite import weighted_mean
-from pytest_pxbench.text import counted
+from pytest_pxbench.text import clip, counted
 
 COMPOSITE = "Composite"
 _EPOCHS = 10
@@ -118,6 +118,21 @@ def verdict(found: Comparison) -> str:
         if before is not None and after is not None and (before or after):
             sentences.append(f"An attempt {name} {form.format(after)} against {form.format(before)}.")
     return " ".join([*sentences, found.note]).strip()
+
+
+def new_findings(gate: Gate) -> list[str]:
+    """Each finding in a line, with where it shows."""
+    by_words: dict[str, NewFinding] = {}
+    for each in gate.findings:
+        by_words.setdefault(str(each.finding), each)  # An app that does not start fails every item alike.
+    lines = []
+    for text, each in by_words.items():
+        steps, picture = " → ".join(each.finding.steps), each.finding.screenshot
+        where = f" Where: {steps}." * bool(steps) + f" See {picture}" * bool(picture)
+        lines.append(
+            f"{each.item}: {clip(text, 600).rstrip('.')}." + (f" Waived: {each.waived}" if each.waived else where)
+        )
+    return lines
 
 
 def scenarios(summary: Summary) -> Iterator[tuple[str, tuple[Cell, ...]]]:

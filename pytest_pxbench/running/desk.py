@@ -10,7 +10,7 @@ from pytest_pxbench.browser.stage import Stage
 from pytest_pxbench.builds.app import Compiled, Launcher
 from pytest_pxbench.builds.build import Build
 from pytest_pxbench.discovery.baseline import Baseline
-from pytest_pxbench.discovery.verdict import require_attempt
+from pytest_pxbench.discovery.verdict import require_attempt, require_finished
 from pytest_pxbench.errors import NotApplicable, NotAttempted, NotMeasured, Unreached
 from pytest_pxbench.probes._scene import Scene
 from pytest_pxbench.records.cases import Case, State
@@ -68,7 +68,12 @@ class Desk:
             log = self.folder.relative(self.folder.build(slot.build).boot_log)
             why = f"The untouched host runs, so what needs the app scores zero. {unasked}".strip()
             return Case(state=State.SCORED, score=0, found=readiness.detail, why=why, evidence=(log,))
-        if readiness.status == "running" and not item.judged:
+        if self.run.is_probed_host(slot.build):
+            if {"feature", "judge"} & set(fixtures):
+                return Case(state=State.SKIPPED, found="The untouched host has no feature to look at.")
+        elif readiness.status == "running" and self.run.gate:
+            require_finished(self._found(slot.build))
+        elif readiness.status == "running" and not item.judged:
             try:
                 require_attempt(self._found(slot.build), self.run.scenario(slot.build.scenario).flows)
             except Unreached:
@@ -100,6 +105,7 @@ class Desk:
             build=self.build(build),
             run_folder=self.folder,
             build_folder=self.folder.build(build),
+            pull_request=bool(self.run.gate),
         )
 
     def file(self, slot: Slot, item: Item, case: Case) -> Case:

@@ -18,5 +18,6 @@ class Options:
     fail_under: float | None
     baseline: Path | None
     strict: bool
+    gate: str | None
     timeout: float | None
     budget: float | None

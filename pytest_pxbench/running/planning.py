@@ -19,11 +19,13 @@ from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.roster import plan_judges
 from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.records.runs import AgentPlan, BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
+from pytest_pxbench.records.runs import PROBED_HOST, AgentPlan, BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
 from pytest_pxbench.records.store import Store
 from pytest_pxbench.running.options import Options
+from pytest_pxbench.running.pull_request import gated, lay_out_base
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.choice import choose
+from pytest_pxbench.scenario.base import Base, read_waivers
 from pytest_pxbench.scenario.loading import Scenario, default_sources, load_scenario
 from pytest_pxbench.scoring import SCORER_VERSION
 from pytest_pxbench.text import digest, is_redacted, redact
@@ -44,6 +46,7 @@ class Plan:
     sandbox: Sandbox
     vault: Vault
     scratch: Path
+    base: Base | None = None
 
 
 def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory], sandboxes: Sandboxes) -> Plan:
@@ -52,8 +55,12 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     started = datetime.now(UTC).replace(microsecond=0)
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     folder = RunFolder(options.resume or _unused(options.out or options.cwd / "reports" / run_id))
-    scenarios = _scenarios(options, earlier)
     specs = options.agents or tuple(agent.spec for agent in (earlier.agents if earlier else ()))
+    options = gated(options, earlier)
+    base = lay_out_base(options, specs, scratch) if options.gate else None
+    scenarios = _scenarios(options, earlier, base)
+    if base and PROBED_HOST not in specs and any(each.script_items_without_probes for each in scenarios.values()):
+        specs += (PROBED_HOST,)  # Probes subtract the host's findings by themselves. Other items are asked of it.
     plans = plan_agents(specs)
     if earlier and [redact(agent.spec) for agent in plans] != [agent.spec for agent in earlier.agents]:
         raise Refusal(f"{source} has its own agents. Leave --pxbench-agent out.")
@@ -82,6 +89,8 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
                 finished[scenario.name, label] = tree
     trusted = all(agent.kind in ("nop", "reference") for agent in plans)
     sandbox = choose(options.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=trusted)
+    if sandbox.name == "none" and any(each.settings.host.fixed_ports for each in scenarios.values()):
+        raise Refusal("Copies of an app with fixed ports would answer for each other. Use Docker or bubblewrap.")
     run = Run(
         id=run_id,
         started=started,
@@ -90,6 +99,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
         agents=plans,
         judges=judges,
         epochs=options.epochs or (earlier.epochs if earlier else 1),
+        gate="new-findings" if base else None,
         rescored_from=earlier.id if earlier else None,
     )
     if earlier:
@@ -98,7 +108,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     limits = {"timeout": options.timeout, "budget": options.budget, "fail_under": options.fail_under}
     given = {name: value for name, value in limits.items() if value is not None}
     run = run.model_copy(update=given | {"strict": run.strict or options.strict}).knowing(Store(options.cwd).studies())
-    return Plan(options, run, folder, scenarios, makers, finished, sandbox, vault, scratch)
+    return Plan(options, run, folder, scenarios, makers, finished, sandbox, vault, scratch, base)
 
 
 def _pinned(agent: AgentPlan, maker: Maker | None, options: Options) -> AgentPlan:
@@ -120,10 +130,10 @@ def _unused(path: Path) -> Path:
     return path
 
 
-def _scenarios(options: Options, earlier: Run | None) -> dict[str, Scenario]:
+def _scenarios(options: Options, earlier: Run | None, base: Base | None) -> dict[str, Scenario]:
     recorded = [scenario.source for scenario in earlier.scenarios] if earlier else []
-    sources = dict.fromkeys(options.scenarios or recorded or default_sources(options.cwd))
-    scenarios = [load_scenario(source, options.cwd) for source in sources]
+    sources = dict.fromkeys(options.scenarios or recorded or (base.sources if base else default_sources)(options.cwd))
+    scenarios = [(base.load if base else load_scenario)(source, options.cwd) for source in sources]
     for name, count in Counter(scenario.name for scenario in scenarios).items():
         if count > 1:
             raise Refusal(f"{count} scenarios are called {name!r}. Give each once, in folders with different names.")
@@ -165,6 +175,7 @@ def _describe(scenario: Scenario, host: str, judges: Sequence[JudgePlan]) -> Sce
         flows=scenario.settings.flows,
         weights=scenario.settings.weights,
         items=scenario.items,
+        waivers=read_waivers(scenario) if scenario.stands_in else (),
         fingerprint=Fingerprint(
             host=host,
             brief=digest(scenario.brief),

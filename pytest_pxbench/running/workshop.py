@@ -105,6 +105,9 @@ class Workshop:
     def _ready(self, build: BuildId, folder: BuildFolder) -> Readiness:
         host, _ = self._hosts[build.scenario]
         frozen = folder.frozen() or self._freeze(build, folder, host)
+        if self._plan.run.is_probed_host(build):
+            self._compile(build, folder, host, frozen)
+            return Readiness(status="running", detail="The untouched host is ready to score.")
         if not frozen.changed:
             return Readiness(status="unchanged", detail="The build changes nothing.")
         patch = folder.patch.read_bytes()

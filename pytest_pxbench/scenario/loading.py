@@ -1,5 +1,6 @@
 """Finding a scenario by name or path, and reading all of it."""
 
+import inspect
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ from pytest_pxbench.scenario.settings import Network, Settings, read_toml
 from pytest_pxbench.text import digest, keep_secret, read_text, slug
 
 FILE = "scenario.toml"
+WAIVERS = "waivers.toml"
+MAP = "measurement-map.md"
 DEFAULT = "saved-views"
 
 
@@ -23,6 +26,23 @@ class Scenario:
     settings: Settings
     brief: str
     rubric: tuple[RubricFile, ...]
+    stands_in: tuple[Path, Path] | None = None
+    """Where it was read from a copy of the merge base: that copy, and the user's checkout."""
+
+    def in_checkout(self, path: Path) -> Path:
+        if self.stands_in and path.is_relative_to(self.stands_in[0]):
+            return self.stands_in[1] / path.relative_to(self.stands_in[0])
+        return path
+
+    @property
+    def script_items_without_probes(self) -> list[Item]:
+        """Those that can be asked of an untouched host."""
+        return [
+            item
+            for file in self.rubric
+            for name, item in file.items.items()
+            if not item.judged and "feature" not in inspect.signature(getattr(file.module, name)).parameters
+        ]
 
     @property
     def title(self) -> str:
@@ -40,7 +60,7 @@ class Scenario:
 
     @property
     def host_folder(self) -> Path:
-        return ((self.clone or self.folder) / self.settings.host.path.replace("\\", "/")).resolve()
+        return self.in_checkout(((self.clone or self.folder) / self.settings.host.path.replace("\\", "/")).resolve())
 
     @property
     def stand_ins(self) -> dict[str, Path]:
@@ -60,16 +80,23 @@ class Scenario:
         return digest(scoring, running, *(read_text(file.path, "rubric file") for file in self.rubric))
 
 
+def own_sources(cwd: Path) -> list[str]:
+    return list(_named(cwd / "scenarios"))
+
+
 def default_sources(cwd: Path) -> list[str]:
-    return list(_named(cwd / "scenarios")) or [DEFAULT]
+    return own_sources(cwd) or [DEFAULT]
 
 
-def load_scenario(source: str, cwd: Path) -> Scenario:
+def load_scenario(source: str, cwd: Path, *, briefed: bool = True) -> Scenario:
+    """Unless it is `briefed`, its brief and flows are left out."""
     folder = _locate(source, cwd)
     settings = read_toml(Settings, folder / FILE, "scenario")
     brief_file = folder / settings.brief.replace("\\", "/")
-    brief = read_text(brief_file, f"brief that {FILE} names").strip()
-    if not brief:
+    brief = read_text(brief_file, f"brief that {FILE} names").strip() if briefed else ""
+    if not briefed:
+        settings = settings.model_copy(update={"flows": ()})
+    elif not brief:
         raise Refusal(f"{brief_file}: the brief is empty. Write the feature request there.")
     rubric = tuple(file for entry in dict.fromkeys(settings.rubric) for file in _pack(entry, folder))
     scenario = Scenario(slug(folder.name), source, folder, settings, brief + "\n", rubric)

@@ -116,7 +116,13 @@ class HostSettings(Table):
             raise ValueError("the setting 'path' is missing. Add it, or git, tag and commit")
         if self.git and re.match(r"https?://[^/]*@", self.git):
             raise ValueError("git holds a user or a token. Take it out, and name the token's variable in token_env")
+        if len(self.fixed_ports) > len(set(self.fixed_ports)):
+            raise ValueError("two processes have the same port. Give each its own")
         return self
+
+    @property
+    def fixed_ports(self) -> list[int]:
+        return [port for port in (self.port, *(process.port for process in self.processes)) if port]
 
     def how_it_runs(self) -> str:
         """For fingerprints. A newer setting counts only where it is used, so that stored runs still match."""

@@ -7,6 +7,7 @@ from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import Baseline, Cell, Summary
 from pytest_pxbench.scoring import gates
 from pytest_pxbench.scoring.comparison import Pair, compare_all
+from pytest_pxbench.scoring.new_findings import conclude_pull_request
 from pytest_pxbench.scoring.sides import Side
 from pytest_pxbench.scoring.statistics import mean_interval
 
@@ -27,6 +28,8 @@ def with_studies(sides: Sequence[Side], others: Sequence[Side]) -> list[Side]:
 
 
 def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
+    if run.gate:
+        return conclude_pull_request(run, summary)
     sides = sides_of(run, summary)
     comparisons = compare_all(sides)
     verdicts = [gates.fail_under(cell, run.fail_under) for cell in summary.cells if run.fail_under is not None]

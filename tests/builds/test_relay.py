@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from pytest_pxbench.builds.relay import ORIGIN, Fault, Relay
+from pytest_pxbench.builds.relay import Fault, Relay
 from tests.support.processes import wait_until
 
 
@@ -29,7 +29,7 @@ def upstream():
 
 @pytest.fixture
 def relay(upstream):
-    with closing(Relay(lambda: socket.create_connection(upstream.server_address))) as relay:
+    with closing(Relay(lambda _: socket.create_connection(upstream.server_address))) as relay:
         yield relay
 
 
@@ -41,7 +41,7 @@ def post(relay, url):
 
 
 def test_forwards_to_the_app_and_to_nothing_else(relay, upstream):
-    assert post(relay, f"{ORIGIN}/things?a=1") == (201, b"hello")
+    assert post(relay, "http://localhost:3000/things?a=1") == (201, b"hello")
     assert post(relay, f"http://127.0.0.1:{upstream.server_port}/") == (403, b"")
     assert (list(map(str, relay.log)), len(upstream.seen)) == (["POST /things?a=1 → 201"], 1)
 

@@ -41,6 +41,18 @@ api.candidates = (role, name) => {
   return JSON.stringify(alike.map((element) => ({ ...readControl(element, role), new: false })));
 };
 
+// Equal for two pages that show the same markup under the same styles.
+api.signature = () => {
+  const rules = [...document.styleSheets].flatMap((sheet) => {
+    try {
+      return [...sheet.cssRules].map((rule) => rule.cssText);
+    } catch {
+      return [sheet.href];
+    }
+  });
+  return hash(rules.join() + document.body?.outerHTML.replace(/<script.*?<\/script>/gs, ''));
+};
+
 api.look = () => {
   const shown = shownElements();
   const page = maskAddress(location);
