@@ -3,7 +3,7 @@ UV := $(shell command -v uv || echo .tools/bin/uv)
 # The tests start Python hundreds of times, and with this set it compiles every library each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick verify lint setup pins
+.PHONY: demo test quick verify lint setup pins schemas
 
 demo: setup ## Score the reference build beside an agent that does nothing.
 	$(BIN)/pytest --pxbench-agent=reference --pxbench-agent=nop --pxbench-scenario=saved-views -n 2
@@ -27,6 +27,9 @@ lint: .venv/installed
 setup: .venv/installed
 	@scripts/system-packages.sh
 	@$(BIN)/pxbench setup
+
+schemas: .venv/installed ## Rewrite docs/schemas from the models.
+	$(BIN)/python -m pytest_pxbench.schemas docs/schemas
 
 pins: | $(UV) ## Rewrite requirements.txt from pyproject.toml.
 	$(UV) pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

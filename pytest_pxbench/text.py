@@ -41,6 +41,8 @@ def read_text(path: Path, what: str) -> str:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise Refusal(f"{path}, line {line}: the {what} is not UTF-8. Save it as UTF-8.") from None
+    if "\0" in text:
+        raise Refusal(f"{path}: the {what} is not UTF-8 text, since it holds NUL bytes. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

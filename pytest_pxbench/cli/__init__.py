@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from pytest_pxbench.cli import clean, compare, doctor, noise, report, setup
+from pytest_pxbench.cli.suggesting import print_suggestions
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
 _RUNNING_PYTEST = ("noise",)
@@ -28,6 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         given = parser.parse_args(words[:end], argparse.Namespace(passed_on=words[end + 1 :]))
     except SystemExit as stop:
+        if stop.code:
+            print_suggestions(words[:end], commands.choices)
         return REFUSED if stop.code else 0  # argparse's 2 means "interrupted" to our users' scripts.
     try:
         return int(given.run(given))

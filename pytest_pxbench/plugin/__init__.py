@@ -1,8 +1,10 @@
 """The pytest entry point. Every pytest run imports it, so it does nothing until it is asked to."""
 
+from collections.abc import Generator
+
 import pytest
 
-from pytest_pxbench.plugin import hookspecs, options
+from pytest_pxbench.plugin import hookspecs, neighbours, options, typos
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -13,9 +15,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     options.add_to(parser)
 
 
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> Generator[None, None, None]:
+    given = early_config.known_args_namespace
+    if any(getattr(given, options._key(name)) is not None for name in options._SWITCHES):
+        yield from neighbours.load_conftests(early_config)
+    else:
+        yield
+    typos.check_options(parser, args)  # Only now, since a conftest.py may add options.
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     if options.turned_on(config):
-        from pytest_pxbench.plugin.startup import start
+        typos.check_ini_keys(config)
+        with neighbours.without_warnings():
+            from pytest_pxbench.plugin.startup import start
 
-        start(config)
+            start(config)

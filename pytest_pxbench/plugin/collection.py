@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from pytest_pxbench.plugin import fixtures
+from pytest_pxbench.plugin import fixtures, neighbours
 from pytest_pxbench.plugin.scorer_test import SHOWN, ScorerTest
 from pytest_pxbench.records.runs import Slot
 from pytest_pxbench.running.desk import Desk
@@ -53,6 +53,8 @@ class Collection:
             if arg not in self._ids and any(place in (path, path.parent) for path in rubric)
         }
         self._others = [arg for arg in given if arg not in self._ids and arg not in self._files]
+        beside = neighbours.Neighbours(config, desk.scenarios, with_their_tests=bool(self._others))
+        config.pluginmanager.register(beside, "pxbench-neighbours")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
@@ -87,6 +89,7 @@ class Collection:
                 collector,
                 name=slot.test_id().rpartition("::")[2],
                 callobj=obj,
+                fixtureinfo=neighbours.own_fixtures(collector, obj),
                 desk=self._desk,
                 slot=slot,
                 item=item,

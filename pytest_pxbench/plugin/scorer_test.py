@@ -6,6 +6,7 @@ from typing import Any
 import pytest
 
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.plugin.neighbours import shield
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.runs import Item, Slot
 from pytest_pxbench.reports.allure import RAW_TAG
@@ -33,6 +34,7 @@ class ScorerTest(pytest.Function):
         self.drafts: list[Case] = []
         self._settled: Case | None = None
         self.add_marker(RAW_TAG)
+        shield(self)
         self.extra_keyword_matches.update({item.category.value, "judged" if item.judged else "script"})
 
     @property

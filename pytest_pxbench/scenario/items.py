@@ -15,7 +15,7 @@ from typing import Any, TypeVar, get_args
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.runs import DEFAULT_PASS_MARK, FlowName, Item
-from pytest_pxbench.text import digest
+from pytest_pxbench.text import digest, read_text
 
 F = TypeVar("F", bound=Callable[..., object])
 _DECLARATION = "_pxbench_item"
@@ -61,6 +61,7 @@ def item(
             "judged": "judge" in fixtures,
         }
         setattr(test, _DECLARATION, declaration)
+        vars(test)["__test__"] = False  # A project's own pytest run has no build to give it.
         return test
 
     return declare
@@ -94,9 +95,11 @@ def _import(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(f"pxbench_rubric_{digest(str(path))}", path)
     if spec is None or spec.loader is None:
         raise Refusal(f"{path}: a rubric is Python test files. Name a .py file or a folder of them.")
+    source = read_text(path, "rubric file")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
+        # Python's own loader reads no UTF-16, and would write __pycache__ into the scenario or the installed package.
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except Exception as error:  # noqa: BLE001 - the user's file may raise anything
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         where = f"{path}, line {lines[-1]}" if lines else str(path)
