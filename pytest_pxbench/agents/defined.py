@@ -15,7 +15,6 @@ from pytest_pxbench.builds.installing import COMMAND_SECONDS, failure
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.providers import PROVIDERS, Provider, facts, has_price
 from pytest_pxbench.sandbox.base import Job, Sandbox, run_job, toolchain
-from pytest_pxbench.scenario.settings import Settings
 from pytest_pxbench.text import digest, tail
 
 
@@ -66,17 +65,15 @@ class Defined:
                     )
             tools.with_name("done").touch()
 
-    def work(self, attempt: Attempt, sandbox: Sandbox, scenario: Settings) -> int:
-        tools, own = self.tools(sandbox, scenario.host.image), self._definition
+    def work(self, attempt: Attempt, sandbox: Sandbox, image: str | None = None, web_search: bool = False) -> int:
+        tools, own = self.tools(sandbox, image), self._definition
         readable = [tools] if self._setup else []
         if not self._program:
             env = ({"TOOLS": str(tools)} if self._setup else {}) | ({"MODEL": self.model} if self.model else {})
             command = " ".join([str(own.command), *map(shlex.quote, own.args)])
             return attempt.run(command, stdin=attempt.brief, env=env | own.env, readable=readable, home=self._home)
         model = str(self.model).partition("/")[2]
-        launch = self._program.launch(
-            Order(tools, self._provider, model, attempt.brief, attempt.env, scenario.network.web_search)
-        )
+        launch = self._program.launch(Order(tools, self._provider, model, attempt.brief, attempt.env, web_search))
         return attempt.run(
             shlex.join([*map(str, launch.argv), *own.args]),
             stdin=launch.stdin,

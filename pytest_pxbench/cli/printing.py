@@ -9,7 +9,7 @@ from rich.console import RenderableType
 
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.reports.terminal import as_text
-from pytest_pxbench.text import redact
+from pytest_pxbench.text import printable, redact
 
 
 def show(parts: Iterable[RenderableType]) -> None:
@@ -21,3 +21,8 @@ def show_json(records: Record | Iterable[Record]) -> None:
         records.model_dump(mode="json") if isinstance(records, Record) else [r.model_dump(mode="json") for r in records]
     )
     print(redact(json.dumps(fields, indent=1)))
+
+
+def tell(line: str) -> None:
+    """Progress, which stays out of what --json prints."""
+    print(printable(redact(line)), file=sys.stderr, flush=True)

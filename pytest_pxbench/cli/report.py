@@ -8,9 +8,7 @@ from pytest_pxbench.cli.printing import show
 from pytest_pxbench.errors import INCOMPLETE
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.reports import terminal
-from pytest_pxbench.reports.rendering import render
-from pytest_pxbench.reports.writing import write_reports
-from pytest_pxbench.running.publishing import publish
+from pytest_pxbench.reports.writing import rebuild
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     folder = RunFolder(given.folder)
-    summary = publish(folder)
-    write_reports(folder, summary)
-    outcome = render(folder) or f"Report: {folder.report}"
+    summary, outcome = rebuild(folder)
     if given.json:
         print(folder.summary_file.read_text("utf-8"), end="")
     else:

@@ -21,6 +21,7 @@ from pytest_pxbench.gateway.meter import Meter
 from pytest_pxbench.gateway.upstream import Upstream
 from pytest_pxbench.providers import PROVIDERS, has_price, litellm
 from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.ledger import Ledger
 from pytest_pxbench.sandbox import registries
 from pytest_pxbench.sandbox.supervisor import in_background
 from pytest_pxbench.scenario.settings import Network
@@ -43,12 +44,12 @@ class Gateway(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, folder: RunFolder, budget: float | None, network: Network) -> None:
+    def __init__(self, folder: RunFolder, budget: float | None, network: Network, ledger: Ledger | None = None) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.folder, self.budget, self.network = folder, budget, network
         self.port = int(self.server_address[1])
         self.token = f"sk-{secrets.token_hex(20)}"
-        self.meter = Meter(folder.agent_ledger)
+        self.meter = Meter(ledger or folder.agent_ledger)
         self.upstream = Upstream(self.meter)
         self.halt: NotMeasured | None = None
         """Why the attempt must end now."""

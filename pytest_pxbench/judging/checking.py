@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 
+from pytest_pxbench.client import Client, ImageRefused, Message
 from pytest_pxbench.errors import NotMeasured, Refusal
-from pytest_pxbench.judging.client import Client, ImageRefused, Message
 from pytest_pxbench.judging.conversation import image_part
 from pytest_pxbench.judging.tools import schemas
 from pytest_pxbench.providers import facts, has_price, litellm

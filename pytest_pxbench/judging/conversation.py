@@ -4,7 +4,7 @@ import base64
 import copy
 from collections.abc import Sequence
 
-from pytest_pxbench.judging.client import Message
+from pytest_pxbench.client import Message
 
 _MARK = {"cache_control": {"type": "ephemeral"}}
 _IMAGES_IN_RESULTS = ("anthropic", "openai", "gemini")

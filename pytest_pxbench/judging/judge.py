@@ -11,9 +11,9 @@ from pydantic import ValidationError
 
 from pytest_pxbench.browser.tab import StepFailed
 from pytest_pxbench.builds.tampering import address_in
+from pytest_pxbench.client import Client, ContextFull, ImageRefused, Message, Reply
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.judging import prompts
-from pytest_pxbench.judging.client import Client, ContextFull, ImageRefused, Message, Reply
 from pytest_pxbench.judging.conversation import Conversation
 from pytest_pxbench.judging.driving import Driver, paths_of
 from pytest_pxbench.judging.evidence import CODE_TOOLS, Examiner

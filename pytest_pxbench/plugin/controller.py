@@ -10,14 +10,17 @@ from typing import Any
 
 import pytest
 
+from pytest_pxbench.calibration.auditing import audit_run
+from pytest_pxbench.calibration.harnesses import harnesses
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.judging.roster import missing_keys_advice
 from pytest_pxbench.plugin import outcomes
 from pytest_pxbench.plugin.progress import Progress
 from pytest_pxbench.plugin.scorer_test import ScorerTest
 from pytest_pxbench.records.cases import Case
+from pytest_pxbench.records.store import Store
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.reports import allure, terminal
+from pytest_pxbench.reports import allure, calibration, terminal
 from pytest_pxbench.reports.rendering import render
 from pytest_pxbench.reports.writing import write_reports
 from pytest_pxbench.running.desk import Desk
@@ -34,6 +37,9 @@ class Controller:
         self._config, self._plan, self._desk = config, plan, desk
         self._progress = Progress(config)
         self._workshop = Workshop(plan, sandbox, self._progress.say)
+        self._auditors = harnesses(
+            plan.options.auditors, plan.folder, plan.run.budget, plan.options.cwd, lambda: sandbox
+        )
         self._opened = False
         self._summary: Summary | None = None
         self._our_failures = 0
@@ -79,6 +85,9 @@ class Controller:
             self._open([item.slot.test_id() for item in session.items if isinstance(item, ScorerTest)])
         result = yield
         if self._opened:
+            if self._auditors:
+                self._progress.captured = False
+                audit_run(self._plan.folder, self._auditors, Store(self._plan.options.cwd), self._progress.say)
             self._announce(session, self._publish())
         return result
 
@@ -87,6 +96,10 @@ class Controller:
         self._progress.captured = True
         if isinstance(item, ScorerTest) and item.has_scorer and self._desk.needs_scoring(item.slot, item.item):
             self._desk.await_build(item.slot.build, self._progress.flush)
+        elif self._opened and not isinstance(item, ScorerTest):
+            # A project's test may patch the clock or the network, which the builds in this process rely on.
+            for build in self._workshop.builds:
+                self._desk.await_build(build, self._progress.flush)
         self._progress.flush()
         return (yield)
 
@@ -122,9 +135,9 @@ class Controller:
             return
         writer, folder = self._config.get_terminal_writer(), self._short(self._plan.folder.path)
         terminalreporter.write_sep("=", "pxbench")
-        terminalreporter.write(
-            terminal.as_text(terminal.closing(self._summary), width=writer.fullwidth, colour=writer.hasmarkup)
-        )
+        parts = [*terminal.closing(self._summary)]
+        parts += calibration.audit(self._plan.run, self._summary) if self._auditors else []
+        terminalreporter.write(terminal.as_text(parts, width=writer.fullwidth, colour=writer.hasmarkup))
         lines = [missing_keys_advice(self._plan.run) if not self._plan.options.judges else ""]
         if not self._summary.complete:
             lines.append(f"To finish it: pytest --pxbench-resume={folder}")

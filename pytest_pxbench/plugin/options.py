@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 MAX_EPOCHS = 1000
 _SWITCHES = ("agent", "resume", "rescore")
-_REPEATABLE = ("agent", "scenario", "judge")
+_REPEATABLE = ("agent", "scenario", "judge", "auditor")
 _VALUED = {
     "agent": (
         "SPEC",
@@ -29,6 +29,7 @@ _VALUED = {
     "fail-under": ("X", "Fail if a composite is under X."),
     "baseline": ("DIR", "Fail on a real drop against that earlier run."),
     "gate": ("new-findings", "With git:REF, fail on a script finding that the merge base lacks."),
+    "auditor": ("SPEC", "PROVIDER/MODEL, or an agent's program, to audit the scores. Repeatable."),
     "timeout": ("SECONDS", "The limit for one agent attempt. Default: an hour."),
     "budget": ("USD", "Stop calling models once the run has spent this much."),
 }
@@ -48,6 +49,7 @@ def add_to(parser: pytest.Parser) -> None:
             parser.addini(_key(name), description, type=kind)
     strict = "Fail each item under its pass mark, where it would be xfailed."
     group.addoption("--pxbench-strict", action="store_true", help=strict)
+    group.addoption("--pxbench-unchecked", action="store_true", help="Score every item, with no setup check first.")
     parser.addini(_key("strict"), strict, type="bool", default=False)
 
 
@@ -108,6 +110,9 @@ def read(config: pytest.Config) -> Options:
         baseline=folder("baseline"),
         strict=config.getoption(_key("strict")) or config.getini(_key("strict")),
         gate=next(iter(given("gate")), "").lower() or None,
+        auditors=tuple(given("auditor")),
+        unchecked=config.getoption(_key("unchecked")),
+        workers=int(getattr(config.option, "numprocesses", None) or 0),
         timeout=number("timeout", 1, 604_800),
         budget=number("budget", 0, 1_000_000),
     )

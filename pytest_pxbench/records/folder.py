@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from pytest_pxbench.errors import NotMeasured, OverBudget, Refusal
 from pytest_pxbench.records.attempts import LeakCheck
+from pytest_pxbench.records.audits import Audit, Review
 from pytest_pxbench.records.base import FORMAT, Record, write_whole
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.ledger import Ledger
@@ -37,6 +38,13 @@ class BuildFolder:
         self.transcript_file = path / "transcript.json"
         self.leaks_file = path / "leak-check.json"
         self.boot_log = path / "boot.log"
+        self.screens_file = path / "screens.json"
+
+    def audit_file(self, auditor: str) -> Path:
+        return self.path / "audits" / f"{auditor}.json"
+
+    def audits(self) -> list[Audit]:
+        return [audit for path in sorted(self.path.glob("audits/*.json")) if (audit := load(Audit, path))]
 
     def frozen(self) -> Frozen | None:
         return load(Frozen, self.frozen_file)
@@ -62,6 +70,7 @@ class RunFolder:
         self.baseline_file = path / "baseline.json"
         self.ledger = Ledger(path / "spending.jsonl")
         self.agent_ledger = Ledger(path / "agent-spending.jsonl")
+        self.audit_ledger = Ledger(path / "audit-spending.jsonl")
         self.allure_results = path / "allure-results"
         self.report = path / "report" / "index.html"
 
@@ -79,11 +88,21 @@ class RunFolder:
     def require_funds(self, budget: float | None) -> None:
         if budget is None:
             return
-        spent = (self.ledger.total() + self.agent_ledger.total()).dollars
+        spent = (self.ledger.total() + self.agent_ledger.total() + self.audit_ledger.total()).dollars
         if spent is None:
             raise NotMeasured("A provider reported no token counts, so the budget cannot be kept.")
         if spent >= budget:
             raise OverBudget(f"The budget of ${budget:g} is spent. Resume with a higher --pxbench-budget.")
+
+    def reviews(self) -> list[Review]:
+        """Oldest first."""
+        return [review for path in sorted(self.path.glob("reviews/*.json")) if (review := load(Review, path))]
+
+    def add_review(self, review: Review) -> None:
+        review.save(self.path / "reviews" / f"{review.time:%Y%m%d-%H%M%S-%f}-{digest(review.model_dump_json())}.json")
+
+    def calibration_file(self, scenario: str) -> Path:
+        return self.path / "calibration" / f"{scenario}.json"
 
     def chart_file(self, scenario: str) -> Path:
         return self.path / "charts" / f"{scenario}.svg"
@@ -109,6 +128,11 @@ class RunFolder:
         if not (self.path / name).exists():
             write_whole(self.path / name, content)
         return name
+
+    def inside(self, name: str) -> Path | None:
+        """The file that a record names, unless it is missing or lies outside the run."""
+        path = (self.path / name).resolve()
+        return path if path.is_relative_to(self.path.resolve()) and path.is_file() else None
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.path).as_posix()

@@ -30,6 +30,8 @@ class Study(Record):
     """Over whole runs. Finished work has none."""
     scorer: Spread | None
     """Over re-scorings of one frozen build."""
+    rescorings: tuple[float, ...] = ()
+    """Their composites."""
 
 
 class Floor(Record):

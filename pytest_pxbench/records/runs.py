@@ -30,6 +30,7 @@ class Item(Record):
     needs: tuple[FlowName, ...] = ()
     exercise: bool = False
     judged: bool = False
+    guard: bool = False
 
     @property
     def title(self) -> str:
@@ -70,6 +71,10 @@ class ScenarioPlan(Record):
     studies: tuple[Study, ...] = ()
     """Of its noise, under the same judges, as they stood when the run began."""
     waivers: tuple[Waiver, ...] = ()
+    brief: str = ""
+    footnotes: dict[str, str] = {}
+    unfit: dict[str, str] = {}
+    """The items that the setup check found to need a fix, and why. They score nothing."""
 
     def applies(self, item: Item) -> bool:
         return set(item.needs) <= set(self.flows)

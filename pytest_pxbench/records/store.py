@@ -15,6 +15,12 @@ class Store:
     def __init__(self, cwd: Path) -> None:
         self.path = cwd / FOLDER
 
+    def check_file(self, scenario: str, key: str) -> Path:
+        return self.path / "checks" / f"{scenario}-{key}.json"
+
+    def history_file(self, scenario: str, fingerprint: str) -> Path:
+        return self.path / "audits" / f"{scenario}-{fingerprint}.json"
+
     def study_file(self, study: Study) -> Path:
         key = digest(study.agent, study.scope, *study.judges)[:6]
         return self.path / "noise" / f"{study.scenario}-{slug(study.agent.partition(':')[0])}-{key}.json"
@@ -23,9 +29,8 @@ class Store:
         """A study of one kind of noise does not erase what an earlier one found of the other."""
         path = self.study_file(study)
         if (earlier := load(Study, path)) and earlier.fingerprint == study.fingerprint:
-            study = study.model_copy(
-                update={"total": study.total or earlier.total, "scorer": study.scorer or earlier.scorer}
-            )
+            kept = ("total", "scorer", "rescorings")
+            study = study.model_copy(update={name: getattr(study, name) or getattr(earlier, name) for name in kept})
         study.save(path)
 
     def studies(self) -> list[Study]:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pytest_pxbench.records.attempts import Effort, Leak
+from pytest_pxbench.records.audits import Calibration, Opinion, Review
 from pytest_pxbench.records.base import FORMAT, Record
 from pytest_pxbench.records.cases import Case, Category, Finding, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor, Interval
@@ -27,6 +28,8 @@ class ItemResult(Record):
     flags: tuple[Flag, ...] = ()
     note: str = ""
     cases: tuple[Case, ...] = ()
+    opinions: tuple[Opinion, ...] = ()
+    reviews: tuple[Review, ...] = ()
 
     @property
     def points(self) -> float | None:
@@ -62,6 +65,8 @@ class BuildResult(Record):
     attempt: Making | None = None
     tree: str | None = None
     """The git tree id of the frozen build."""
+    reviewed_composite: float | None = None
+    """With people's decisions in place of the scorers'. None where there are none."""
     items: tuple[ItemResult, ...]
 
 
@@ -77,6 +82,8 @@ class Cell(Record):
     floor: Floor | None = None
     bounds: tuple[float, float] | None
     attempted_mean: float | None
+    reviewed_mean: float | None = None
+    calibration: Calibration | None = None
     builds: tuple[BuildResult, ...]
 
 
@@ -99,6 +106,7 @@ class Summary(Record):
     run: str
     judge_usage: Usage
     agent_usage: Usage = Usage()
+    audit_usage: Usage = Usage()
     cells: tuple[Cell, ...]
     comparisons: tuple[Comparison, ...] = ()
     gates: tuple[Gate, ...] = ()

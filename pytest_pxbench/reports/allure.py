@@ -150,7 +150,9 @@ class _BuildWriter:
         rows += words.attempt_rows((build,), public_host=cell.public_host).items()
         table = "".join(f"<tr><td>{escape(name)}</td><td><b>{escape(value)}</b></td></tr>" for name, value in rows)
         result = self._result("composite", f"Composite {shown}, scope {cell.scope}", None)
-        result.descriptionHtml = f"<table>{table}</table>" + "".join(f"<p>{escape(note)}</p>" for note in cell.notes)
+        result.descriptionHtml = f"<table>{table}</table>" + "".join(
+            f"<p>{escape(note)}</p>" for note in words.notes([cell])
+        )
         items = zip(self._run.scenario(cell.scenario).items, build.items, strict=True)
         low = sum(under_pass_mark(item, published.points) for item, published in items)
         result.status = "broken" if not build.complete else "failed" if low else "passed"

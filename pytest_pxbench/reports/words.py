@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
 
+from pytest_pxbench.records.audits import Calibration
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor
 from pytest_pxbench.records.summary import BuildResult, Cell, Gate, ItemResult, NewFinding, Summary
@@ -82,6 +83,8 @@ def cell_rows(cells: Sequence[Cell]) -> dict[str, list[str]]:
     """A scenario's table: each row, with a value for each agent."""
     rows = {which.label: [category(cell.builds, which) for cell in cells] for which in Category}
     rows[COMPOSITE] = [composite(cell.mean, cell.bounds) for cell in cells]
+    if any(cell.reviewed_mean is not None for cell in cells):
+        rows["After review"] = ["" if cell.reviewed_mean is None else figure(cell.reviewed_mean) for cell in cells]
     if any(len(cell.builds) > 1 for cell in cells):
         rows["95% interval"] = [" to ".join(map(figure, cell.interval or ())) for cell in cells]
         rows["By epoch"] = [
@@ -96,9 +99,23 @@ def cell_rows(cells: Sequence[Cell]) -> dict[str, list[str]]:
     return rows | {name: [each.get(name, "") for each in attempts] for name in max(attempts, key=len)}
 
 
+def calibration(found: Calibration | None) -> str:
+    if found is None or not any(criterion.count for criterion in found.criteria):
+        return "The scorers are not calibrated: no audit has met this fingerprint."
+    counts = (
+        f"{each.name.lower()} {f'{each.agreeing}/{each.count}' if each.count else 'not measured'}"
+        for each in found.criteria
+    )
+    return f"The scorers are {'' if found.holds else 'not '}calibrated: {', '.join(counts)}."
+
+
 def notes(cells: Sequence[Cell]) -> list[str]:
     floors = {cell.floor.provisional: None for cell in cells if cell.floor and cell.floor.provisional}
-    return [*cells[0].notes, *(f"A floor is provisional: it is {reason}." for reason in floors)]
+    return [
+        *cells[0].notes,
+        calibration(cells[0].calibration),
+        *(f"A floor is provisional: it is {reason}." for reason in floors),
+    ]
 
 
 def verdict(found: Comparison) -> str:

@@ -1,4 +1,4 @@
-"""Every file of a run folder that is made from its summary, short of the rendered page."""
+"""Every file of a run folder that is made from its summary."""
 
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import RunFolder
@@ -6,7 +6,9 @@ from pytest_pxbench.records.summary import Summary
 from pytest_pxbench.reports import allure, words
 from pytest_pxbench.reports.chart import chart
 from pytest_pxbench.reports.markdown import markdown
+from pytest_pxbench.reports.rendering import render
 from pytest_pxbench.reports.spreadsheet import cases_csv
+from pytest_pxbench.running.publishing import publish
 
 
 def write_reports(folder: RunFolder, summary: Summary) -> None:
@@ -15,3 +17,10 @@ def write_reports(folder: RunFolder, summary: Summary) -> None:
     for scenario, cells in words.scenarios(summary):
         write_whole(folder.chart_file(scenario), chart(cells).encode())
     allure.write_results(folder, summary)
+
+
+def rebuild(folder: RunFolder) -> tuple[Summary, str]:
+    """The summary and every report, from the records. Also gives a line on where the report is."""
+    summary = publish(folder)
+    write_reports(folder, summary)
+    return summary, render(folder) or f"Report: {folder.report}"

@@ -70,7 +70,10 @@ def attempt(plan: Plan, agent: Agent | Defined, build: BuildId, host: Host, sand
     try:
         with gateway:
             chance = Attempt(scenario.brief, build.epoch, sandbox, template, plan.run.timeout, overseer)
-            ended = agent.work(chance, sandbox, scenario.settings) if isinstance(agent, Defined) else agent.work(chance)
+            if isinstance(agent, Defined):
+                ended = agent.work(chance, sandbox, host.settings.image, scenario.settings.network.web_search)
+            else:
+                ended = agent.work(chance)
         overseer.check()
         status = ended
     except OutOfTime:

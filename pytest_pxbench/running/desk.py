@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import NoReturn, cast
 
 from playwright.sync_api import Browser
 
@@ -23,6 +24,13 @@ from pytest_pxbench.scenario.loading import Scenario
 
 _NEED_THE_APP = {"shell", "app", "page", "feature", "judge"}
 _POLL_SECONDS = 0.05
+
+
+class _NoScene:
+    """The untouched host has no feature. An item that never looks at it runs to its end, and so gives itself away."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise NotAttempted("The untouched host has no feature.")
 
 
 class Desk:
@@ -69,7 +77,7 @@ class Desk:
             why = f"The untouched host runs, so what needs the app scores zero. {unasked}".strip()
             return Case(state=State.SCORED, score=0, found=readiness.detail, why=why, evidence=(log,))
         if self.run.is_probed_host(slot.build):
-            if {"feature", "judge"} & set(fixtures):
+            if item.judged or (self.run.gate and "feature" in fixtures):
                 return Case(state=State.SKIPPED, found="The untouched host has no feature to look at.")
         elif readiness.status == "running" and self.run.gate:
             require_finished(self._found(slot.build))
@@ -95,6 +103,8 @@ class Desk:
         return Launcher(compiled, self.scenarios[scenario].settings.host, self.sandbox)
 
     def scene(self, build: BuildId, browser: Browser) -> Scene:
+        if self.run.is_probed_host(build):
+            return cast(Scene, _NoScene())
         scenario = self.scenarios[build.scenario]
         baseline = Baseline.model_validate_json((place(self.scratch, build.scenario) / "baseline.json").read_bytes())
         return Scene(

@@ -19,5 +19,8 @@ class Options:
     baseline: Path | None
     strict: bool
     gate: str | None
+    auditors: tuple[str, ...]
+    unchecked: bool
+    workers: int
     timeout: float | None
     budget: float | None

@@ -79,7 +79,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     scenario_plans, finished = [], {}
     for scenario in scenarios.values():
         sources = Sources(scenario, vault, folder.path)
-        host = _archived_host(source, scenario, vault) if source else _host(sources, makers)
+        host = _archived_host(source, scenario, vault) if source else pin_host(sources, makers)
         scenario_plans.append(_describe(scenario, host, judges))
         for label, maker in makers.items():
             first = folder.build(BuildId(scenario=scenario.name, agent=label, epoch=1))
@@ -140,7 +140,7 @@ def _scenarios(options: Options, earlier: Run | None, base: Base | None) -> dict
     return {scenario.name: scenario for scenario in scenarios}
 
 
-def _host(sources: Sources, makers: Mapping[str, Maker]) -> str:
+def pin_host(sources: Sources, makers: Mapping[str, Maker]) -> str:
     pinned = fetch_host(sources.scenario) if sources.scenario.clone else None
     bases = {maker.merge_base(sources.scenario.host_folder) for maker in makers.values() if isinstance(maker, Branch)}
     if len(bases) > 1:
@@ -175,6 +175,7 @@ def _describe(scenario: Scenario, host: str, judges: Sequence[JudgePlan]) -> Sce
         flows=scenario.settings.flows,
         weights=scenario.settings.weights,
         items=scenario.items,
+        brief=scenario.brief,
         waivers=read_waivers(scenario) if scenario.stands_in else (),
         fingerprint=Fingerprint(
             host=host,

@@ -1,7 +1,9 @@
 """Reading a run folder into its summary."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from pytest_pxbench.records.audits import Calibration
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.folder import BuildFolder, RunFolder, load
 from pytest_pxbench.records.runs import PANEL, Slot
@@ -15,9 +17,23 @@ def read_summary(folder: RunFolder) -> Summary:
     slots = list(run.slots())
     slots += dict.fromkeys(slot.model_copy(update={"scorer": PANEL}) for slot in slots)
     cases = {slot: case for slot in slots if (case := folder.case(slot))}
-    facts = {build: _facts(folder.build(build)) for scenario in run.scenarios for build in run.builds(scenario)}
+    reviews = folder.reviews()
+    facts = {
+        build: replace(
+            _facts(folder.build(build)),
+            audits=folder.build(build).audits(),
+            reviews=[review for review in reviews if review.build == str(build)],
+        )
+        for scenario in run.scenarios
+        for build in run.builds(scenario)
+    }
     summary = summarize(run, cases, facts, folder.ledger.total())
-    summary = summary.model_copy(update={"agent_usage": folder.agent_ledger.total()})
+    cells = tuple(
+        cell.model_copy(update={"calibration": load(Calibration, folder.calibration_file(cell.scenario))})
+        for cell in summary.cells
+    )
+    spent = {"agent_usage": folder.agent_ledger.total(), "audit_usage": folder.audit_ledger.total()}
+    summary = summary.model_copy(update={"cells": cells, **spent})
     return conclude(run, summary, load(Baseline, folder.baseline_file))
 
 

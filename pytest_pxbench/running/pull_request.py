@@ -22,7 +22,17 @@ def gated(options: Options, earlier: Run | None) -> Options:
     if options.rescore or (earlier and not inherited):
         raise Refusal(f"A run under the gate {NEW_FINDINGS} starts from a branch. Give --pxbench-agent=git:REF.")
     # A project's ini file may set other gates for its other runs, and there is no composite to hold.
-    return replace(options, gate=gate, judges=("none",), epochs=1, fail_under=None, baseline=None, strict=False)
+    return replace(
+        options,
+        gate=gate,
+        judges=("none",),
+        epochs=1,
+        fail_under=None,
+        baseline=None,
+        strict=False,
+        auditors=(),
+        unchecked=True,
+    )
 
 
 def lay_out_base(options: Options, specs: tuple[str, ...], scratch: Path) -> Base:

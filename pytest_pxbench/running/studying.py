@@ -1,31 +1,14 @@
 """Running the two noise studies: whole runs of one cell, then re-scorings of one of its builds."""
 
-import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from pytest_pxbench.errors import INCOMPLETE, Refusal
+from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.runs import AgentPlan, BuildId
+from pytest_pxbench.running.nested import run_pytest
 from pytest_pxbench.running.publishing import read_summary
-
-
-def run_pytest(out: Path, starting: Sequence[str], passed_on: Sequence[str]) -> None:
-    """Make a run in `out`, or finish the one that is there. Its output goes to standard error."""
-    folder = RunFolder(out)
-    if folder.run_file.exists():
-        if read_summary(folder).complete:
-            return
-        starting = [f"--pxbench-resume={out}", *(word for word in starting if word.startswith("--pxbench-agent"))]
-    else:
-        starting = [*starting, f"--pxbench-out={out}"]
-    status = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", *starting, *passed_on], stdout=sys.stderr, check=False
-    ).returncode
-    if status not in (0, 1, INCOMPLETE) or not folder.run_file.exists():
-        raise Refusal(f"pytest ended with status {status}. Mend what it says above.")
 
 
 def run_studies(

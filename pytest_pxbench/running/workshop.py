@@ -7,12 +7,13 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
 from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.finished import FinishedWork
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.browser.stage import Stage
-from pytest_pxbench.builds.app import Launcher, WontRun
+from pytest_pxbench.builds.app import Compiled, Launcher, WontRun
 from pytest_pxbench.builds.host import Host, manifests
 from pytest_pxbench.builds.installing import Installed, Proxy, install
 from pytest_pxbench.builds.tampering import addresses_in_diff
@@ -20,10 +21,11 @@ from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
-from pytest_pxbench.records.folder import BuildFolder
+from pytest_pxbench.records.folder import BuildFolder, load
 from pytest_pxbench.records.runs import BuildId, Frozen, Readiness
 from pytest_pxbench.running.attempting import attempt
 from pytest_pxbench.running.maps import feature_map
+from pytest_pxbench.running.photographing import photograph
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.preparing import Say, prepare_host
 from pytest_pxbench.running.scratch import place
@@ -40,7 +42,7 @@ class Workshop:
         self._pool = ThreadPoolExecutor(AGENTS_AT_ONCE, thread_name_prefix="pxbench")
         self._browsers = threading.Semaphore(os.cpu_count() or 1)
         self._hosts: dict[str, tuple[Host, Baseline]] = {}
-        self._builds: Sequence[BuildId] = ()
+        self.builds: Sequence[BuildId] = ()
         self._working: dict[BuildId, float] = {}
         self._closing = threading.Event()
 
@@ -67,7 +69,7 @@ class Workshop:
                 agent.install(self._sandbox, image)
 
     def start(self, builds: Sequence[BuildId]) -> None:
-        self._builds = builds
+        self.builds = builds
         for build in builds:
             self._plan.folder.build(build).readiness_file.unlink(missing_ok=True)
             self._pool.submit(self._make, build)
@@ -77,7 +79,7 @@ class Workshop:
         self._closing.set()
         self._sandbox.close()
         self._pool.shutdown(cancel_futures=True)
-        for folder in map(self._plan.folder.build, self._builds):
+        for folder in map(self._plan.folder.build, self.builds):
             if not folder.readiness_file.exists():
                 with suppress(OSError):
                     Readiness(status="error", detail="The run was interrupted.").save(folder.readiness_file)
@@ -129,10 +131,14 @@ class Workshop:
 
     def _explore(self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen) -> None:
         _, baseline = self._hosts[build.scenario]
+        compiled = load(Compiled, place(self._plan.scratch, build.scenario) / "compiled.json")
+        assert compiled
         with self._browsers, own_browser() as chromium:
             self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
             stage = Stage(chromium, launcher, self._plan.scenarios[build.scenario], baseline.known)
             found = feature_map(stage, frozen.tree, baseline, afresh=bool(self._plan.options.rescore))
+            untouched = Stage(chromium, replace(launcher, compiled=compiled), stage.scenario)
+            photograph(stage, untouched, found, self._plan.folder).save(folder.screens_file)
         found.save(folder.feature_file)
 
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:

@@ -28,11 +28,13 @@ def item(
     needs: str | Sequence[str] = (),
     exercise: bool = False,
     pass_mark: float = DEFAULT_PASS_MARK,
+    guard: bool = False,
 ) -> Callable[[F], F]:
     """Declare a test as a rubric item. Its docstring is the expected outcome.
 
     `needs` names the flows without which the item does not apply. With `needs` or `exercise`, a judge's
-    case is taken only once its tool log shows the app used, and each of those flows tried.
+    case is taken only once its tool log shows the app used, and each of those flows tried. A `guard` asks that
+    nothing be broken, so the untouched host may pass it.
     """
     flows = (needs,) if isinstance(needs, str) else tuple(needs)
     if category not in list(Category):
@@ -58,6 +60,7 @@ def item(
             "needs": flows,
             "exercise": exercise or ("judge" in fixtures and bool(flows)),
             "pass_mark": pass_mark,
+            "guard": guard,
             "judged": "judge" in fixtures,
         }
         setattr(test, _DECLARATION, declaration)

@@ -1,7 +1,9 @@
 """Builds whose scores are known beforehand: the reference, its flaws and its alternatives."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.scenario.settings import Flows, Table, Text, read_toml
@@ -25,10 +27,22 @@ class Standalone(Table):
     about: Text
 
 
+class Graded(Standalone):
+    """A build whose items someone has graded."""
+
+    labelled_by: Text
+    scores: dict[str, Annotated[float, Field(ge=0, le=1)]]
+
+
 class KnownAnswers(Table):
     flaws: dict[str, Flaw] = {}
     alternatives: dict[str, Standalone] = {}
     non_attempts: dict[str, Standalone] = {}
+    graded: dict[str, Graded] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.flaws, *self.alternatives, *self.non_attempts, *self.graded]
 
 
 def read_labels(scenario_folder: Path) -> KnownAnswers:
@@ -42,7 +56,7 @@ def patches(scenario_folder: Path, variant: str | None) -> list[Path]:
     if variant is None:
         return [reference]
     labels = read_labels(scenario_folder)
-    names = {name.lower(): name for name in (*labels.flaws, *labels.alternatives, *labels.non_attempts)}
+    names = {name.lower(): name for name in labels.names}
     if (name := names.get(variant.lower())) is None:
         raise Refusal(f"{scenario_folder / FOLDER}: there is no variant {variant!r}. {suggest(variant, names)}")
     own = reference.with_name(f"{name}.patch")

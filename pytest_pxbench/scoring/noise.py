@@ -72,6 +72,7 @@ def analyse(sides: Sequence[Side], gap: float) -> Analysis:
         runs=tuple(sorted(side.run.id for side in sides)),
         total=total,
         scorer=scorer,
+        rescorings=tuple(build.composite or 0 for _, build in rescorings),
     )
     has_floor = bool(total) or first.agent.finished
     return Analysis(

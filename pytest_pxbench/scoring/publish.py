@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from pytest_pxbench.records.audits import Audit, Review
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.runs import PANEL, AgentPlan, BuildId, Item, Run, ScenarioPlan, Slot
 from pytest_pxbench.records.summary import BuildResult, Cell, Flag, ItemResult, Making, Scope, Summary
 from pytest_pxbench.scoring import panel
 from pytest_pxbench.scoring.composite import score_build, weighted_mean
+from pytest_pxbench.scoring.second_opinions import reviewed_mean, with_opinions
 from pytest_pxbench.text import counted
 
 _ABSENT = {"state": State.NOT_ATTEMPTED, "score": None}
@@ -20,6 +22,8 @@ class BuildFacts:
     flags: Sequence[Flag] = ()
     attempt: Making | None = None
     tree: str | None = None
+    audits: Sequence[Audit] = ()
+    reviews: Sequence[Review] = ()
 
 
 def summarize(run: Run, cases: Mapping[Slot, Case], facts: Mapping[BuildId, BuildFacts], judge_usage: Usage) -> Summary:
@@ -33,7 +37,7 @@ def summarize(run: Run, cases: Mapping[Slot, Case], facts: Mapping[BuildId, Buil
                 for item in scenario.items:
                     slots = run.slots_of(build, item)
                     asked[item] = [
-                        cases.get(slot) or _unfiled(slot) for slot in slots if slot.test_id() not in deselected
+                        cases.get(slot) or unfiled(scenario, slot) for slot in slots if slot.test_id() not in deselected
                     ]
                     heard = sum(case.state is not State.SKIPPED for case in asked[item])
                     partial |= scenario.applies(item) and heard < len(slots)
@@ -47,7 +51,9 @@ def summarize(run: Run, cases: Mapping[Slot, Case], facts: Mapping[BuildId, Buil
     return Summary(run=run.id, judge_usage=judge_usage, cells=tuple(cells))
 
 
-def _unfiled(slot: Slot) -> Case:
+def unfiled(scenario: ScenarioPlan, slot: Slot) -> Case:
+    if problem := scenario.unfit.get(slot.item):
+        return Case(scorer=slot.scorer, state=State.SKIPPED, found=f"The item needs a fix. {problem}")
     return Case(scorer=slot.scorer, state=State.ERROR, found="No case was filed.")
 
 
@@ -58,9 +64,9 @@ def _build(build: BuildId, scenario: ScenarioPlan, items: Sequence[ItemResult], 
     if attempt and attempt.leaks:
         more = f" (and {len(attempt.leaks) - 1} more)" * (len(attempt.leaks) > 1)
         flags.append(Flag(kind="leak", message=f"The leak check failed{more}: {attempt.leaks[0].detail}"))
-    return score_build(build.epoch, items, scenario.weights, flags).model_copy(
-        update={"attempt": attempt, "tree": facts.tree}
-    )
+    result = score_build(build.epoch, items, scenario.weights, flags)
+    result = result.model_copy(update={"attempt": attempt, "tree": facts.tree})
+    return with_opinions(result, scenario.weights, facts.audits, facts.reviews)
 
 
 def _addresses_on_pages(items: Sequence[ItemResult]) -> list[Flag]:
@@ -142,6 +148,7 @@ def _cell(run: Run, scenario: ScenarioPlan, agent: AgentPlan, scope: Scope, buil
         mean=lowest if complete else None,
         bounds=None if complete or lowest is None or highest is None else (lowest, highest),
         attempted_mean=weighted_mean((build.attempted_mean, 1) for build in builds) if complete else None,
+        reviewed_mean=reviewed_mean(builds),
         builds=tuple(builds),
     )
 
@@ -156,4 +163,5 @@ def _notes(run: Run, scenario: ScenarioPlan) -> list[str]:
         notes.append("The scenario declares no flows, so scripts give no intent score.")
     if scenario.public_host:
         notes.append("The host is a public sample: agents may have seen it.")
-    return notes
+    notes += [f"{item} needs a fix, and scores nothing: {why}" for item, why in scenario.unfit.items()]
+    return notes + [f"Footnote to {item}: {why}" for item, why in scenario.footnotes.items()]

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from pytest_pxbench import client
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.judging import client
 from pytest_pxbench.judging.purse import CALLS_AT_ONCE, Purse
 from pytest_pxbench.judging.roster import DEFAULTS
 from pytest_pxbench.judging.tools import schemas

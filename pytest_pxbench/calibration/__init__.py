@@ -1,0 +1,1 @@
+"""Scoring the scorers: the setup check, known answers, audits and reviews."""

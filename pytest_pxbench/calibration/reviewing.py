@@ -1,0 +1,83 @@
+"""Recording a person's decision, and keeping a reviewed build as a known answer."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pytest_pxbench.errors import Refusal, suggest
+from pytest_pxbench.records.audits import Review
+from pytest_pxbench.records.base import write_whole
+from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.folder import BuildFolder, RunFolder
+from pytest_pxbench.records.summary import BuildResult, Summary
+from pytest_pxbench.scenario import known_answers
+from pytest_pxbench.scoring.second_opinions import as_reviewed, builds_of
+from pytest_pxbench.text import read_text, slug
+
+
+def find_build(summary: Summary, name: str | None) -> tuple[str, BuildResult]:
+    builds = {own: build for own, _, build in builds_of(summary)}
+    matching = [own for own in builds if name is None or f"/{name.lower()}/" in f"/{own}/"]
+    if len(matching) != 1:
+        raise Refusal(f"Name one build with --build. {suggest(name or '', matching or builds)}")
+    return matching[0], builds[matching[0]]
+
+
+def decide(
+    folder: RunFolder, summary: Summary, build: str | None, item: str, score: str, **fields: str | None
+) -> Review:
+    """`score` is a number, `not_attempted` or `uphold`. `fields` are the author, reason and cause."""
+    name, result = find_build(summary, build)
+    items = {each.id: each for each in result.items if each.state not in (State.SKIPPED, State.NOT_APPLICABLE)}
+    if item not in items:
+        raise Refusal(f"{name} has no result for {item!r}. {suggest(item, items)}")
+    if score == "uphold" and items[item].points is None:
+        raise Refusal(f"{item} was not measured, so there is nothing to uphold. Give a score, or not_attempted.")
+    decision = {"uphold": items[item].score, "not_attempted": None}.get(score, score)
+    given = {key: (value or "").strip() or None for key, value in fields.items()}
+    try:
+        review = Review.model_validate(
+            {"build": name, "item": item, "score": decision, "time": datetime.now(UTC), **given}
+        )
+    except ValidationError as error:
+        wrong = str(error.errors()[0]["loc"][0])
+        needs = {"score": "a score from 0 to 1, not_attempted or uphold", "cause": "a cause from the list"}
+        raise Refusal(
+            f"A review needs {needs.get(wrong, f'its {wrong}, of at most a page')}. Nothing was recorded."
+        ) from None
+    folder.add_review(review)
+    return review
+
+
+def save_known_answer(folder: RunFolder, summary: Summary, build: str | None, name: str, scenario: Path) -> Path:
+    """Its labels are what a person decided, and what a scorer and every auditor agreed on."""
+    own, result = find_build(summary, build)
+    reviewers = dict.fromkeys(review.author for item in result.items for review in item.reviews)
+    if not reviewers:
+        raise Refusal(f"{own} has no review. Record one first, if only to uphold a score.")
+    labels, name = scenario / known_answers.FOLDER / "labels.toml", slug(name)
+    patch = labels.with_name(f"{name}.patch")
+    if patch.exists() or name in (known_answers.REFERENCE, *known_answers.read_labels(scenario).names):
+        raise Refusal(f"{labels.parent} already has {name!r}. Choose another name.")
+    settled = [
+        as_reviewed(item)
+        for item in result.items
+        if item.reviews or {opinion.points for opinion in item.opinions} == {item.points}
+    ]
+    entry = [
+        f"[graded.{_quoted(name)}]",
+        f"about = {_quoted(f'Saved from {own}.')}",
+        f"labelled_by = {_quoted(', '.join(reviewers))}",
+        f"[graded.{_quoted(name)}.scores]",
+        *(f"{_quoted(item.id)} = {item.points}" for item in settled if item.points is not None),
+    ]
+    before = read_text(labels, "list of known answers").rstrip() + "\n\n" if labels.exists() else ""
+    write_whole(patch, BuildFolder(folder.path / "builds" / own).patch.read_bytes())
+    write_whole(labels, (before + "\n".join(entry) + "\n").encode())
+    return patch
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,55 @@
+"""Have auditors grade a run's builds blind, and say where and why they differ from the scorers."""
+
+import argparse
+from pathlib import Path
+
+import pytest_pxbench
+from pytest_pxbench.calibration.auditing import audit_run
+from pytest_pxbench.calibration.harnesses import harnesses
+from pytest_pxbench.cli.printing import show, show_json, tell
+from pytest_pxbench.errors import INCOMPLETE, Refusal
+from pytest_pxbench.providers import PROVIDERS
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.store import Store
+from pytest_pxbench.reports import calibration
+from pytest_pxbench.reports.writing import rebuild
+from pytest_pxbench.sandbox.base import Sandbox
+from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
+from pytest_pxbench.sandbox.choice import choose
+from pytest_pxbench.sandbox.docker.containers import Docker
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="RUN", type=Path)
+    parser.add_argument("--auditor", metavar="SPEC", action="append", help="PROVIDER/MODEL, or an agent's program")
+    parser.add_argument("--all", action="store_true", help="audit every build, although the scorers are calibrated")
+    parser.add_argument("--sandbox", metavar="NAME", default="auto", help="for an agent's program")
+    parser.add_argument("--json", action="store_true", help="print summary.json, which holds the audits")
+
+
+def run(given: argparse.Namespace) -> int:
+    folder, cwd = RunFolder(given.folder), Path.cwd()
+    plan = folder.run()
+    if not all(scenario.brief for scenario in plan.scenarios):
+        raise Refusal(
+            f"{folder.path} holds no brief or screens. Audit a re-scoring: pytest --pxbench-rescore={folder.path}"
+        )
+    specs = given.auditor or [
+        f"{name}/{provider.default_model}" for name, provider in PROVIDERS.items() if provider.key
+    ]
+    if not specs:
+        raise Refusal("No provider's key is set. Set one, or name an --auditor.")
+
+    def sandbox() -> Sandbox:
+        hidden = [Path(pytest_pxbench.__file__).parent, cwd, folder.path]
+        return choose(given.sandbox, [Docker(), Bubblewrap(hidden)], only_trusted_work=False)
+
+    auditors = harnesses(specs, folder, plan.budget, cwd, sandbox)
+    tell(f"Your code, its diff and screenshots will go to: {', '.join(specs)}")
+    whole = audit_run(folder, auditors, Store(cwd), tell, everything=given.all)
+    summary, report = rebuild(folder)
+    if given.json:
+        show_json(summary)
+    else:
+        show([*calibration.audit(plan, summary), report])
+    return 0 if whole else INCOMPLETE

@@ -1,0 +1,20 @@
+"""The screens of a build as they rendered, with nothing drawn on them."""
+
+from pytest_pxbench.records.base import Record
+
+
+class Screen(Record):
+    """Pictures and the outline are paths in the run folder."""
+
+    steps: tuple[str, ...]
+    desktop: str
+    phone: str
+    outline: str
+    """The accessibility tree, as text."""
+    host_desktop: str | None = None
+    host_phone: str | None = None
+    """The untouched host, at the page where the steps begin."""
+
+
+class Gallery(Record):
+    screens: tuple[Screen, ...]

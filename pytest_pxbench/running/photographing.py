@@ -1,0 +1,54 @@
+"""Plain pictures of a build's new surfaces, for auditors and for people."""
+
+from contextlib import suppress
+
+from pytest_pxbench.browser.stage import Stage
+from pytest_pxbench.browser.tab import DESKTOP_WIDTH, StepFailed
+from pytest_pxbench.discovery.walker import Walker
+from pytest_pxbench.records.feature import FeatureMap, Surface
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.screens import Gallery, Screen
+from pytest_pxbench.records.steps import Steps
+
+MOST_SCREENS = 12
+_PHONE = 375
+
+
+def photograph(stage: Stage, host_stage: Stage, found: FeatureMap, folder: RunFolder) -> Gallery:
+    surfaces = found.surfaces or tuple(Surface(steps=start) for start in stage.starts)
+    # Evenly spread, since the empty states come first and the populated ones last.
+    chosen = dict.fromkeys(surfaces[n * len(surfaces) // MOST_SCREENS] for n in range(MOST_SCREENS))
+    screens, before = [], dict[Steps, tuple[str, str]]()
+    with Walker(stage) as walker, Walker(host_stage) as host:
+        for surface in chosen:
+            with suppress(StepFailed):
+                walker.start_from(found.setup if surface.populated else ())
+                walker.at(surface.steps)
+                outline = walker.tab.page.locator(":root").aria_snapshot().encode(errors="replace")
+                desktop, phone = _both_widths(walker, surface.steps, folder)
+                if (start := surface.steps[:1]) not in before:
+                    before[start] = _both_widths(host, start, folder)
+                screens.append(
+                    Screen(
+                        steps=("Create two entries",) * surface.populated + tuple(map(str, surface.steps)),
+                        desktop=desktop,
+                        phone=phone,
+                        outline=folder.store(outline, ".txt"),
+                        host_desktop=before[start][0],
+                        host_phone=before[start][1],
+                    )
+                )
+    return Gallery(screens=tuple(screens))
+
+
+def _both_widths(walker: Walker, steps: Steps, folder: RunFolder) -> tuple[str, str]:
+    def picture() -> str:
+        return folder.store(walker.tab.page.screenshot(type="jpeg", quality=75, caret="initial"), ".jpg")
+
+    walker.at(steps)
+    desktop = picture()
+    walker.tab.resize(_PHONE)
+    phone = picture()
+    walker.tab.resize(DESKTOP_WIDTH)
+    walker.lose_place()
+    return desktop, phone
