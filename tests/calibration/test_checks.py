@@ -49,7 +49,7 @@ def with_known_answers(project, rubric):
     for name, feature in (("reference", TAGS), ("unsaved", TAGS.replace("'POST'", "'PUT'"))):
         git(copy, "add .")
         (copy / "feature.js").write_text(feature)
-        project.write(f"scenarios/tags/known-answers/{name}.patch", git(copy, "diff") + "\n")
+        git(copy, f"diff --output='{project.write(f'scenarios/tags/known-answers/{name}.patch', '')}'")
     return project
 
 
