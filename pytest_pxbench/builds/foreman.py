@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import json
 import os
 import signal
@@ -12,6 +13,7 @@ import time
 from contextlib import suppress
 
 _STOP_SECONDS = 30
+_ADOPT_ORPHANS = 36
 Started = list[tuple[str, "subprocess.Popen[bytes]"]]
 
 
@@ -36,19 +38,19 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     with suppress(OSError):
         os.killpg(process.pid, signal.SIGTERM)
         while time.monotonic() < deadline:
-            process.poll()
-            os.killpg(process.pid, 0)
+            os.waitpid(-process.pid, os.WNOHANG)  # Raises once the whole group has gone.
             time.sleep(0.02)
 
 
-def main(command: str, processes: list[tuple[str, int | None]]) -> int:
+def main(command: str, processes: list[tuple[str, int | None, str | None]]) -> int:
+    ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1)
     servers: Started = []
-    for start, port in processes:
+    for start, port, ready in processes:
         env = {**os.environ, "PORT": str(port or "")}
         servers.append((start, subprocess.Popen(start, shell=True, env=env, start_new_session=True)))
         if port:
             print(f"Waiting for `{start}` to listen on port {port}.", flush=True)
-        while port and not _listens(port):
+        while (port and not _listens(port)) or (ready and subprocess.call(ready, shell=True, env=env)):
             _pause(servers)
     own = subprocess.Popen(command, shell=True)
     while (status := own.poll()) is None:

@@ -84,6 +84,8 @@ class ProcessSettings(Table):
 
     start: Text
     port: Port | None = None
+    ready: Text | None = None
+    """A command that succeeds once it takes work, where listening is not enough."""
 
 
 class HostSettings(Table):

@@ -8,15 +8,16 @@ from tests.support.project import APPS, ONE_SCRIPT, changed
 pytestmark = pytest.mark.slow
 SETTINGS = """port = 5173
 build = "initdb --no-sync -A trust -D data"
-seed = "until pg_isready; do sleep 0.1; done; psql -f seed.sql"
+seed = "psql -f seed.sql"
 env = {{ PATH = "{programs}:/usr/bin:/bin", PGHOST = "localhost", PGDATABASE = "postgres" }}
 
 [[host.processes]]
 start = "postgres -D data -k /tmp -F"
 port = 5432
+ready = "pg_isready"
 
 [[host.processes]]
-start = "until pg_isready; do sleep 0.1; done; python3 api.py"
+start = "python3 api.py"
 port = 3000
 """
 SEED = (
