@@ -1,0 +1,113 @@
+"""Miniature apps, as their files."""
+
+import json
+
+NAV = '<nav><a href="/">Home</a> <a href="/about">About</a></nav>'
+
+
+def package(**fields):
+    return json.dumps({"name": "mini", "private": True, **fields})
+
+
+def lay_out(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    return folder
+
+
+VITE = {
+    "package.json": package(type="module", scripts={"build": "vite build"}, devDependencies={"vite": "^6"}),
+    "vite.config.js": "export default {};",
+    "index.html": '<!doctype html><title>Mini</title><body><script type="module" src="/main.js"></script>',
+    "main.js": f"document.body.innerHTML = `{NAV}<h1>At ${{location.pathname}}</h1>`;",
+}
+NEXT = {
+    "package.json": package(
+        scripts={"build": "next build", "start": "next start"},
+        dependencies={"next": "^15", "react": "^19", "react-dom": "^19"},
+    ),
+    "app/layout.js": f"export default ({{ children }}) => <html><body>{NAV}{{children}}</body></html>;",
+    "app/page.js": "export default function Home() { return <h1>Home</h1> }",
+    "app/about/page.js": "export default function About() { return <h1>About</h1> }",
+}
+FLASK = {
+    "requirements.txt": "\ufeffFlask\r\n",
+    "shop/__init__.py": f"""\
+from flask import Flask
+
+def create_app():
+    app = Flask(__name__)
+    app.add_url_rule("/", "home", lambda: '{NAV}<h1>Home</h1>')
+    app.add_url_rule("/about", "about", lambda: '{NAV}<h1>About</h1>')
+    return app
+""",
+}
+FASTAPI = {
+    "pyproject.toml": '[project]\nname = "mini"\nversion = "1"\ndependencies = ["fastapi"]\n',
+    "src/mini/main.py": f"""\
+from fastapi import FastAPI
+from fastapi.responses import HTMLResponse
+
+api: FastAPI = FastAPI()
+
+@api.get("/")
+@api.get("/about")
+def page():
+    return HTMLResponse('{NAV}<h1>Mini</h1>')
+""",
+}
+DJANGO = {
+    "requirements.txt": "Django>=5,<6\n",
+    "manage.py": """\
+import os
+from django.core.management import execute_from_command_line
+os.environ["DJANGO_SETTINGS_MODULE"] = "settings"
+execute_from_command_line()
+""",
+    "settings.py": """\
+SECRET_KEY, ALLOWED_HOSTS, ROOT_URLCONF, STATIC_URL = "mini", ["localhost"], "urls", "/static/"
+LOGIN_REDIRECT_URL = "/"
+INSTALLED_APPS = ["django.contrib.staticfiles", *(f"django.contrib.{n}" for n in ("auth", "contenttypes", "sessions"))]
+MIDDLEWARE = [
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+]
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3"}}
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "DIRS": ["templates"]}]
+""",
+    "urls.py": f"""\
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import LoginView
+from django.http import HttpResponse
+from django.urls import path
+
+page = login_required(lambda request: HttpResponse('{NAV}<h1>Mini</h1>'))
+urlpatterns = [path("", page), path("about", page), path("accounts/login/", LoginView.as_view())]
+""",
+    "templates/registration/login.html": '<form method="post">{% csrf_token %}{{ form }}<button>Enter</button></form>',
+}
+STATIC = {"public/index.html": "<h1>Mini</h1>"}
+PASSWORD = 'it\'s "$(true)" \\ é'
+NODE = {
+    "server.js": f"""\
+const form = `<form method="post"><label>Work email <input name="u"></label>
+  <label>Passphrase <input name="p" type="password"></label><button>Go</button></form>`;
+const page = `<link rel="stylesheet" href="https://cdn.example/site.css">{NAV}<h1>Mini</h1>
+  <a href="/leave">Sign out</a> <a href="/gone">Gone</a> <a href="/notes/1">One</a> <a href="/notes/2">Two</a>`;
+let signedIn = false;
+require('http').createServer(async (request, response) => {{
+  const send = (status, body, headers) =>
+    response.writeHead(status, {{ 'Content-Type': 'text/html; charset=utf-8', ...headers }}).end(body);
+  if (request.method === 'POST') {{
+    let body = '';
+    for await (const chunk of request) body += chunk;
+    signedIn = new URLSearchParams(body).get('p') === {json.dumps(PASSWORD)};
+    return send(303, '', {{ Location: '/' }});
+  }}
+  if (request.url.startsWith('/door')) return send(200, form);
+  if (!signedIn) return send(302, '', {{ Location: '/door?next=/' }});
+  send(request.url === '/gone' ? 404 : 200, page);
+}}).listen(process.env.PORT);
+"""
+}
