@@ -47,7 +47,7 @@ def decide(
         raise Refusal(
             f"A review needs {needs.get(wrong, f'its {wrong}, of at most a page')}. Nothing was recorded."
         ) from None
-    folder.add_review(review)
+    BuildFolder(folder.path / "builds" / name).add_review(review)
     return review
 
 

@@ -3,20 +3,16 @@
 import argparse
 from pathlib import Path
 
-import pytest_pxbench
 from pytest_pxbench.calibration.auditing import audit_run
 from pytest_pxbench.calibration.harnesses import harnesses
 from pytest_pxbench.cli.printing import show, show_json, tell
+from pytest_pxbench.cli.sandboxing import sandbox
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.providers import PROVIDERS
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.store import Store
 from pytest_pxbench.reports import calibration
 from pytest_pxbench.reports.writing import rebuild
-from pytest_pxbench.sandbox.base import Sandbox
-from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
-from pytest_pxbench.sandbox.choice import choose
-from pytest_pxbench.sandbox.docker.containers import Docker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,12 +35,7 @@ def run(given: argparse.Namespace) -> int:
     ]
     if not specs:
         raise Refusal("No provider's key is set. Set one, or name an --auditor.")
-
-    def sandbox() -> Sandbox:
-        hidden = [Path(pytest_pxbench.__file__).parent, cwd, folder.path]
-        return choose(given.sandbox, [Docker(), Bubblewrap(hidden)], only_trusted_work=False)
-
-    auditors = harnesses(specs, folder, plan.budget, cwd, sandbox)
+    auditors = harnesses(specs, folder, plan.budget, cwd, lambda: sandbox(given.sandbox, folder.path))
     tell(f"Your code, its diff and screenshots will go to: {', '.join(specs)}")
     whole = audit_run(folder, auditors, Store(cwd), tell, everything=given.all)
     summary, report = rebuild(folder)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from playwright.sync_api import Locator
+from playwright.sync_api import Error, Locator
 
 from pytest_pxbench.browser.tab import DESKTOP_WIDTH, Effect, Tab
 from pytest_pxbench.browser.view import Control, View
@@ -59,16 +59,14 @@ class Driver:
         return self._tab(self.which)
 
     def navigate(self, call: tools.Navigate) -> str:
-        here = self.tab.page.url
+        here, origin = self.tab.page.url, self.tab.app.origin
         try:
-            url = urljoin(
-                here if here.startswith(self.tab.app.origin) else self.tab.app.origin, call.address
-            )  # The tree's links are relative.
+            url = urljoin(here if here.startswith(origin) else origin, call.address)  # The tree's links are relative.
         except ValueError:
             url = ""
-        if not f"{url}/".startswith(f"{self.tab.app.origin}/"):
+        if not f"{url}/".startswith(f"{origin}/"):
             raise ToolError("Only the app can be opened. Give one of its addresses, such as /.")
-        return self._report(self.tab.do(goto(url.removeprefix(self.tab.app.origin) or "/")))
+        return self._report(self.tab.do(goto(url.removeprefix(origin) or "/")))
 
     def click(self, call: tools.Click) -> str:
         tab = self.tab
@@ -118,6 +116,13 @@ class Driver:
         self._witness().looked = True
         picture = self.tab.page.screenshot(type="jpeg", quality=75)
         return f"Screenshot of {self._where()}", picture
+
+    def screen(self) -> bytes | None:
+        """For the record alone: it opens nothing, and is no use of the app."""
+        with suppress(Error):
+            if tab := self._tabs.get(self.which):
+                return tab.page.screenshot(type="jpeg", quality=60, caret="initial", timeout=_ACTION_MS)
+        return None
 
     def read_page(self, call: tools.ReadPage) -> str:
         self._trees.pop(self.which, None)

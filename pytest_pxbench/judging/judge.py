@@ -1,6 +1,7 @@
 """The scoring agent. One loop serves every provider."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -23,13 +24,14 @@ from pytest_pxbench.judging.tools import TOOLS, FileCase, Screenshot, Tool, Tool
 from pytest_pxbench.probes._scene import Scene
 from pytest_pxbench.records.cases import Case, State, ToolCall, Usage
 from pytest_pxbench.records.runs import Item, JudgePlan
-from pytest_pxbench.text import clip, digest
+from pytest_pxbench.text import clip, digest, redact
 
 MAX_TURNS = 30
 MAX_CALLS_A_TURN = 25
 MAX_SCREENSHOTS = 16
 MAX_BAD_CASES = 4
 MAX_IDLE_REPLIES = 3
+_PICTURE = re.compile(r"data:image/jpeg;base64,[\w+/=]+")
 
 
 class Judge:
@@ -55,6 +57,7 @@ class _Hearing:
         self._conversation = Conversation(plan.model, prompts.SYSTEM, shared, prompts.task(item, vision=plan.vision))
         self._client = Client(plan.model, cache_key=digest(shared[0]), turn=lambda: purse.turn(plan.provider))
         self._usage = Usage()
+        self._requests: list[tuple[str, ...]] = []
         self._bad_cases = 0
         self._addressed: list[str] = []
         self._filed: FileCase | None = None
@@ -66,7 +69,8 @@ class _Hearing:
         except NotMeasured as error:
             fields = {"state": State.ERROR, "found": str(error)}
         exercised, addressed = self._driver.trail.exercised, tuple(self._addressed[:1])
-        return Case(**fields, exercised=exercised, addressed=addressed, log=tuple(self._log), usage=self._usage)
+        fields |= {"log": self._log, "requests": self._requests, "usage": self._usage}
+        return Case(**fields, exercised=exercised, addressed=addressed)
 
     def _converse(self) -> FileCase:
         idle = 0
@@ -103,8 +107,14 @@ class _Hearing:
                 self._vision = False
             else:
                 self._usage += reply.usage
+                self._requests.append(tuple(map(self._keep, [{"tools": schemas()}, *self._conversation.to_send()])))
                 self._purse.folder.ledger.add(reply.usage)
                 return reply
+
+    def _keep(self, part: Message) -> str:
+        """Message by message, since each request repeats the one before."""
+        text = _PICTURE.sub("(a screenshot)", json.dumps(part, ensure_ascii=False, indent=1, default=str))
+        return self._scene.run_folder.store(redact(text).encode(errors="replace"), ".txt")
 
     def _run_all(self, calls: list[Message]) -> list[tuple[str, str, bytes | None]]:
         results, stumbled = [], False
@@ -124,7 +134,10 @@ class _Hearing:
                 shown = text if isinstance(error, ToolError) else prompts.untrusted(text)
                 self._bad_cases += name == FileCase.tool_name()
             stored = self._scene.run_folder.store(picture, ".jpg") if picture else None
-            self._log.append(ToolCall(step=step, tool=name, arguments=arguments or {}, result=text, screenshot=stored))
+            screen = None if picture or name in (*CODE_TOOLS, FileCase.tool_name()) else self._driver.screen()
+            done = ToolCall(step=step, tool=name, arguments=arguments or {}, result=text, screenshot=stored)
+            stored = self._scene.run_folder.store(screen, ".jpg") if screen else stored
+            self._log.append(done.model_copy(update={"screen": stored, "turn": len(self._requests)}))
             if self._bad_cases == MAX_BAD_CASES:
                 raise NotMeasured(f"The judge's case was refused {MAX_BAD_CASES} times. {text}")
             results.append((call["id"], f"Step {step}\n{shown}", picture))

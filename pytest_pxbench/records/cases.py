@@ -55,6 +55,11 @@ class ToolCall(Record):
     arguments: dict[str, object]
     result: str
     screenshot: str | None = None
+    """What the judge was shown."""
+    screen: str | None = None
+    """The app after the step, for people."""
+    turn: int | None = None
+    """Which of the case's `requests` it answered, from 1."""
 
 
 class Usage(Record):
@@ -91,6 +96,8 @@ class Case(Record):
     addressed: tuple[str, ...] = ()
     """Text on a page that spoke to the judge."""
     log: tuple[ToolCall, ...] = ()
+    requests: tuple[tuple[str, ...], ...] = ()
+    """Each request to the model, as the evidence files of its tools and messages."""
     usage: Usage | None = None
 
     @model_validator(mode="after")

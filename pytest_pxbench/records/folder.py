@@ -46,6 +46,13 @@ class BuildFolder:
     def audits(self) -> list[Audit]:
         return [audit for path in sorted(self.path.glob("audits/*.json")) if (audit := load(Audit, path))]
 
+    def reviews(self) -> list[Review]:
+        """Oldest first."""
+        return [review for path in sorted(self.path.glob("reviews/*.json")) if (review := load(Review, path))]
+
+    def add_review(self, review: Review) -> None:
+        review.save(self.path / "reviews" / f"{review.time:%Y%m%d-%H%M%S-%f}-{digest(review.model_dump_json())}.json")
+
     def frozen(self) -> Frozen | None:
         return load(Frozen, self.frozen_file)
 
@@ -93,13 +100,6 @@ class RunFolder:
             raise NotMeasured("A provider reported no token counts, so the budget cannot be kept.")
         if spent >= budget:
             raise OverBudget(f"The budget of ${budget:g} is spent. Resume with a higher --pxbench-budget.")
-
-    def reviews(self) -> list[Review]:
-        """Oldest first."""
-        return [review for path in sorted(self.path.glob("reviews/*.json")) if (review := load(Review, path))]
-
-    def add_review(self, review: Review) -> None:
-        review.save(self.path / "reviews" / f"{review.time:%Y%m%d-%H%M%S-%f}-{digest(review.model_dump_json())}.json")
 
     def calibration_file(self, scenario: str) -> Path:
         return self.path / "calibration" / f"{scenario}.json"

@@ -1,8 +1,11 @@
 """What a run set out to do, and what each attempt left behind."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from datetime import datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator
 
 from pytest_pxbench.records.attempts import Effort
 from pytest_pxbench.records.base import FORMAT, Record
@@ -140,12 +143,16 @@ class Run(Record):
     fail_under: float | None = None
     strict: bool = False
     gate: Literal["new-findings"] | None = None
-    deselected: tuple[str, ...] = ()
-    """Test ids that pytest's selection left out."""
+    deselected: Annotated[tuple[str, ...], AfterValidator(lambda ids: tuple(sorted(ids)))] = ()
+    """Test ids that pytest's selection left out, sorted."""
     rescored_from: str | None = None
 
     def scenario(self, name: str) -> ScenarioPlan:
         return next(scenario for scenario in self.scenarios if scenario.name == name)
+
+    def selects(self, slot: Slot) -> bool:
+        at = bisect_left(self.deselected, slot.test_id())
+        return self.deselected[at : at + 1] != (slot.test_id(),)
 
     def is_probed_host(self, build: BuildId) -> bool:
         return any((agent.label, agent.spec) == (build.agent, PROBED_HOST) for agent in self.agents)

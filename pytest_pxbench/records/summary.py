@@ -15,7 +15,7 @@ Scope = Literal["full", "scripts", "subset"]
 class Flag(Record):
     """Something for a person to look at. It never changes a score."""
 
-    kind: Literal["dissent", "split", "addresses_judge", "leak", "limit"]
+    kind: Literal["dissent", "split", "addresses_judge", "leak", "limit", "damaged"]
     message: str
 
 

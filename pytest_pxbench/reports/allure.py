@@ -1,13 +1,10 @@
 """Allure results, written from the records: one for each published item, and one for each build."""
 
-import base64
 import json
 import mimetypes
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
-from uuid import NAMESPACE_URL, uuid5
 
 from allure_commons import model2 as model
 from allure_commons.logger import AllureFileLogger
@@ -17,16 +14,14 @@ from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.runs import BuildId, Item, Run, Slot
 from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
 from pytest_pxbench.reports import words
+from pytest_pxbench.reports.allure_front import environment, verdicts
+from pytest_pxbench.reports.allure_parts import CATEGORIES, new_result, paragraphs
 from pytest_pxbench.scoring.gates import under_pass_mark
 from pytest_pxbench.text import clip, digest, redact
 
 RAW_TAG = "pxbench_scorer"
 """Marks what allure-pytest writes for our tests, which the published results replace."""
-_CATEGORIES = [
-    {"name": "Flagged for a person", "messageRegex": "(?s)⚑.*"},
-    {"name": "Not measured", "matchedStatuses": ["broken"]},
-    {"name": "Under the pass mark", "matchedStatuses": ["failed"]},
-]
+_SHARED_FILES = ("categories.json", "environment.properties")
 
 
 def write_results(folder: RunFolder, summary: Summary) -> None:
@@ -38,9 +33,10 @@ def write_results(folder: RunFolder, summary: Summary) -> None:
             logger.report_result(writer.overview())
             for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
                 logger.report_result(writer.item(item, result))
-    for verdict in _verdicts(folder, run, summary):
+    for verdict in verdicts(run, summary):
         logger.report_result(verdict)
-    (folder.allure_results / "categories.json").write_text(json.dumps(_CATEGORIES))
+    (folder.allure_results / "categories.json").write_text(json.dumps(CATEGORIES))
+    (folder.allure_results / "environment.properties").write_text(environment(summary))
 
 
 def merge_into(theirs: Path, folder: RunFolder) -> None:
@@ -56,72 +52,8 @@ def merge_into(theirs: Path, folder: RunFolder) -> None:
     for path in theirs.glob("*-container.json"):
         if set(json.loads(path.read_bytes()).get("children", ())) <= raw:
             path.unlink()
-    keep_theirs = shutil.ignore_patterns("categories.json") if (theirs / "categories.json").exists() else None
+    keep_theirs = shutil.ignore_patterns(*(name for name in _SHARED_FILES if (theirs / name).exists()))
     shutil.copytree(folder.allure_results, theirs, dirs_exist_ok=True, ignore=keep_theirs)
-
-
-def _verdicts(folder: RunFolder, run: Run, summary: Summary) -> Iterator[model.TestResult]:
-    def result(name: str, title: str, status: str) -> model.TestResult:
-        made = _new_result(run, name, title, [model.Label("parentSuite", f"Verdict: {words.outcome(summary)}")], -1)
-        made.status = status
-        return made
-
-    for gate in summary.gates:
-        made = result(gate.id, gate.id, "passed" if gate.passed else "failed")
-        made.statusDetails = model.StatusDetails(message=gate.message)
-        made.descriptionHtml = "".join(
-            f"<p>{_paragraphs(line)}</p>" for line in (gate.message, *words.new_findings(gate))
-        )
-        yield made
-    for scenario, cells in words.scenarios(summary):
-        related = [each for each in summary.comparisons if scenario in each.scenarios]
-        if not related and run.epochs == 1:
-            continue
-        made = result(
-            f"{scenario}/comparison", f"{scenario}: epochs and comparisons", "passed" if summary.complete else "broken"
-        )
-        picture = base64.b64encode(folder.chart_file(scenario).read_bytes()).decode()
-        parts = [f'<p><img alt="Composite by epoch" width="100%" src="data:image/svg+xml;base64,{picture}"></p>']
-        parts += [f"<p><b>{escape(words.verdict(each))}</b></p>" for each in related]
-        parts.append(
-            _table(
-                [scenario, *(cell.label for cell in cells)],
-                ([name, *row] for name, row in words.cell_rows(cells).items()),
-            )
-        )
-        for each in related:
-            rows = [[c.name, words.figure(c.first), words.figure(c.second)] for c in each.items]
-            parts.append(_table(["Item", each.first, each.second], rows) if rows else "")
-        made.descriptionHtml = "".join(parts)
-        yield made
-
-
-def _new_result(run: Run, name: str, title: str, labels: list[model.Label], order: int) -> model.TestResult:
-    # Allure sorts by time, so a millisecond for each place keeps results in their order.
-    moment = int(run.started.timestamp() * 1000) + order
-    return model.TestResult(
-        uuid=str(uuid5(NAMESPACE_URL, f"{run.id}/{name}")),
-        historyId=digest(name),
-        fullName=name,
-        name=title,
-        labels=labels,
-        stage="finished",
-        start=moment,
-        stop=moment,
-    )
-
-
-def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [("th", heads), *(("td", row) for row in rows)]
-    return (
-        "<table>"
-        + "".join(f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in row)}</tr>" for tag, row in lines)
-        + "</table>"
-    )
-
-
-def _paragraphs(text: str) -> str:
-    return escape(text).replace("\n", "<br>")
 
 
 def _status(item: Item, state: State, points: float | None) -> str:
@@ -141,6 +73,7 @@ class _BuildWriter:
         shown = words.composite(build.composite, build.bounds)
         rows = [(category.label, words.category((build,), category)) for category in Category]
         rows += [("Composite", shown), ("Of what was attempted", words.figure(build.attempted_mean))]
+        rows += [("After review", words.figure(build.reviewed_composite))] * (build.reviewed_composite is not None)
         rows += [
             ("Scope", cell.scope),
             ("Noise floor", words.floor(cell.floor)),
@@ -169,9 +102,9 @@ class _BuildWriter:
 
     def item(self, item: Item, published: ItemResult) -> model.TestResult:
         flagged = f" ⚑ {published.flags[0].kind}" if published.flags else ""
-        result = self._result(item.id, f"{published.shown} · {item.title}{flagged}", item.category)
+        result = self._result(item.id, f"{words.published(published)} · {item.title}{flagged}", item.category)
         result.status = _status(item, published.state, published.points)
-        messages = [f"⚑ {flag.message}" for flag in published.flags]
+        messages = [f"⚑ {flag.kind}: {flag.message}" for flag in published.flags]
         if result.status != "passed":
             messages.append(words.reason(published))
         result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
@@ -184,10 +117,12 @@ class _BuildWriter:
         return result
 
     def _description(self, item: Item, published: ItemResult) -> str:
-        parts = [f"<p><b>⚑ {escape(flag.kind)}:</b> {_paragraphs(flag.message)}</p>" for flag in published.flags]
-        parts.append(f"<p><b>Expected:</b> {_paragraphs(item.expected)}</p>")
+        parts = [f"<p><b>⚑ {escape(flag.kind)}:</b> {paragraphs(flag.message)}</p>" for flag in published.flags]
+        parts.append(f"<p><b>Expected:</b> {paragraphs(words.unwrapped(item.expected))}</p>")
         if published.note:
-            parts.append(f"<p>{_paragraphs(published.note)}</p>")
+            parts.append(f"<p>{paragraphs(published.note)}</p>")
+        parts += [f"<p><b>Review:</b> {paragraphs(words.review(review))}</p>" for review in published.reviews]
+        parts += [f"<p><b>Audit:</b> {paragraphs(words.opinion(opinion))}</p>" for opinion in published.opinions]
         for case in published.cases:
             if item.judged:
                 used = "used the app" if case.exercised else "did not use the app"
@@ -195,8 +130,8 @@ class _BuildWriter:
             own_words = case.expected if case.expected != item.expected else ""
             for label, text in (("It expected", own_words), ("Found", case.found), ("Why", case.why)):
                 if text:
-                    parts.append(f"<p><b>{label}:</b> {_paragraphs(text)}</p>")
-            parts += [f"<p><b>Cites:</b> {_paragraphs(citation)}</p>" for citation in case.citations]
+                    parts.append(f"<p><b>{label}:</b> {paragraphs(text)}</p>")
+            parts += [f"<p><b>Cites:</b> {paragraphs(citation)}</p>" for citation in case.citations]
         return "".join(parts)
 
     def _step(self, item: Item, case: Case) -> model.TestStepResult:
@@ -213,8 +148,8 @@ class _BuildWriter:
             arguments = ", ".join(str(value) for value in call.arguments.values())
             action = model.TestStepResult(name=clip(f"{call.step}. {call.tool} {arguments}", 120), status="passed")
             action.attachments = self._attach_bytes("Result", call.result.encode(errors="replace"), ".txt")
-            if call.screenshot:
-                action.attachments += self._attach("Screenshot", self._folder.path / call.screenshot)
+            if picture_file := call.screenshot or call.screen:
+                action.attachments += self._attach("Screen", self._folder.path / picture_file)
             step.steps.append(action)
         outlined = {finding.screenshot for finding in case.findings}
         for name in case.evidence:
@@ -231,7 +166,7 @@ class _BuildWriter:
         labels = [model.Label("parentSuite", heading)]
         if category:
             labels.append(model.Label("suite", f"{category.label} {words.category((build,), category)}".strip()))
-        return _new_result(self._run, f"{self._id}/{key}", title, labels, [None, *Category].index(category))
+        return new_result(self._run, f"{self._id}/{key}", title, labels, [None, *Category].index(category))
 
     def _attach(self, name: str, path: Path) -> list[model.Attachment]:
         if not path.is_file() or not path.resolve().is_relative_to(self._folder.path.resolve()):

@@ -1,18 +1,21 @@
-"""A scenario's chart, as SVG: each epoch, the mean, and the floor around it."""
+"""A scenario's charts, as SVG."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.summary import Cell
 from pytest_pxbench.reports import words
 from pytest_pxbench.text import clip
 
 _LEFT, _SCALE, _RIGHT, _TOP, _ROW = 190, 440, 200, 40, 40
 _INK, _FAINT, _DOT, _BAND = "#1f2430", "#d5d9e0", "#2456c4", "#f7dfae"
+_SERIES = (_DOT, "#c2570c", "#0f766e", "#86198f", "#57534e", "#4d7c0f")
 
 
 def chart(cells: Sequence[Cell]) -> str:
+    """Each epoch, the mean, and the floor around it."""
     bottom = _TOP + _ROW * len(cells)
     parts = [_text(12, 22, f"{cells[0].scenario}: ● an epoch   ┃ the mean   shaded: within the noise floor")]
     for tenth in range(0, 11, 2):
@@ -23,10 +26,31 @@ def chart(cells: Sequence[Cell]) -> str:
         ]
     for number, cell in enumerate(cells):
         parts += _row(cell, _TOP + _ROW * number + _ROW // 2)
-    width, height = _LEFT + _SCALE + _RIGHT, bottom + 28
+    return _svg("Composite by epoch", _LEFT + _SCALE + _RIGHT, bottom + 28, parts)
+
+
+def categories_chart(cells: Sequence[Cell]) -> str:
+    """A bar for each category, of the first few agents."""
+    shown, parts, y = list(zip(cells, _SERIES, strict=False)), [], 10
+    for category in Category:
+        parts.append(_text(_LEFT - 16, y + 4 + 8 * len(shown), category.label, "end"))
+        for cell, colour in shown:
+            figure = words.category(cell.builds, category)
+            length = round(_SCALE * float(figure), 1) if figure[:1].isdigit() else 0
+            parts.append(f'<rect x="{_LEFT}" y="{y + 1}" width="{_SCALE}" height="13" fill="#eef0f4"/>')
+            parts.append(f'<rect x="{_LEFT}" y="{y + 1}" width="{length}" height="13" fill="{colour}"/>')
+            parts.append(
+                _text(_LEFT + _SCALE + 8, y + 12, f"{figure or 'no items'}  {clip(cell.label, 20) * (len(cells) > 1)}")
+            )
+            y += 16
+        y += 8
+    return _svg("Score by category", _LEFT + _SCALE + _RIGHT, y + 4, parts)
+
+
+def _svg(title: str, width: int, height: int, parts: Sequence[str]) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {width} {height}" width="{width}" '
-        f'height="{height}" font-family="sans-serif" font-size="13"><title>Composite by epoch</title>'
+        f'height="{height}" font-family="sans-serif" font-size="13"><title>{title}</title>'
         f'<rect width="100%" height="100%" fill="#fff"/>{"".join(parts)}</svg>\n'
     )
 

@@ -1,10 +1,11 @@
 """What a person should look at first, in lines of plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.cases import Category, State
 from pytest_pxbench.records.summary import Cell
 from pytest_pxbench.reports import words
+from pytest_pxbench.scoring.fixes import best_fixes
 from pytest_pxbench.text import clip
 
 _LISTED = 5
@@ -16,6 +17,15 @@ def highlights(cells: tuple[Cell, ...], *, losses: bool = True) -> dict[str, lis
     sections = {"Not measured": [*_errors(cells)], "Flags": [*_flags(cells)], "Lost points": [*_losses(cells)] * losses}
     more = ["and more, in the report"]
     return {title: lines[:_MOST] + more * (len(lines) > _MOST) for title, lines in sections.items() if lines}
+
+
+def fixes(cells: tuple[Cell, ...], weights: Mapping[Category, float]) -> list[str]:
+    lines = []
+    for cell in cells:
+        for gain, item in best_fixes(cell, weights) if cell.attempted_mean is not None else ():
+            cause = clip(words.reason(item).partition("\n")[0], 240)
+            lines.append(f"+{gain:.3f} for {cell.label}, {item.id}: {cause}")
+    return lines[:_MOST]
 
 
 def _errors(cells: tuple[Cell, ...]) -> Iterator[str]:

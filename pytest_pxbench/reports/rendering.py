@@ -1,5 +1,6 @@
 """Rendering Allure results as one HTML file that opens offline."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -13,6 +14,7 @@ from pytest_pxbench import paths
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.reports.allure_parts import CATEGORIES, FRONT_PAGE, result_id
 
 ALLURE_VERSION = "3.18.0"
 _ANALYTICS = re.compile(
@@ -53,12 +55,20 @@ def render(folder: RunFolder) -> str | None:
         shutil.copytree(folder.allure_results, Path(scratch) / "results")
         title = f"pxbench: {', '.join(scenario.title for scenario in folder.run().scenarios)}"
         options = {"singleFile": True, "layout": "split", "groupBy": ["parentSuite", "suite"]}
-        settings = {"name": title, "output": "out", "plugins": {"awesome": {"options": options}}}
+        settings = {
+            "name": title,
+            "output": "out",
+            "categories": CATEGORIES,
+            "plugins": {"awesome": {"options": options}},
+        }
         (Path(scratch) / "allurerc.json").write_text(json.dumps(settings))
         command = [str(program), "generate", "results", "--config=allurerc.json"]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
         page = Path(scratch) / "out" / "index.html"
         if done.returncode or not page.exists():
             return f"Allure could not render the report: {(done.stderr or done.stdout).strip()[-500:]}"
-        write_whole(folder.report, _ANALYTICS.sub(b"", page.read_bytes()))
+        # Allure's address of a result is the MD5 of its id.
+        front = hashlib.md5(result_id(folder.run(), FRONT_PAGE).encode(), usedforsecurity=False).hexdigest()
+        opening = f'<head><script>location.hash || history.replaceState(null, "", "#{front}")</script>'
+        write_whole(folder.report, _ANALYTICS.sub(b"", page.read_bytes()).replace(b"<head>", opening.encode(), 1))
     return None

@@ -58,13 +58,7 @@ def closing(summary: Summary) -> Iterator[RenderableType]:
         for gate in summary.gates:
             yield indented(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}")
             yield from (indented(f"- {line}") for line in words.new_findings(gate))
-    for who, usage in (
-        ("Agents", summary.agent_usage),
-        ("Judges", summary.judge_usage),
-        ("Auditors", summary.audit_usage),
-    ):
-        if usage.turns:
-            yield f"{who} cost {words.spending(usage)}."
+    yield from words.costs(summary)
 
 
 def comparisons(found: Sequence[Comparison]) -> Iterator[RenderableType]:

@@ -1,14 +1,16 @@
 """How figures are put into words, in every report alike."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
 
-from pytest_pxbench.records.audits import Calibration
+from pytest_pxbench.records.audits import PLACES, Calibration, Opinion, Review
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor
 from pytest_pxbench.records.summary import BuildResult, Cell, Gate, ItemResult, NewFinding, Summary
 from pytest_pxbench.scoring.composite import weighted_mean
+from pytest_pxbench.scoring.second_opinions import as_reviewed
 from pytest_pxbench.text import clip, counted
 
 COMPOSITE = "Composite"
@@ -45,6 +47,32 @@ def reason(item: ItemResult) -> str:
     return next(agreeing, item.note)
 
 
+def published(item: ItemResult) -> str:
+    return item.shown + f" (reviewed: {as_reviewed(item).shown})" * bool(item.reviews)
+
+
+def review(found: Review) -> str:
+    score = "not attempted" if found.score is None else figure(found.score)
+    return (
+        f"{score} by {found.author}, {found.time:%Y-%m-%d %H:%M} UTC: {found.reason}"
+        + f" Cause: {found.cause}." * bool(found.cause)
+    )
+
+
+def opinion(found: Opinion) -> str:
+    cause = (
+        f" Cause of the disagreement: {found.cause}; fix in {PLACES[found.cause]}. {found.explanation}"
+        if found.cause
+        else ""
+    )
+    return f"{found.auditor} gives {found.verdict}. {found.reason}{cause}"
+
+
+def costs(summary: Summary) -> list[str]:
+    spent = {"Agents": summary.agent_usage, "Judges": summary.judge_usage, "Auditors": summary.audit_usage}
+    return [f"{who} cost {spending(usage)}." for who, usage in spent.items() if usage.turns]
+
+
 def spending(usage: Usage) -> str:
     cost = "an unknown amount" if usage.dollars is None else f"${usage.dollars:.2f}"
     tokens = f"{usage.input_tokens:,} tokens in ({usage.cached_tokens:,} cached), {usage.output_tokens:,} out"
@@ -79,6 +107,20 @@ def floor(found: Floor | None) -> str:
     return "0 (exact)" if found.source == "exact" else f"{found.value:.3f}" + " (provisional)" * bool(found.provisional)
 
 
+def interval(cell: Cell) -> str:
+    return " to ".join(map(figure, cell.interval or ()))
+
+
+def total_cost(summary: Summary) -> str:
+    dollars = (summary.agent_usage + summary.judge_usage + summary.audit_usage).dollars
+    return "cost unknown" if dollars is None else f"${dollars:.2f}"
+
+
+def unwrapped(docstring: str) -> str:
+    """Without the line breaks that only kept its source narrow."""
+    return re.sub(r"(?<!\n)\n(?![\n\d-])", " ", docstring)
+
+
 def cell_rows(cells: Sequence[Cell]) -> dict[str, list[str]]:
     """A scenario's table: each row, with a value for each agent."""
     rows = {which.label: [category(cell.builds, which) for cell in cells] for which in Category}
@@ -86,7 +128,7 @@ def cell_rows(cells: Sequence[Cell]) -> dict[str, list[str]]:
     if any(cell.reviewed_mean is not None for cell in cells):
         rows["After review"] = ["" if cell.reviewed_mean is None else figure(cell.reviewed_mean) for cell in cells]
     if any(len(cell.builds) > 1 for cell in cells):
-        rows["95% interval"] = [" to ".join(map(figure, cell.interval or ())) for cell in cells]
+        rows["95% interval"] = [interval(cell) for cell in cells]
         rows["By epoch"] = [
             " ".join(figure(build.composite) for build in cell.builds[:_EPOCHS]) + " …" * (len(cell.builds) > _EPOCHS)
             for cell in cells

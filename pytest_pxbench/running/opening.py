@@ -40,7 +40,7 @@ def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[st
     earlier = folder.run() if plan.options.resume else None
     owed = {slot.test_id() for slot in earlier.slots()} - set(earlier.deselected) if earlier else set()
     left_out = [slot for slot in run.slots() if slot.test_id() not in test_ids and slot.test_id() not in owed]
-    run = run.model_copy(update={"deselected": tuple(slot.test_id() for slot in left_out)})
+    run = run.model_copy(update={"deselected": tuple(sorted(slot.test_id() for slot in left_out))})
     baseline = read_baseline(plan.options, run, folder)
     workshop.check_agents(builds)
     judges, checks_cost = check_judges(run.judges, paid, run.budget, say)
@@ -54,6 +54,7 @@ def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[st
             standing(Store(plan.options.cwd), scenario).save(folder.calibration_file(scenario.name))
         for slot in unfit:
             unfiled(run.scenario(slot.build.scenario), slot).save(folder.case_file(slot))
+        folder.summary_file.unlink(missing_ok=True)  # That of a resumed run no longer holds.
         if baseline:
             baseline.save(folder.baseline_file)
         run.model_copy(update={"judges": judges}).save(folder.run_file)

@@ -1,40 +1,48 @@
 """Reading a run folder into its summary."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.audits import Calibration
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.folder import BuildFolder, RunFolder, load
-from pytest_pxbench.records.runs import PANEL, Slot
-from pytest_pxbench.records.summary import Baseline, Flag, Making, Summary
+from pytest_pxbench.records.runs import PANEL, BuildId, Run, Slot
+from pytest_pxbench.records.summary import Baseline, BuildResult, Flag, Making, Summary
 from pytest_pxbench.scoring.concluding import conclude
-from pytest_pxbench.scoring.publish import BuildFacts, summarize
+from pytest_pxbench.scoring.publish import BuildFacts, cells_of, summarize_build
 
 
 def read_summary(folder: RunFolder) -> Summary:
     run = folder.run()
-    slots = list(run.slots())
-    slots += dict.fromkeys(slot.model_copy(update={"scorer": PANEL}) for slot in slots)
-    cases = {slot: case for slot in slots if (case := folder.case(slot))}
-    reviews = folder.reviews()
-    facts = {
-        build: replace(
-            _facts(folder.build(build)),
-            audits=folder.build(build).audits(),
-            reviews=[review for review in reviews if review.build == str(build)],
-        )
-        for scenario in run.scenarios
-        for build in run.builds(scenario)
-    }
-    summary = summarize(run, cases, facts, folder.ledger.total())
     cells = tuple(
-        cell.model_copy(update={"calibration": load(Calibration, folder.calibration_file(cell.scenario))})
-        for cell in summary.cells
+        cell.model_copy(update={"calibration": _calibration(folder, cell.scenario)})
+        for cell in cells_of(run, lambda build: read_build(folder, run, build))
     )
-    spent = {"agent_usage": folder.agent_ledger.total(), "audit_usage": folder.audit_ledger.total()}
-    summary = summary.model_copy(update={"cells": cells, **spent})
+    summary = Summary(
+        run=run.id,
+        judge_usage=folder.ledger.total(),
+        agent_usage=folder.agent_ledger.total(),
+        audit_usage=folder.audit_ledger.total(),
+        cells=cells,
+    )
     return conclude(run, summary, load(Baseline, folder.baseline_file))
+
+
+def read_build(folder: RunFolder, run: Run, build: BuildId) -> BuildResult:
+    files = folder.build(build)
+    try:
+        facts = replace(_facts(files), audits=files.audits(), reviews=files.reviews())
+    except NotMeasured as damage:  # Scores rest on the cases alone.
+        facts = BuildFacts([Flag(kind="damaged", message=str(damage).replace(f"{folder.path}/", ""))])
+    return summarize_build(run, build, folder.case, facts)
+
+
+def _calibration(folder: RunFolder, scenario: str) -> Calibration | None:
+    with suppress(NotMeasured):
+        return load(Calibration, folder.calibration_file(scenario))
+    return None
 
 
 def publish(folder: RunFolder) -> Summary:

@@ -1,6 +1,6 @@
 """The summary of a run, from its plan and its cases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_pxbench.records.audits import Audit, Review
@@ -12,6 +12,7 @@ from pytest_pxbench.scoring.composite import score_build, weighted_mean
 from pytest_pxbench.scoring.second_opinions import reviewed_mean, with_opinions
 from pytest_pxbench.text import counted
 
+UNFILED = "No case was filed."
 _ABSENT = {"state": State.NOT_ATTEMPTED, "score": None}
 
 
@@ -27,34 +28,41 @@ class BuildFacts:
 
 
 def summarize(run: Run, cases: Mapping[Slot, Case], facts: Mapping[BuildId, BuildFacts], judge_usage: Usage) -> Summary:
-    deselected = set(run.deselected)
-    cells = []
+    def result(build: BuildId) -> BuildResult:
+        return summarize_build(run, build, cases.get, facts.get(build, BuildFacts()))
+
+    return Summary(run=run.id, judge_usage=judge_usage, cells=tuple(cells_of(run, result)))
+
+
+def cells_of(run: Run, result: Callable[[BuildId], BuildResult]) -> Iterator[Cell]:
     for scenario in run.scenarios:
+        judged = run.judges and any(item.judged for item in scenario.items)
         for agent in run.agents:
-            builds, partial = [], False
-            for build in (build for build in run.builds(scenario) if build.agent == agent.label):
-                asked = {}
-                for item in scenario.items:
-                    slots = run.slots_of(build, item)
-                    asked[item] = [
-                        cases.get(slot) or unfiled(scenario, slot) for slot in slots if slot.test_id() not in deselected
-                    ]
-                    heard = sum(case.state is not State.SKIPPED for case in asked[item])
-                    partial |= scenario.applies(item) and heard < len(slots)
-                overrides = {item: cases.get(Slot(build=build, item=item.id, scorer=PANEL)) for item in scenario.items}
-                builds.append(
-                    _build(build, scenario, _items(scenario, asked, overrides), facts.get(build, BuildFacts()))
-                )
-            judged = run.judges and any(item.judged for item in scenario.items)
-            scope: Scope = "subset" if partial else "full" if judged else "scripts"
-            cells.append(_cell(run, scenario, agent, scope, builds))
-    return Summary(run=run.id, judge_usage=judge_usage, cells=tuple(cells))
+            ids = (BuildId(scenario=scenario.name, agent=agent.label, epoch=n + 1) for n in range(run.epochs))
+            builds = [result(build) for build in ids]
+            partial = any(
+                sum(case.state is not State.SKIPPED for case in filed.cases) < (len(run.judges) if item.judged else 1)
+                for build in builds
+                for item, filed in zip(scenario.items, build.items, strict=True)
+                if scenario.applies(item)
+            )
+            yield _cell(run, scenario, agent, "subset" if partial else "full" if judged else "scripts", builds)
+
+
+def summarize_build(run: Run, build: BuildId, case: Callable[[Slot], Case | None], facts: BuildFacts) -> BuildResult:
+    scenario = run.scenario(build.scenario)
+    asked = {
+        item: [case(slot) or unfiled(scenario, slot) for slot in run.slots_of(build, item) if run.selects(slot)]
+        for item in scenario.items
+    }
+    overrides = {item: case(Slot(build=build, item=item.id, scorer=PANEL)) if item.judged else None for item in asked}
+    return _build(build, scenario, _items(scenario, asked, overrides), facts)
 
 
 def unfiled(scenario: ScenarioPlan, slot: Slot) -> Case:
     if problem := scenario.unfit.get(slot.item):
         return Case(scorer=slot.scorer, state=State.SKIPPED, found=f"The item needs a fix. {problem}")
-    return Case(scorer=slot.scorer, state=State.ERROR, found="No case was filed.")
+    return Case(scorer=slot.scorer, state=State.ERROR, found=UNFILED)
 
 
 def _build(build: BuildId, scenario: ScenarioPlan, items: Sequence[ItemResult], facts: BuildFacts) -> BuildResult:
@@ -109,7 +117,7 @@ def _item(
             score=score,
             note=note,
             flags=tuple(flags),
-            cases=tuple(case.model_copy(update={"log": ()}) for case in cases),
+            cases=tuple(case.model_copy(update={"log": (), "requests": ()}) for case in cases),
         )
 
     if not scenario.applies(item):

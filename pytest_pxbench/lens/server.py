@@ -1,0 +1,92 @@
+"""Lens over HTTP, for this machine's browser alone."""
+
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, quote
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from pytest_pxbench.calibration.reviewing import decide
+from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.lens.opening import open_build
+from pytest_pxbench.lens.reading import BuildView, NotFound
+from pytest_pxbench.lens.site import HOME, Page, Site
+from pytest_pxbench.reports.writing import rebuild
+from pytest_pxbench.sandbox.base import Sandbox
+
+MAX_FORM_BYTES = 200_000
+_OWN_NAMES = ("127.0.0.1", "localhost")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self' data:; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Lens:
+    def __init__(self, site: Site, sandbox: Callable[[], Sandbox], cwd: Path) -> None:
+        self._site, self._sandbox, self._cwd = site, sandbox, cwd
+        self._running = ExitStack()
+        self._acting = threading.Lock()
+        self.app = Starlette(
+            routes=[Route("/{address:path}", self._answer, methods=["GET", "POST"])], lifespan=self._life
+        )
+
+    @asynccontextmanager
+    async def _life(self, _: Starlette) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            self._running.close()
+
+    async def _answer(self, request: Request) -> Response:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        # Another site's page can send requests here, under its own name or under ours.
+        if host.partition(":")[0] not in _OWN_NAMES or (
+            origin != f"http://{host}" and (origin or request.method == "POST")
+        ):
+            return PlainTextResponse("Lens answers only its own pages, at 127.0.0.1 or localhost.", 403)
+        address = request.path_params["address"] or HOME
+        if request.method != "POST":
+            return _sent(await run_in_threadpool(self._site.page, address, request.query_params.get("q", "").strip()))
+        if int(request.headers.get("content-length", MAX_FORM_BYTES + 1)) > MAX_FORM_BYTES:
+            return PlainTextResponse(f"A form may hold {MAX_FORM_BYTES:,} bytes. Shorten it.", 413)
+        return await run_in_threadpool(
+            self._submit, address, dict(parse_qsl((await request.body()).decode(errors="replace")))
+        )
+
+    def _submit(self, address: str, form: dict[str, str]) -> Response:
+        """A form posts to its own page, and names the build that it is about."""
+        try:
+            with self._acting:
+                self._act(self._site.build_at(form.get("build", ""), self._site.runs()), form)
+        except NotFound:
+            return PlainTextResponse("There is no such build.", 404)
+        except (Refusal, NotMeasured, OSError) as refusal:
+            return _sent(self._site.page(address, "", None, complaint=str(refusal), typed=form), 422)
+        return RedirectResponse(quote(f"/{address.lstrip('/')}") + "#reviews" * ("item" in form), 303)
+
+    def _act(self, build: BuildView, form: dict[str, str]) -> None:
+        run = build.run
+        if "item" in form:
+            fields = {name: form.get(name) for name in ("author", "reason", "cause")}
+            decide(run.folder, run.summary, str(build.id), form["item"], form.get("score", ""), **fields)
+            if run.finished:  # Otherwise the run will write its reports itself.
+                rebuild(run.folder)
+            return
+        self._site.opened.clear()
+        self._running.close()
+        if "open" in form:
+            self._site.opened[build.address] = open_build(build, self._sandbox(), self._cwd, self._running)
+
+
+def _sent(page: Page, status: int | None = None) -> Response:
+    return Response(page.content, status or page.status, _HEADERS, page.kind)

@@ -1,0 +1,165 @@
+"""Each view: its address, its template, and what the template needs."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
+from typing import Any, TypeVar
+
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.lens import code
+from pytest_pxbench.lens.reading import BuildView, NotFound, RunView
+from pytest_pxbench.records.attempts import LeakCheck
+from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.screens import Gallery
+from pytest_pxbench.records.summary import ItemResult
+from pytest_pxbench.records.transcript import Transcript, Turn
+from pytest_pxbench.reports import words
+from pytest_pxbench.scoring.publish import UNFILED
+from pytest_pxbench.scoring.second_opinions import disagrees, queue
+
+BUILDS_A_PAGE, STEPS_A_PAGE = 30, 200
+_RIVALS = 8
+Context = dict[str, Any]
+T = TypeVar("T")
+
+
+def is_pending(run: RunView, item: ItemResult) -> bool:
+    return not run.finished and item.state is State.ERROR and any(case.found == UNFILED for case in item.cases)
+
+
+def is_flagged(item: ItemResult) -> bool:
+    return bool(item.flags) or any(disagrees(item, opinion) for opinion in item.opinions)
+
+
+FILTERS: dict[str, tuple[str, Callable[[ItemResult], bool]]] = {
+    "all": ("All", lambda item: item.state not in (State.SKIPPED, State.NOT_APPLICABLE)),
+    "flags": ("Flagged", is_flagged),
+    "losses": ("Lost points", lambda item: item.score is not None and item.score < 1),
+    "dashes": ("Not attempted", lambda item: item.state is State.NOT_ATTEMPTED),
+    "errors": ("Errors", lambda item: item.state is State.ERROR),
+}
+
+
+def _paged(things: Sequence[T], page: str, size: int) -> tuple[Sequence[T], Context]:
+    number, pages = int(page), max(ceil(len(things) / size), 1)
+    if not 1 <= number <= pages:
+        raise NotFound
+    return things[(number - 1) * size : number * size], {"page": number, "pages": pages}
+
+
+def grid(run: RunView, shown: str, page: str) -> Context:
+    if shown not in FILTERS:
+        raise NotFound
+    builds = [(run.build(c.scenario, c.label, b.epoch), b) for c in run.summary.cells for b in c.builds]
+    counts = {
+        name: sum(
+            test(item) and (name == "all" or not is_pending(run, item)) for _, result in builds for item in result.items
+        )
+        for name, (_, test) in FILTERS.items()
+    }
+
+    def matches(item: ItemResult) -> bool:
+        return FILTERS[shown][1](item) and (shown == "all" or not is_pending(run, item))
+
+    chosen, paging = _paged([each for each in builds if any(map(matches, each[1].items))], page, BUILDS_A_PAGE)
+    grids = {}
+    for scenario in run.plan.scenarios:
+        columns = [(build, result) for build, result in chosen if build.id.scenario == scenario.name]
+        rows = [
+            (item, [(build, result.items[n]) for build, result in columns]) for n, item in enumerate(scenario.items)
+        ]
+        grids[scenario.name] = columns, [row for row in rows if any(matches(result) for _, result in row[1])]
+    return {"grids": grids, "shown": shown, "counts": counts, "waiting": len(queue(run.summary)), **paging}
+
+
+def review_queue(run: RunView) -> Context:
+    return {"questions": queue(run.summary)}
+
+
+def overview(build: BuildView, runs: Mapping[str, RunView]) -> Context:
+    plan, own = build.run.plan, build.id
+    rivals = [
+        build.run.build(own.scenario, agent.label, own.epoch) for agent in plan.agents if agent.label != own.agent
+    ]
+    rivals += [build.run.build(own.scenario, own.agent, own.epoch % plan.epochs + 1)] * (plan.epochs > 1)
+    for other in [run for run in runs.values() if run.name != build.run.name][:_RIVALS]:
+        try:
+            rivals.append(other.build(own.scenario, own.agent, 1))
+        except (NotFound, Refusal):
+            continue
+    return {"rivals": rivals[-_RIVALS:]}
+
+
+def screens(build: BuildView) -> Context:
+    return {"gallery": build.record(Gallery, build.files.screens_file)}
+
+
+def diff(build: BuildView) -> Context:
+    return {"files": list(code.diff_files(build.text(build.files.patch)))}
+
+
+def logs(build: BuildView) -> Context:
+    texts = {
+        "The agent's output": build.text(build.files.agent_log),
+        "Building and starting": build.text(build.files.boot_log),
+    }
+    return {"logs": texts, "leak_check": build.record(LeakCheck, build.files.leaks_file)}
+
+
+def transcript(build: BuildView, page: str, search: str) -> Context:
+    def holds(step: Turn) -> bool:
+        texts = [step.message, step.reasoning_content or ""]
+        texts += [
+            f"{call.function_name} {' '.join(map(str, call.arguments.values()))}" for call in step.tool_calls or ()
+        ]
+        texts += [result.content for result in (step.observation.results if step.observation else ())]
+        return any(search.lower() in text.lower() for text in texts)
+
+    record = build.record(Transcript, build.files.transcript_file)
+    found = [step for step in (record.steps if record else ()) if not search or holds(step)]
+    steps, paging = _paged(found, page, STEPS_A_PAGE)
+    return {"recorded": bool(record), "steps": steps, "count": len(found), "search": search, **paging}
+
+
+def item(build: BuildView, name: str) -> Context:
+    declared, result = build.item(name)
+    return {"item": declared, "result": result}
+
+
+def steps(build: BuildView, name: str, scorer: str) -> Context:
+    return item(build, name) | {"case": build.case(name, scorer)}
+
+
+def request(build: BuildView, name: str, scorer: str, turn: str) -> Context:
+    (parts,), _ = _paged(build.case(name, scorer).requests or [()], turn, 1)
+    texts = [build.text(build.run.folder.path / part) for part in parts if re.fullmatch(r"evidence/\w+\.txt", part)]
+    return item(build, name) | {"scorer": scorer, "turn": turn, "parts": texts}
+
+
+def source(build: BuildView, key: str) -> Context:
+    cited = (code.citation(text) for each in build.result.items for case in each.cases for text in case.citations)
+    if not (found := next((each for each in cited if each.path and each.key == key), None)):
+        raise NotFound
+    return {"cited": found, "lines": code.highlighted(found.path, build.source(found.side, found.path).split("\n"))}
+
+
+def versus(build: BuildView, other: BuildView) -> Context:
+    theirs = {result.id: result for result in other.result.items}
+    rows = [
+        (item, result, theirs[item.id])
+        for item, result in zip(build.scenario.items, build.result.items, strict=True)
+        if item.id in theirs
+    ]
+    rows = [row for row in rows if any(map(FILTERS["all"][1], row[1:]))]
+    labels = {build.id.agent, other.id.agent}
+    return {
+        "other": other,
+        "rows": sorted(rows, key=lambda row: row[1].points == row[2].points),
+        "comparable": build.scenario.fingerprint == other.scenario.fingerprint,
+        "verdicts": [
+            words.verdict(each)
+            for each in (build.run.summary.comparisons if build.run.name == other.run.name else ())
+            if {each.first, each.second} == labels and each.scenarios == (build.id.scenario,)
+        ],
+        "galleries": [screens(side)["gallery"] for side in (build, other)],
+    }
