@@ -103,5 +103,6 @@ def _use(root: Path, tool: str, arguments: Message, pictures: list[Message]) -> 
         address = f"data:image/jpeg;base64,{base64.b64encode(path.read_bytes()).decode()}"
         pictures.append({"type": "image_url", "image_url": {"url": address}})
         return "The picture follows."
-    text, end = path.read_text("utf-8", "replace"), max(int(arguments.get("page") or 1), 1) * _PAGE
+    text: str = path.read_text("utf-8", "replace")
+    end = max(int(arguments.get("page") or 1), 1) * _PAGE
     return text[end - _PAGE : end] + "\n[There is a further page.]" * (len(text) > end)

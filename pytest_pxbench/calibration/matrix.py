@@ -34,7 +34,7 @@ class Matrix(Record):
 def rows(items: Sequence[Item], labels: KnownAnswers, builds: Mapping[str, BuildResult]) -> Iterator[Row]:
     """`builds` holds `reference`, and the variants that were tried."""
     reference = _points(builds["reference"])
-    kinds = {
+    kinds: dict[str, Mapping[str, object]] = {
         "flaw": labels.flaws,
         "alternative": labels.alternatives,
         "non-attempt": labels.non_attempts,

@@ -19,7 +19,7 @@ from pytest_pxbench.drafting.writing import create, host_lines, scenario_text, s
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.running.maps import host_map
 from pytest_pxbench.scenario.loading import FILE, Scenario, load_scenario
-from pytest_pxbench.scenario.settings import Settings, _explain
+from pytest_pxbench.scenario.settings import Settings, explain
 from pytest_pxbench.text import slug
 
 BRIEF_FILE = "brief.md"
@@ -150,7 +150,7 @@ def _scenario(recipe: Recipe, folder: Path, wishes: Wishes) -> Scenario:
             {"format": 1, "title": title, "brief": BRIEF_FILE, "flows": wishes.flow_names, "host": host}
         )
     except ValidationError as error:
-        raise Refusal(f"{_explain(error.errors()[0])} Correct that flag.") from None
+        raise Refusal(f"{explain(error.errors()[0])} Correct that flag.") from None
     return Scenario(folder.name, str(folder), folder.resolve(), settings, _brief(wishes, title), rubric=())
 
 

@@ -194,10 +194,10 @@ def read_toml(kind: type[T], path: Path, what: str, section: Sequence[str] = ())
     except RecursionError:
         raise Refusal(f"{path}: values are nested too deeply. No setting needs more than four levels.") from None
     except ValidationError as error:
-        raise Refusal("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
+        raise Refusal("\n".join(f"{path}: {explain(problem)}" for problem in error.errors())) from None
 
 
-def _explain(problem: ErrorDetails) -> str:
+def explain(problem: ErrorDetails) -> str:
     where = ".".join(str(part) for part in problem["loc"] if part != "[key]")
     if problem["type"] == "missing":
         return f"the setting {where!r} is missing. Add it."
