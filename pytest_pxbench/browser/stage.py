@@ -45,6 +45,7 @@ class Stage:
         """A signed-in tab on a new copy of the app."""
         with self.launcher.boot() as app, closing(self.tab(app)) as tab:
             yield tab
+            app.require_alive()
 
     def tab(self, app: App, context: BrowserContext | None = None) -> Tab:
         """Another browser at a running app, with nothing in common but the account."""

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,7 @@ from pytest_pxbench.records.steps import Step
 DESKTOP_WIDTH, HEIGHT = 1280, 800
 PATIENCE_SECONDS = 20
 """A request that is open for longer is taken for a long poll, and not waited for again."""
+FROZEN_SECONDS = 120
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 _CONTROLS = TypeAdapter(list[Control])
 
@@ -145,7 +146,25 @@ class Tab:
 
     def call(self, function: str, *arguments: object) -> Any:
         """Call one of the page scripts' functions."""
-        return self.page.evaluate("([name, values]) => __px[name](...values)", [function, arguments])
+        with self._watched():
+            return self.page.evaluate("([name, values]) => __px[name](...values)", [function, arguments])
+
+    @contextlib.contextmanager
+    def _watched(self) -> Iterator[None]:
+        """Playwright waits for ever on a page whose script never returns, and has no public way to stop."""
+        loop, page = self.page._loop, self.page._impl_obj
+        alarm = loop.call_later(FROZEN_SECONDS, lambda: loop.create_task(page.close(None, None)))
+        try:
+            yield
+        except Error as error:
+            # Whatever was being tried, its failure is now no fact about the app.
+            if loop.time() >= alarm.when():
+                raise NotMeasured(f"The page stopped answering for {FROZEN_SECONDS} seconds.") from None
+            if self.page.is_closed() or "has been closed" in error.message or "crashed" in error.message:
+                raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
+            raise
+        finally:
+            alarm.cancel()
 
     def look(self, *, again: bool = False) -> View:
         if self._view is None or again:
@@ -173,7 +192,8 @@ class Tab:
     def act(self, action: Callable[[], object], *, answer: str = "") -> Effect:
         self._answer, self.just_loaded = answer, False
         try:
-            action()
+            with self._watched():
+                action()
         except Error as error:
             raise StepFailed(error.message.splitlines()[0]) from None
         return self.settle()
@@ -202,7 +222,7 @@ class Tab:
             try:
                 seen = self.call("rest")
             except Error as error:
-                if self.page.is_closed() or "crashed" in error.message or time.monotonic() > deadline:
+                if time.monotonic() > deadline:
                     raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
                 continue  # A navigation took the document away.
             self._effect.flashed += seen["flashed"]

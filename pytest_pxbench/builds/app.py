@@ -5,6 +5,7 @@ import shutil
 import socket
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from itertools import count
@@ -44,13 +45,23 @@ class Launcher:
     sandbox: Sandbox
 
     def boot(self, log: Path | None = None) -> "App":
+        if not self.settings.start:
+            raise NotMeasured("A task has no app. Use the fixtures task, build, shell and judge.")
         return App(self, log)
 
-    def run(self, command: str, scorers: Path | None = None) -> tuple[int | None, str]:
+    def run(
+        self,
+        command: str,
+        scorers: Path | None = None,
+        *,
+        seconds: float = COMMAND_SECONDS,
+        prepare: Callable[[Path], None] = lambda copy: None,
+    ) -> tuple[int | None, str]:
         """The exit status and output of a command, run on a copy of the build."""
         with ExitStack() as stack:
             job = replace(self.job(stack, command, {}, None), scorers=scorers)
-            return run_job(self.sandbox, job, COMMAND_SECONDS), tail(job.log, 200)
+            prepare(job.workspace)
+            return run_job(self.sandbox, job, seconds), tail(job.log, 200)
 
     def job(self, stack: ExitStack, command: str, env: dict[str, str], log: Path | None) -> Job:
         scratch = tempfile.TemporaryDirectory(dir=self.compiled.files.parent, ignore_cleanup_errors=True)
@@ -77,7 +88,7 @@ class App:
         ports = {other.port: other.port for other in settings.processes if other.port} | {shown: port}
         with ExitStack() as stack:
             job = launcher.job(stack, settings.start, {"PORT": str(port)}, log)
-            process = launcher.sandbox.start(beside_processes(job, settings))
+            process = self._process = launcher.sandbox.start(beside_processes(job, settings))
             stack.callback(process.stop)
             if problem := _await_ready(process, port, shown, settings.ready):
                 process.stop()
@@ -85,6 +96,11 @@ class App:
             self.relay = stack.enter_context(closing(Relay(lambda asked: process.connect(ports[asked]), shown, ports)))
             self.url = self.relay.url
             self._resources = stack.pop_all()
+
+    def require_alive(self) -> None:
+        """An app that crashes is scored for it. One that is killed may be the machine's doing."""
+        if (status := self._process.wait(0)) is not None and was_cut_short(status):
+            raise NotMeasured("The app was killed while it was in use, perhaps for lack of memory.")
 
     def close(self) -> None:
         self._resources.close()

@@ -43,6 +43,7 @@ def check_for_leaks(sandbox: Sandbox, job: Job, scenario: Scenario, run_folder: 
 
 def _orders(job: Job, scenario: Scenario, run_folder: Path) -> dict[str, object]:
     answers = [*(file.path for file in scenario.rubric), *sorted((scenario.folder / known_answers.FOLDER).glob("*.*"))]
+    answers += scenario.hidden_tests
     words = {name: max(re.findall(lookout.WORD, key.encode()), key=len, default=b"") for name, key in keys().items()}
     return {
         "paths": [str(path) for path in (*answers, run_folder.resolve())],

@@ -7,7 +7,7 @@ from pytest_pxbench.builds.git import GitError, ask, git, names
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.records import store
-from pytest_pxbench.scenario.loading import FILE, MAP, WAIVERS, Scenario
+from pytest_pxbench.scenario.loading import FILE, HIDDEN, MAP, WAIVERS, Scenario
 
 _GUIDE_FILES = {"claude.md", "agents.md", "gemini.md", ".cursorrules", "copilot-instructions.md"}
 _GUIDE_FOLDERS = {".cursor", ".claude"}
@@ -19,7 +19,15 @@ class Sources:
     def __init__(self, scenario: Scenario, vault: Vault, run_folder: Path) -> None:
         self.scenario, self.vault = scenario, vault
         host = scenario.host_folder
-        beside = ("", FILE, scenario.settings.brief, "known-answers", WAIVERS, MAP)
+        beside = (
+            "",
+            FILE,
+            scenario.settings.brief,
+            "known-answers",
+            WAIVERS,
+            MAP,
+            *[HIDDEN] * bool(scenario.settings.task),
+        )
         private = [*(scenario.folder / name for name in beside), *(file.path for file in scenario.rubric)]
         private = [*map(scenario.in_checkout, private), run_folder.resolve()]
         self._private = [PurePosixPath(path.relative_to(host)) for path in private if host in path.parents]

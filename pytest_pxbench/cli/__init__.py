@@ -5,12 +5,26 @@ import io
 import sys
 from collections.abc import Sequence
 
-from pytest_pxbench.cli import audit, calibrate, check, clean, compare, doctor, init, lens, noise, report, review, setup
+from pytest_pxbench.cli import (
+    audit,
+    calibrate,
+    check,
+    clean,
+    compare,
+    doctor,
+    init,
+    lens,
+    merge,
+    noise,
+    report,
+    review,
+    setup,
+)
 from pytest_pxbench.cli.suggesting import print_suggestions
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
 _RUNNING_PYTEST = ("noise", "check", "calibrate")
-_COMMANDS = (setup, doctor, init, report, compare, noise, check, calibrate, audit, review, lens, clean)
+_COMMANDS = (setup, doctor, init, report, compare, noise, check, calibrate, audit, review, lens, merge, clean)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -13,7 +13,7 @@ from pytest_pxbench.reports import calibration
 from pytest_pxbench.running.nested import UNCHECKED, run_pytest
 from pytest_pxbench.running.publishing import read_summary
 from pytest_pxbench.scenario.known_answers import read_labels
-from pytest_pxbench.scenario.loading import Scenario, default_sources, load_scenario
+from pytest_pxbench.scenario.loading import Scenario, load_all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    scenarios = [load_scenario(source, Path.cwd()) for source in given.scenarios or default_sources(Path.cwd())]
+    scenarios = load_all(given.scenarios, Path.cwd())
     out = given.out or Path("reports") / f"calibration-{datetime.now(UTC):%Y%m%d-%H%M%S}"
     judges = [judge.model for judge in plan_judges(given.judge)]
     matrices = [_matrix(scenario, judges, out / scenario.name, given.passed_on) for scenario in scenarios]

@@ -13,7 +13,7 @@ from pytest_pxbench.calibration.loop import Loop
 from pytest_pxbench.cli.printing import show, show_json, tell
 from pytest_pxbench.reports import calibration
 from pytest_pxbench.running.planning import pin_host
-from pytest_pxbench.scenario.loading import default_sources, load_scenario
+from pytest_pxbench.scenario.loading import load_all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     cwd, checks = Path.cwd(), []
     loop = Loop(usable_model(given.model)) if given.model else None
-    for scenario in [load_scenario(source, cwd) for source in given.scenarios or default_sources(cwd)]:
+    for scenario in load_all(given.scenarios, cwd):
         tell(f"{scenario.name}: scoring the untouched host, and the reference if there is one")
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)

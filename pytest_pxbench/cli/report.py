@@ -9,6 +9,7 @@ from pytest_pxbench.errors import INCOMPLETE
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.reports import terminal
 from pytest_pxbench.reports.writing import rebuild
+from pytest_pxbench.text import redact
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def run(given: argparse.Namespace) -> int:
     folder = RunFolder(given.folder)
     summary, outcome = rebuild(folder)
     if given.json:
-        print(folder.summary_file.read_text("utf-8"), end="")
+        print(redact(summary.model_dump_json(indent=1)))
     else:
         show(terminal.closing(summary))
     print(outcome, file=sys.stderr if given.json else sys.stdout)

@@ -2,9 +2,11 @@
 
 import random
 import re
+import ssl
 import threading
 from collections.abc import Mapping
 from contextlib import closing
+from functools import cache
 
 import httpx
 
@@ -22,10 +24,16 @@ class ProviderFailed(NotMeasured):
     """A key, a quota or an outage: nothing that the agent did."""
 
 
+@cache
+def _trusted() -> ssl.SSLContext:
+    """Reading the certificates takes longer than all the rest of a gateway's start."""
+    return httpx.create_ssl_context()
+
+
 class Upstream:
     def __init__(self, meter: Meter) -> None:
         self._meter = meter
-        self._client = httpx.Client(timeout=httpx.Timeout(900, connect=30))
+        self._client = httpx.Client(timeout=httpx.Timeout(900, connect=30), verify=_trusted())
         self._closed = threading.Event()
 
     def send(

@@ -27,13 +27,14 @@ def _holds(text: str, quote: str) -> bool:
 @dataclass(frozen=True)
 class Examiner:
     item: Item
-    found: FeatureMap
+    found: FeatureMap | None
+    """None where there is no app."""
     reader: Reader
     trail: Trail
     log: list[ToolCall]
 
     def objections(self, case: FileCase) -> list[str]:
-        return [*self._citations(case), *self._groundwork(case)]
+        return [*self._citations(case), *(self._groundwork(case, self.found) if self.found else ())]
 
     def _citations(self, case: FileCase) -> Iterator[str]:
         steps = {call.step: call for call in self.log if call.tool != FileCase.tool_name()}
@@ -57,16 +58,14 @@ class Examiner:
             if not 0 < code.line <= len(lines) or not _holds("\n".join(near), code.quote):
                 yield f"Line {code.line} of {code.path} in the {code.side} does not hold {code.quote!r}."
 
-    def _groundwork(self, case: FileCase) -> Iterator[str]:
+    def _groundwork(self, case: FileCase, found: FeatureMap) -> Iterator[str]:
         searched = any(call.tool == "search" and call.arguments.get("side") != "host" for call in self.log)
         if (case.verdict == "not_attempted" or case.missing_flows) and not (searched and self.trail.looked):
             yield "Before you call anything missing, `search` the diff and look for it in the running build."
         if not self.item.exercise:
             return
         if case.verdict == "not_attempted":
-            untried = [
-                flow for flow in self.item.needs if self.found.flows[flow].commit and flow not in self.trail.tried
-            ]
+            untried = [flow for flow in self.item.needs if found.flows[flow].commit and flow not in self.trail.tried]
             if untried:
                 yield f"The map has a path for {', '.join(untried)}. Try it before you file not_attempted."
             return
@@ -76,7 +75,7 @@ class Examiner:
         elif not in_app & {*case.screenshots, *(cited.step for cited in case.steps)}:
             yield "Cite something that you saw in the running app."
         for flow in self.item.needs:
-            has_path = bool(self.found.flows[flow].commit)
+            has_path = bool(found.flows[flow].commit)
             if flow in self.trail.tried:
                 continue
             if has_path or flow not in case.missing_flows:

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from playwright.sync_api import Error as BrowserError
 from pydantic import ValidationError
 
 from pytest_pxbench.browser.tab import StepFailed
+from pytest_pxbench.builds.build import Build
 from pytest_pxbench.builds.tampering import address_in
 from pytest_pxbench.client import Client, ContextFull, ImageRefused, Message, Reply
 from pytest_pxbench.errors import NotMeasured
@@ -21,9 +22,11 @@ from pytest_pxbench.judging.evidence import CODE_TOOLS, Examiner
 from pytest_pxbench.judging.purse import Purse
 from pytest_pxbench.judging.reading import Reader
 from pytest_pxbench.judging.tools import TOOLS, FileCase, Screenshot, Tool, ToolError, schemas
+from pytest_pxbench.judging.trail import Trail
 from pytest_pxbench.probes._scene import Scene
 from pytest_pxbench.records.cases import Case, State, ToolCall, Usage
 from pytest_pxbench.records.runs import Item, JudgePlan
+from pytest_pxbench.scenario.loading import Scenario
 from pytest_pxbench.text import clip, digest, redact
 
 MAX_TURNS = 30
@@ -31,14 +34,23 @@ MAX_CALLS_A_TURN = 25
 MAX_SCREENSHOTS = 16
 MAX_BAD_CASES = 4
 MAX_IDLE_REPLIES = 3
+_WITHOUT_THE_APP = (*CODE_TOOLS, FileCase.tool_name())
 _PICTURE = re.compile(r"data:image/jpeg;base64,[\w+/=]+")
+
+
+@dataclass(frozen=True)
+class Subject:
+    scenario: Scenario
+    build: Build
+    scene: Scene | None
+    """None for a task, which has only its code."""
 
 
 class Judge:
     """The `judge` fixture's object."""
 
-    def __init__(self, plan: JudgePlan, item: Item, scene: Scene, purse: Purse, drafts: list[Case]) -> None:
-        self._hearing = partial(_Hearing, plan, item, scene, purse)
+    def __init__(self, plan: JudgePlan, item: Item, subject: Subject, purse: Purse, drafts: list[Case]) -> None:
+        self._hearing = partial(_Hearing, plan, item, subject, purse)
         self._drafts = drafts
 
     def grade(self) -> None:
@@ -47,14 +59,22 @@ class Judge:
 
 
 class _Hearing:
-    def __init__(self, plan: JudgePlan, item: Item, scene: Scene, purse: Purse) -> None:
-        self._scene, self._purse, self._vision = scene, purse, plan.vision
-        self._reader, self._driver = Reader(scene.build), Driver(scene)
+    def __init__(self, plan: JudgePlan, item: Item, subject: Subject, purse: Purse) -> None:
+        scenario, build, scene = subject.scenario, subject.build, subject.scene
+        self._purse, self._vision = purse, plan.vision
+        self._reader, self._driver = Reader(build), Driver(scene) if scene else None
+        self._trail = self._driver.trail if self._driver else Trail()
         self._log: list[ToolCall] = []
-        self._examiner = Examiner(item, scene.found, self._reader, self._driver.trail, self._log)
-        scenario = scene.stage.scenario
-        shared = prompts.shared(scenario.brief, scenario.settings.host.pages, paths_of(scene.found), scene.build)
-        self._conversation = Conversation(plan.model, prompts.SYSTEM, shared, prompts.task(item, vision=plan.vision))
+        self._examiner = Examiner(item, scene.found if scene else None, self._reader, self._trail, self._log)
+        self._tools = [tool for tool in schemas() if scene or tool["function"]["name"] in _WITHOUT_THE_APP]
+        if scene:
+            system, shared = (
+                prompts.SYSTEM,
+                prompts.shared(scenario.brief, scenario.settings.host.pages, paths_of(scene.found), build),
+            )
+        else:
+            system, shared = prompts.REVIEWER, prompts.shared_without_an_app(scenario.brief, build)
+        self._conversation = Conversation(plan.model, system, shared, prompts.task(item, vision=plan.vision))
         self._client = Client(plan.model, cache_key=digest(shared[0]), turn=lambda: purse.turn(plan.provider))
         self._usage = Usage()
         self._requests: list[tuple[str, ...]] = []
@@ -64,11 +84,11 @@ class _Hearing:
 
     def hold(self) -> Case:
         try:
-            with closing(self._driver):
+            with closing(self._driver) if self._driver else nullcontext():
                 fields = self._as_case(self._converse())
         except NotMeasured as error:
             fields = {"state": State.ERROR, "found": str(error)}
-        exercised, addressed = self._driver.trail.exercised, tuple(self._addressed[:1])
+        exercised, addressed = self._trail.exercised, tuple(self._addressed[:1])
         fields |= {"log": self._log, "requests": self._requests, "usage": self._usage}
         return Case(**fields, exercised=exercised, addressed=addressed)
 
@@ -97,7 +117,7 @@ class _Hearing:
     def _ask(self) -> Reply:
         while True:
             try:
-                reply = self._client.ask(self._conversation.to_send(), schemas())
+                reply = self._client.ask(self._conversation.to_send(), self._tools)
             except ContextFull:
                 if not self._conversation.make_room():
                     raise
@@ -107,14 +127,14 @@ class _Hearing:
                 self._vision = False
             else:
                 self._usage += reply.usage
-                self._requests.append(tuple(map(self._keep, [{"tools": schemas()}, *self._conversation.to_send()])))
+                self._requests.append(tuple(map(self._keep, [{"tools": self._tools}, *self._conversation.to_send()])))
                 self._purse.folder.ledger.add(reply.usage)
                 return reply
 
     def _keep(self, part: Message) -> str:
         """Message by message, since each request repeats the one before."""
         text = _PICTURE.sub("(a screenshot)", json.dumps(part, ensure_ascii=False, indent=1, default=str))
-        return self._scene.run_folder.store(redact(text).encode(errors="replace"), ".txt")
+        return self._purse.folder.store(redact(text).encode(errors="replace"), ".txt")
 
     def _run_all(self, calls: list[Message]) -> list[tuple[str, str, bytes | None]]:
         results, stumbled = [], False
@@ -133,10 +153,10 @@ class _Hearing:
                 text = f"Failed: {clip(str(error).partition('Call log')[0].strip(), 1500)}"
                 shown = text if isinstance(error, ToolError) else prompts.untrusted(text)
                 self._bad_cases += name == FileCase.tool_name()
-            stored = self._scene.run_folder.store(picture, ".jpg") if picture else None
-            screen = None if picture or name in (*CODE_TOOLS, FileCase.tool_name()) else self._driver.screen()
+            stored = self._purse.folder.store(picture, ".jpg") if picture else None
+            screen = self._driver.screen() if self._driver and not picture and name not in _WITHOUT_THE_APP else None
             done = ToolCall(step=step, tool=name, arguments=arguments or {}, result=text, screenshot=stored)
-            stored = self._scene.run_folder.store(screen, ".jpg") if screen else stored
+            stored = self._purse.folder.store(screen, ".jpg") if screen else stored
             self._log.append(done.model_copy(update={"screen": stored, "turn": len(self._requests)}))
             if self._bad_cases == MAX_BAD_CASES:
                 raise NotMeasured(f"The judge's case was refused {MAX_BAD_CASES} times. {text}")
@@ -152,14 +172,16 @@ class _Hearing:
                 raise ToolError("The case is refused. " + " ".join(objections))
             self._filed = call
             return "Filed.", None
+        if call.tool_name() in CODE_TOOLS:
+            return getattr(self._reader, call.tool_name())(call), None
+        if not self._driver:
+            raise ToolError("There is no app to use. Read the code.")
         if isinstance(call, Screenshot):
             if not self._vision or sum(bool(done.screenshot) for done in self._log) == MAX_SCREENSHOTS:
                 raise ToolError("No further screenshot can be shown to you. Use read_page.")
             return self._driver.screenshot(call)
-        in_app = call.tool_name() not in CODE_TOOLS
-        use: Callable[[Tool], str] = getattr(self._driver if in_app else self._reader, call.tool_name())
-        text = use(call)
-        if in_app and self._driver.which != "host" and (passage := address_in(text)):
+        text = getattr(self._driver, call.tool_name())(call)
+        if self._driver.which != "host" and (passage := address_in(text)):
             self._addressed.append(passage)
         return text, None
 

@@ -12,18 +12,17 @@ from filelock import FileLock, Timeout
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.text import slug
 
-CALLS_AT_ONCE = 4
-
 
 @dataclass(frozen=True)
 class Purse:
     folder: RunFolder
     locks: Path
     budget: float | None
+    calls_at_once: int = 4
 
     @contextmanager
     def turn(self, provider: str) -> Iterator[None]:
-        for seat in cycle(range(CALLS_AT_ONCE)):
+        for seat in cycle(range(self.calls_at_once)):
             try:
                 held = FileLock(self.locks / f"{slug(provider)}-{seat}.lock").acquire(blocking=False)
                 break

@@ -35,3 +35,12 @@ def pytest_configure(config: pytest.Config) -> None:
             from pytest_pxbench.plugin.startup import start
 
             start(config)
+
+
+@pytest.hookimpl(optionalhook=True, tryfirst=True)
+def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
+    if not options.turned_on(config):
+        return None
+    from pytest_pxbench.plugin.scheduling import automatic_workers
+
+    return automatic_workers(options.read(config))

@@ -4,9 +4,8 @@ import os
 import signal
 import threading
 from collections.abc import Generator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -15,6 +14,7 @@ from pytest_pxbench.calibration.harnesses import harnesses
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.judging.roster import missing_keys_advice
 from pytest_pxbench.plugin import outcomes
+from pytest_pxbench.plugin.distributing import Dispatch
 from pytest_pxbench.plugin.progress import Progress
 from pytest_pxbench.plugin.scorer_test import ScorerTest
 from pytest_pxbench.records.cases import Case
@@ -44,7 +44,10 @@ class Controller:
         self._summary: Summary | None = None
         self._our_failures = 0
         self._report_line = ""
+        self._held = ExitStack()
+        config.add_cleanup(self._held.close)
         config.add_cleanup(self._workshop.close)
+        config.pluginmanager.register(Dispatch(config, plan, self._workshop), "pxbench-dispatch")
         if threading.current_thread() is threading.main_thread():
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
 
@@ -60,15 +63,6 @@ class Controller:
             f"epochs: {run.epochs}; sandbox: {run.sandbox}; "
             f"judges: {', '.join(judge.model for judge in run.judges) or 'none'}"
         )
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["pxbench"] = {
-            "run": self._plan.run.model_dump_json(),
-            "folder": str(self._plan.folder.path),
-            "scratch": str(self._plan.scratch),
-            "base": [str(base.checkout), str(base.copy)] if (base := self._plan.base) else None,
-        }
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
@@ -88,7 +82,8 @@ class Controller:
             if self._auditors:
                 self._progress.captured = False
                 audit_run(self._plan.folder, self._auditors, Store(self._plan.options.cwd), self._progress.say)
-            self._announce(session, self._publish())
+            with suppress(OSError):  # It is tried again, and told, as the session ends.
+                self._announce(session, self._publish())
         return result
 
     @pytest.hookimpl(wrapper=True)
@@ -104,6 +99,8 @@ class Controller:
         return (yield)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call":
+            self._workshop.tally.filed(report.nodeid)
         self._our_failures += report.failed and report.nodeid.partition("::")[0] in self._plan.scenarios
 
     @pytest.hookimpl(tryfirst=True)
@@ -113,10 +110,20 @@ class Controller:
             if session.exitstatus == pytest.ExitCode.OK and not self._config.option.collectonly:
                 session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
             return
+        try:
+            self._finish(session)
+        except OSError as error:
+            session.exitstatus, self._summary = INCOMPLETE, None
+            self._report_line = (
+                f"The run folder cannot be written ({error.strerror}). What is in it is safe. Make room, then: "
+                f"pytest --pxbench-resume={self._short(self._plan.folder.path)}"
+            )
+
+    def _finish(self, session: pytest.Session) -> None:
         summary = self._summary or self._publish()
         if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) or session.shouldfail:
             # Our own tests count through the summary, where a failed vote may not matter.
-            failed = not self._gates_hold(summary) or session.testsfailed > self._our_failures
+            failed = not gates.all_hold(self._plan.run, summary) or session.testsfailed > self._our_failures
             session.exitstatus = INCOMPLETE if not summary.complete else pytest.ExitCode(int(failed))
         folder = self._plan.folder
         write_reports(folder, summary)
@@ -132,6 +139,7 @@ class Controller:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
         yield
         if self._summary is None:
+            terminalreporter.write(f"{self._report_line}\n" * bool(self._report_line))
             return
         writer, folder = self._config.get_terminal_writer(), self._short(self._plan.folder.path)
         terminalreporter.write_sep("=", "pxbench")
@@ -147,7 +155,9 @@ class Controller:
     def _open(self, test_ids: Sequence[str]) -> None:
         if not self._opened:
             try:
-                self._opened = open_run(self._plan, self._desk, self._workshop, set(test_ids), self._progress.say)
+                self._opened = open_run(
+                    self._plan, self._desk, self._workshop, set(test_ids), self._progress.say, self._held
+                )
             except Refusal as refusal:
                 raise pytest.UsageError(str(refusal)) from None
 
@@ -167,12 +177,6 @@ class Controller:
         panels = outcomes.panel_reports(run, summary, strict=run.strict)
         outcomes.announce(session, [*panels, *map(outcomes.gate_report, summary.gates)])
         outcomes.record_scores(self._config, summary)
-
-    def _gates_hold(self, summary: Summary) -> bool:
-        run = self._plan.run
-        items = outcomes.published_items(run, summary)
-        low = run.strict and any(gates.under_pass_mark(item, result.points) for _, item, result in items)
-        return not low and all(gate.passed for gate in summary.gates)
 
     def _short(self, path: Path) -> Path:
         cwd = self._plan.options.cwd

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -30,6 +31,10 @@ _VALUED = {
     "baseline": ("DIR", "Fail on a real drop against that earlier run."),
     "gate": ("new-findings", "With git:REF, fail on a script finding that the merge base lacks."),
     "auditor": ("SPEC", "PROVIDER/MODEL, or an agent's program, to audit the scores. Repeatable."),
+    "shard": ("K/N", "Make and score only the Kth of N shares of the builds, for `pxbench merge`."),
+    "max-agents": ("N", "Agents at work at once. Default: 8."),
+    "max-browsers": ("N", "Scripts at once on each machine, and builds being explored. Default: the cores."),
+    "max-calls": ("N", "Judges' calls at once to each provider. Default: 4."),
     "timeout": ("SECONDS", "The limit for one agent attempt. Default: an hour."),
     "budget": ("USD", "Stop calling models once the run has spent this much."),
 }
@@ -63,6 +68,17 @@ def turned_on(config: pytest.Config) -> bool:
         if config.getoption(_key(name)):
             raise pytest.UsageError(f"--pxbench-{name} has nothing to hold. Add --pxbench-agent=SPEC.")
     return False
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _shard(text: str) -> tuple[int, int]:
+    number, _, count = text.partition("/")
+    if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count) <= 1000):
+        raise pytest.UsageError(f"--pxbench-shard is {text!r}. Write it like 2/5, with at most 1000 shards.")
+    return int(number), int(count)
 
 
 def read(config: pytest.Config) -> Options:
@@ -113,6 +129,10 @@ def read(config: pytest.Config) -> Options:
         auditors=tuple(given("auditor")),
         unchecked=config.getoption(_key("unchecked")),
         workers=int(getattr(config.option, "numprocesses", None) or 0),
+        shard=next(map(_shard, given("shard")), None),
+        max_agents=int(number("max-agents", 1, 1000, int) or 8),
+        max_browsers=int(number("max-browsers", 1, 1000, int) or cores()),
+        max_calls=int(number("max-calls", 1, 1000, int) or 4),
         timeout=number("timeout", 1, 604_800),
         budget=number("budget", 0, 1_000_000),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import pytest
 
+from pytest_pxbench.builds.app import App
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.plugin.neighbours import shield
 from pytest_pxbench.records.cases import Case, State
@@ -58,7 +59,11 @@ class ScorerTest(pytest.Function):
     def runtest(self) -> None:
         if not self.has_scorer:
             pytest.skip("no judge is set up")
-        case = self.desk.file(self.slot, self.item, self._settled or self._score())
+        try:
+            case = self.desk.file(self.slot, self.item, self._settled or self._score())
+        except OSError as error:
+            self.session.shouldfail = f"The run folder cannot be written ({error.strerror})."
+            raise pytest.fail.Exception(self.session.shouldfail, pytrace=False) from None
         self.config.hook.pytest_pxbench_case_filed(item=self, case=case)
         if score := shown(case.state, case.score):
             self.user_properties.append((SHOWN, score))
@@ -75,6 +80,8 @@ class ScorerTest(pytest.Function):
     def _score(self) -> Case:
         try:
             super().runtest()
+            if isinstance(app := self.funcargs.get("app"), App):
+                app.require_alive()
             if len(self.drafts) != 1:
                 how = "judge.grade()" if self.item.judged else "case.file(…)"
                 raise NotMeasured(f"The item filed {len(self.drafts)} cases. It must call {how} once.")

@@ -11,6 +11,7 @@ from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.plugin import options
 from pytest_pxbench.plugin.collection import Collection
 from pytest_pxbench.plugin.controller import Controller
+from pytest_pxbench.plugin.distributing import Pausing, has_remote_workers
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.reports.allure import RAW_TAG
@@ -52,20 +53,22 @@ def start(config: pytest.Config) -> None:
         if handover := getattr(config, "workerinput", {}).get("pxbench"):
             run, folder = Run.model_validate_json(handover["run"]), RunFolder(Path(handover["folder"]))
             scratch = Path(handover["scratch"])
+            cwd = Path(handover["cwd"])
+            config.pluginmanager.register(Pausing(), "pxbench-pausing")
             load = Base(*map(Path, handover["base"])).load if handover["base"] else load_scenario
-            scenarios = {plan.name: load(plan.source, asked.cwd) for plan in run.scenarios}
+            scenarios = {plan.name: load(plan.source, cwd) for plan in run.scenarios}
             sandbox = Tracked(choose(run.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=False))
-            desk = Desk(run, folder, scenarios, sandbox, scratch)
+            desk = Desk(run, folder, scenarios, sandbox, scratch, handover["max_calls"])
         else:
             reap()
             docker.reap()
-            own = Scratch()
+            own = Scratch(shared=has_remote_workers(config))
             config.add_cleanup(own.remove)
             registered = config.hook.pytest_pxbench_agents(config=config)
             agents = {name: factory for answer in reversed(registered) for name, factory in answer.items()}
             plan = make_plan(asked, own.path, agents, sandboxes)
             sandbox, scratch = Tracked(plan.sandbox), own.path
-            desk = Desk(plan.run, plan.folder, plan.scenarios, sandbox, scratch)
+            desk = Desk(plan.run, plan.folder, plan.scenarios, sandbox, scratch, asked.max_calls)
             config.pluginmanager.register(Controller(config, plan, desk, sandbox), "pxbench-controller")
     config.add_cleanup(sandbox.close)
     config.pluginmanager.register(Collection(config, desk), "pxbench-collection")

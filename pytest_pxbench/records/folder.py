@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import TypeVar
 
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import ValidationError
 
 from pytest_pxbench.errors import NotMeasured, OverBudget, Refusal
@@ -15,6 +16,7 @@ from pytest_pxbench.records.ledger import Ledger
 from pytest_pxbench.records.runs import BuildId, Frozen, Readiness, Run, Slot
 from pytest_pxbench.text import as_utf8, digest
 
+LOCK = ".lock"
 R = TypeVar("R", bound=Record)
 
 
@@ -91,6 +93,15 @@ class RunFolder:
             raise Refusal(f"{self.path} holds no run. Give the folder that has run.json in it.") from None
         except (ValueError, KeyError, TypeError):
             raise Refusal(f"{self.run_file} is damaged. Restore it, or start a new run.") from None
+
+    def claim(self) -> BaseFileLock:
+        """Held by the one process that may write this run, until it is released or the process ends."""
+        lock = FileLock(self.path / LOCK, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise Refusal(f"Another process is writing {self.path}. Wait for it to end.") from None
+        return lock
 
     def require_funds(self, budget: float | None) -> None:
         if budget is None:

@@ -1,5 +1,6 @@
 """Every paid call of a run, those of cases that were later tried again included."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from pytest_pxbench.records.cases import Usage
@@ -16,4 +17,12 @@ class Ledger:
 
     def total(self) -> Usage:
         lines = self._path.read_text().splitlines() if self._path.exists() else []
-        return sum((Usage.model_validate_json(line) for line in lines if line.endswith("}")), Usage())
+        total = Usage()
+        for line in filter(None, lines):
+            with suppress(ValueError):  # A torn line.
+                total += Usage.model_validate_json(line)
+        return total
+
+    def absorb(self, other: "Ledger") -> None:
+        if (spent := other.total()).turns:
+            self.add(spent)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import product
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator
@@ -14,6 +15,7 @@ from pytest_pxbench.records.noise import Study
 from pytest_pxbench.text import digest
 
 FlowName = Literal["create", "rename", "delete", "cancel", "switch"]
+TaskKind = Literal["bug_fix", "terminal", "feature", "refactor"]
 DEFAULT_PASS_MARK = 0.75
 DEFAULT_TIMEOUT = 3600
 PROBED_HOST = "nop:probed"
@@ -75,6 +77,7 @@ class ScenarioPlan(Record):
     """Of its noise, under the same judges, as they stood when the run began."""
     waivers: tuple[Waiver, ...] = ()
     brief: str = ""
+    task: TaskKind | None = None
     footnotes: dict[str, str] = {}
     unfit: dict[str, str] = {}
     """The items that the setup check found to need a fix, and why. They score nothing."""
@@ -145,6 +148,8 @@ class Run(Record):
     gate: Literal["new-findings"] | None = None
     deselected: Annotated[tuple[str, ...], AfterValidator(lambda ids: tuple(sorted(ids)))] = ()
     """Test ids that pytest's selection left out, sorted."""
+    shard: tuple[int, int] | None = None
+    """Which one, of how many."""
     rescored_from: str | None = None
 
     def scenario(self, name: str) -> ScenarioPlan:
@@ -165,8 +170,11 @@ class Run(Record):
         return self.model_copy(update={"scenarios": scenarios})
 
     def builds(self, scenario: ScenarioPlan) -> Iterator[BuildId]:
-        for agent in self.agents:
-            for epoch in range(1, self.epochs + 1):
+        """Those of this run's shard, if it is one."""
+        number, count = self.shard or (1, 1)
+        earlier = [each.name for each in self.scenarios].index(scenario.name) * len(self.agents) * self.epochs
+        for place, (agent, epoch) in enumerate(product(self.agents, range(1, self.epochs + 1)), earlier):
+            if place % count == number - 1:
                 yield BuildId(scenario=scenario.name, agent=agent.label, epoch=epoch)
 
     def slots_of(self, build: BuildId, item: Item) -> list[Slot]:

@@ -13,7 +13,7 @@ class Screen(Record):
     """The accessibility tree, as text."""
     host_desktop: str | None = None
     host_phone: str | None = None
-    """The untouched host, at the page where the steps begin."""
+    """The untouched host, as far along the steps as it can go."""
 
 
 class Gallery(Record):

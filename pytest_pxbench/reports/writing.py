@@ -1,5 +1,6 @@
 """Every file of a run folder that is made from its summary."""
 
+from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.summary import Summary
@@ -8,7 +9,7 @@ from pytest_pxbench.reports.chart import chart
 from pytest_pxbench.reports.markdown import markdown
 from pytest_pxbench.reports.rendering import render
 from pytest_pxbench.reports.spreadsheet import cases_csv
-from pytest_pxbench.running.publishing import publish
+from pytest_pxbench.running.publishing import publish, read_summary
 
 
 def write_reports(folder: RunFolder, summary: Summary) -> None:
@@ -21,6 +22,14 @@ def write_reports(folder: RunFolder, summary: Summary) -> None:
 
 def rebuild(folder: RunFolder) -> tuple[Summary, str]:
     """The summary and every report, from the records. Also gives a line on where the report is."""
-    summary = publish(folder)
-    write_reports(folder, summary)
-    return summary, render(folder) or f"Report: {folder.report}"
+    folder.run()
+    try:
+        lock = folder.claim()
+    except Refusal:
+        return read_summary(folder), "The run is still going, and will write its own reports."
+    try:
+        summary = publish(folder)
+        write_reports(folder, summary)
+        return summary, render(folder) or f"Report: {folder.report}"
+    finally:
+        lock.release()

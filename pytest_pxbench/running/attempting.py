@@ -13,7 +13,7 @@ from pytest_pxbench.gateway.server import Gateway
 from pytest_pxbench.records.runs import BuildId, Frozen
 from pytest_pxbench.records.transcript import Author
 from pytest_pxbench.running.planning import Plan
-from pytest_pxbench.running.scratch import place
+from pytest_pxbench.running.scratch import place, require_room
 from pytest_pxbench.sandbox import registries
 from pytest_pxbench.sandbox.base import Job, Sandbox
 from pytest_pxbench.sandbox.choice import require_undisturbed
@@ -83,6 +83,7 @@ def attempt(plan: Plan, agent: Agent | Defined, build: BuildId, host: Host, sand
     finally:
         _keep_transcript(plan, build, gateway)
     require_undisturbed(sandbox)
+    require_room(plan.scratch)
     if gateway.last_fault and not stopped_by:
         raise NotMeasured(f"The agent gave up after {gateway.last_fault} Resume the run to try again.")
     try:

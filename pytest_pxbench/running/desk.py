@@ -22,7 +22,7 @@ from pytest_pxbench.running.scratch import place
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.scenario.loading import Scenario
 
-_NEED_THE_APP = {"shell", "app", "page", "feature", "judge"}
+_NEED_THE_APP = {"shell", "app", "page", "feature", "judge", "task"}
 _POLL_SECONDS = 0.05
 
 
@@ -41,9 +41,10 @@ class Desk:
         scenarios: dict[str, Scenario],
         sandbox: Sandbox,
         scratch: Path,
+        calls_at_once: int,
     ) -> None:
         self.run, self.folder, self.scenarios = run, folder, scenarios
-        self.sandbox, self.scratch = sandbox, scratch
+        self.sandbox, self.scratch, self.calls_at_once = sandbox, scratch, calls_at_once
 
     def needs_scoring(self, slot: Slot, item: Item) -> bool:
         return self.run.scenario(slot.build.scenario).applies(item) and self.earlier_case(slot) is None
@@ -79,6 +80,8 @@ class Desk:
         if self.run.is_probed_host(slot.build):
             if item.judged or (self.run.gate and "feature" in fixtures):
                 return Case(state=State.SKIPPED, found="The untouched host has no feature to look at.")
+        elif self.run.scenario(slot.build.scenario).task:
+            return None
         elif readiness.status == "running" and self.run.gate:
             require_finished(self._found(slot.build))
         elif readiness.status == "running" and not item.judged:
@@ -106,6 +109,8 @@ class Desk:
         if self.run.is_probed_host(build):
             return cast(Scene, _NoScene())
         scenario = self.scenarios[build.scenario]
+        if scenario.settings.task:
+            raise NotMeasured("A task has no app. Use the fixtures task, build, shell and judge.")
         baseline = Baseline.model_validate_json((place(self.scratch, build.scenario) / "baseline.json").read_bytes())
         return Scene(
             stage=Stage(browser, self.launcher(build.scenario, build), scenario, baseline.known),

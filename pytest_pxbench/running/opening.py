@@ -1,6 +1,7 @@
 """The last checks before anything is spent, and then the start of the work."""
 
 from collections.abc import Collection
+from contextlib import ExitStack
 
 from pytest_pxbench.agents.branch import Branch
 from pytest_pxbench.calibration.checking import Checker
@@ -13,15 +14,17 @@ from pytest_pxbench.records.runs import ScenarioPlan
 from pytest_pxbench.records.store import Store
 from pytest_pxbench.running.comparing import read_baseline
 from pytest_pxbench.running.desk import Desk
-from pytest_pxbench.running.planning import Plan
+from pytest_pxbench.running.planning import Plan, unused
 from pytest_pxbench.running.preparing import Say
 from pytest_pxbench.running.workshop import Workshop
 from pytest_pxbench.scoring.publish import unfiled
 
 
-def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[str], say: Say) -> bool:
+def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[str], say: Say, held: ExitStack) -> bool:
     """False if pytest selected nothing of ours. Until the checks pass, no run folder exists."""
     run, folder = plan.run, plan.folder
+    if plan.options.resume:
+        held.callback(folder.claim().release)
     items = {(scenario.name, item.id): item for scenario in run.scenarios for item in scenario.items}
     selected = [slot for slot in run.slots() if slot.test_id() in test_ids]
     if not selected:
@@ -41,11 +44,14 @@ def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[st
     owed = {slot.test_id() for slot in earlier.slots()} - set(earlier.deselected) if earlier else set()
     left_out = [slot for slot in run.slots() if slot.test_id() not in test_ids and slot.test_id() not in owed]
     run = run.model_copy(update={"deselected": tuple(sorted(slot.test_id() for slot in left_out))})
-    baseline = read_baseline(plan.options, run, folder)
+    baseline = read_baseline(plan.options, run.model_copy(update={"shard": None}), folder)
     workshop.check_agents(builds)
     judges, checks_cost = check_judges(run.judges, paid, run.budget, say)
     workshop.prepare(builds)
     try:
+        if not plan.options.resume:
+            held.callback(folder.claim().release)
+            unused(folder.path)  # Another process may have made its run here meanwhile.
         for scenario in run.scenarios:
             write_whole(folder.host_pack(scenario.name), plan.vault.pack(scenario.fingerprint.host))
             if source := plan.options.rescore:
@@ -62,7 +68,7 @@ def open_run(plan: Plan, desk: Desk, workshop: Workshop, test_ids: Collection[st
         raise Refusal(f"{folder.path} cannot be written ({error.strerror}). Choose another --pxbench-out.") from None
     if checks_cost.turns:
         folder.ledger.add(checks_cost)
-    workshop.start(builds)
+    workshop.start(builds, to_score)
     return True
 
 

@@ -22,5 +22,9 @@ class Options:
     auditors: tuple[str, ...]
     unchecked: bool
     workers: int
+    shard: tuple[int, int] | None
+    max_agents: int
+    max_browsers: int
+    max_calls: int
     timeout: float | None
     budget: float | None

@@ -2,8 +2,11 @@
 
 from contextlib import suppress
 
+from playwright.sync_api import FloatRect
+
 from pytest_pxbench.browser.stage import Stage
 from pytest_pxbench.browser.tab import DESKTOP_WIDTH, StepFailed
+from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.records.feature import FeatureMap, Surface
 from pytest_pxbench.records.folder import RunFolder
@@ -11,10 +14,10 @@ from pytest_pxbench.records.screens import Gallery, Screen
 from pytest_pxbench.records.steps import Steps
 
 MOST_SCREENS = 12
-_PHONE = 375
+_PHONE, _TALLEST = 375, 1600
 
 
-def photograph(stage: Stage, host_stage: Stage, found: FeatureMap, folder: RunFolder) -> Gallery:
+def photograph(stage: Stage, host_stage: Stage, found: FeatureMap, baseline: Baseline, folder: RunFolder) -> Gallery:
     surfaces = found.surfaces or tuple(Surface(steps=start) for start in stage.starts)
     # Evenly spread, since the empty states come first and the populated ones last.
     chosen = dict.fromkeys(surfaces[n * len(surfaces) // MOST_SCREENS] for n in range(MOST_SCREENS))
@@ -26,7 +29,8 @@ def photograph(stage: Stage, host_stage: Stage, found: FeatureMap, folder: RunFo
                 walker.at(surface.steps)
                 outline = walker.tab.page.locator(":root").aria_snapshot().encode(errors="replace")
                 desktop, phone = _both_widths(walker, surface.steps, folder)
-                if (start := surface.steps[:1]) not in before:
+                shared = (state.steps for state in baseline.states if surface.steps[: len(state.steps)] == state.steps)
+                if (start := max(shared, key=len, default=surface.steps[:1])) not in before:
                     before[start] = _both_widths(host, start, folder)
                 screens.append(
                     Screen(
@@ -43,7 +47,12 @@ def photograph(stage: Stage, host_stage: Stage, found: FeatureMap, folder: RunFo
 
 def _both_widths(walker: Walker, steps: Steps, folder: RunFolder) -> tuple[str, str]:
     def picture() -> str:
-        return folder.store(walker.tab.page.screenshot(type="jpeg", quality=75, caret="initial"), ".jpg")
+        tab = walker.tab
+        clip = FloatRect(x=0, y=0, width=tab.width, height=_TALLEST)
+        # What floats is drawn for the window, and what is new may lie below it.
+        whole = not any(control.overlay is not None for control in tab.look().controls)
+        shot = tab.page.screenshot(type="jpeg", quality=75, caret="initial", full_page=whole, clip=clip)
+        return folder.store(shot, ".jpg")
 
     walker.at(steps)
     desktop = picture()

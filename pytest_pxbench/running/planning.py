@@ -18,7 +18,7 @@ from pytest_pxbench.builds.sources import Sources
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.roster import plan_judges
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.folder import LOCK, RunFolder
 from pytest_pxbench.records.runs import PROBED_HOST, AgentPlan, BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
 from pytest_pxbench.records.store import Store
 from pytest_pxbench.running.options import Options
@@ -26,7 +26,7 @@ from pytest_pxbench.running.pull_request import gated, lay_out_base
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.choice import choose
 from pytest_pxbench.scenario.base import Base, read_waivers
-from pytest_pxbench.scenario.loading import Scenario, default_sources, load_scenario
+from pytest_pxbench.scenario.loading import UNFILLED, Scenario, default_sources, expanded, load_scenario
 from pytest_pxbench.scoring import SCORER_VERSION
 from pytest_pxbench.text import digest, is_redacted, redact
 
@@ -54,7 +54,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     earlier = RunFolder(source).run() if source else None
     started = datetime.now(UTC).replace(microsecond=0)
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-    folder = RunFolder(options.resume or _unused(options.out or options.cwd / "reports" / run_id))
+    folder = RunFolder(options.resume or unused(options.out or options.cwd / "reports" / run_id))
     specs = options.agents or tuple(agent.spec for agent in (earlier.agents if earlier else ()))
     options = gated(options, earlier)
     base = lay_out_base(options, specs, scratch) if options.gate else None
@@ -87,6 +87,9 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
                 frozen = first.frozen()
                 tree = vault.apply(host, first.patch.read_bytes()) if frozen else maker.tree(sources, host)
                 finished[scenario.name, label] = tree
+    for scenario in scenarios.values():
+        if UNFILLED in scenario.brief and not all(agent.finished for agent in plans):
+            raise Refusal(f"The brief of {scenario.name} is still the template. Write the feature request in it.")
     trusted = all(agent.kind in ("nop", "reference") for agent in plans)
     sandbox = choose(options.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=trusted)
     if sandbox.name == "none" and any(each.settings.host.fixed_ports for each in scenarios.values()):
@@ -99,6 +102,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
         agents=plans,
         judges=judges,
         epochs=options.epochs or (earlier.epochs if earlier else 1),
+        shard=options.shard or (earlier.shard if earlier else None),
         gate="new-findings" if base else None,
         rescored_from=earlier.id if earlier else None,
     )
@@ -122,10 +126,11 @@ def _pinned(agent: AgentPlan, maker: Maker | None, options: Options) -> AgentPla
     return agent.model_copy(update={"version": maker.version, "model": maker.model})
 
 
-def _unused(path: Path) -> Path:
+def unused(path: Path) -> Path:
     if (path / "run.json").exists():
         raise Refusal(f"{path} already holds a run. Choose another --pxbench-out, or use --pxbench-resume={path}.")
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+    # A run that was killed before it had begun leaves its lock.
+    if path.exists() and not (path / LOCK).exists() and (not path.is_dir() or any(path.iterdir())):
         raise Refusal(f"{path} is not an empty folder. Give --pxbench-out a new or empty one.")
     return path
 
@@ -133,6 +138,7 @@ def _unused(path: Path) -> Path:
 def _scenarios(options: Options, earlier: Run | None, base: Base | None) -> dict[str, Scenario]:
     recorded = [scenario.source for scenario in earlier.scenarios] if earlier else []
     sources = dict.fromkeys(options.scenarios or recorded or (base.sources if base else default_sources)(options.cwd))
+    sources = dict.fromkeys(each for source in sources for each in expanded(source, options.cwd))
     scenarios = [(base.load if base else load_scenario)(source, options.cwd) for source in sources]
     for name, count in Counter(scenario.name for scenario in scenarios).items():
         if count > 1:
@@ -176,6 +182,7 @@ def _describe(scenario: Scenario, host: str, judges: Sequence[JudgePlan]) -> Sce
         weights=scenario.settings.weights,
         items=scenario.items,
         brief=scenario.brief,
+        task=scenario.settings.task.kind if scenario.settings.task else None,
         waivers=read_waivers(scenario) if scenario.stands_in else (),
         fingerprint=Fingerprint(
             host=host,
@@ -194,6 +201,10 @@ def _continuing(run: Run, earlier: Run, options: Options) -> Run:
                 f"The brief of {scenario.name} is not the one that these builds were made from. "
                 "Restore it, or start a new run."
             )
+    if (earlier.shard and (run.shard, run.epochs) != (earlier.shard, earlier.epochs)) or (
+        options.resume and run.shard != earlier.shard
+    ):
+        raise Refusal("A shard keeps its builds. Leave --pxbench-shard and -epochs out, or merge the shards first.")
     if options.rescore:
         if run.epochs > earlier.epochs:
             raise Refusal(f"{options.rescore} has only {earlier.epochs} epochs to score. Lower --pxbench-epochs.")

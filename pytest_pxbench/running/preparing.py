@@ -18,7 +18,8 @@ from pytest_pxbench.scenario.loading import Scenario
 Say = Callable[[str], None]
 
 
-def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> tuple[Host, Baseline]:
+def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> tuple[Host, Baseline | None]:
+    """A task has no app, and so no map."""
     settings, tree = scenario.settings.host, plan.run.scenario(scenario.name).fingerprint.host
     folder = place(plan.scratch, scenario.name)
     say(f"{scenario.name}: preparing the host")
@@ -27,6 +28,9 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
     try:
         host = Host(tree, plan.vault, settings, sandbox, install(tree, plan.vault, settings, sandbox))
         launcher = host.compile(tree, folder, folder / "log", host.installed)
+        launcher.compiled.save(folder / "compiled.json")
+        if scenario.settings.task:
+            return host, None
         with own_browser() as chromium:
             stage = Stage(chromium, launcher, scenario)
             _check_pages(stage)
@@ -47,7 +51,6 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
         )
     for url in baseline.withheld:
         say(f"{scenario.name}: the host is scored without {url}; host.stand_ins can supply it")
-    launcher.compiled.save(folder / "compiled.json")
     baseline.save(folder / "baseline.json")
     return host, baseline
 

@@ -6,17 +6,23 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pytest_pxbench import paths
+from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.runs import BuildId
 from pytest_pxbench.text import digest
 
 # Mount tables show this path inside a sandbox, so it says nothing of what it is for.
 _PREFIX = "workspaces-"
+_LEAST_FREE_BYTES = 50_000_000
 _LOCK = ".in-use"
 
 
 class Scratch:
-    def __init__(self) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    def __init__(self, *, shared: bool = False) -> None:
+        """Other machines find a `shared` one in the cache."""
+        self.path = Path(
+            tempfile.mkdtemp(prefix=_PREFIX, dir=paths.mounted_cache("shared") if shared else None)
+        ).resolve()
         self._lock = FileLock(self.path / _LOCK, thread_local=False)
         self._lock.acquire()
         (self.path / ".ours").touch()
@@ -29,7 +35,8 @@ class Scratch:
 def reap() -> list[Path]:
     """Remove what killed runs left: a run that lives holds its lock."""
     removed = []
-    for marker in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/.ours"):
+    homes = Path(tempfile.gettempdir()), paths.mounted_cache("shared")
+    for marker in [marker for home in homes for marker in home.glob(f"{_PREFIX}*/.ours")]:
         try:
             with FileLock(marker.with_name(_LOCK), timeout=0):
                 shutil.rmtree(marker.parent, ignore_errors=True)
@@ -37,6 +44,12 @@ def reap() -> list[Path]:
         except (Timeout, OSError):
             continue
     return removed
+
+
+def require_room(scratch: Path) -> None:
+    """Work that failed on a full disk says nothing of its author."""
+    if shutil.disk_usage(scratch).free < _LEAST_FREE_BYTES:
+        raise NotMeasured(f"The disk of {scratch.parent} is full. Make room, and resume the run.")
 
 
 def place(scratch: Path, scenario: str, build: BuildId | None = None) -> Path:

@@ -1,13 +1,14 @@
 """The controller's pool. It makes each build exactly once, and tells scorers when it is ready."""
 
 import _thread
-import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.finished import FinishedWork
@@ -21,27 +22,32 @@ from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
+from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.folder import BuildFolder, load
-from pytest_pxbench.records.runs import BuildId, Frozen, Readiness
+from pytest_pxbench.records.runs import BuildId, Frozen, Readiness, Slot
 from pytest_pxbench.running.attempting import attempt
 from pytest_pxbench.running.maps import feature_map
 from pytest_pxbench.running.photographing import photograph
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.preparing import Say, prepare_host
-from pytest_pxbench.running.scratch import place
+from pytest_pxbench.running.scratch import place, require_room
+from pytest_pxbench.running.tally import Tally
 from pytest_pxbench.sandbox.choice import Tracked
 from pytest_pxbench.text import counted
 
-AGENTS_AT_ONCE = 4
 _HEARTBEAT_SECONDS = 30
 
 
 class Workshop:
     def __init__(self, plan: Plan, sandbox: Tracked, say: Say) -> None:
         self._plan, self._sandbox, self._say = plan, sandbox, say
-        self._pool = ThreadPoolExecutor(AGENTS_AT_ONCE, thread_name_prefix="pxbench")
-        self._browsers = threading.Semaphore(os.cpu_count() or 1)
-        self._hosts: dict[str, tuple[Host, Baseline]] = {}
+        # Agents wait on the network. Compiling and exploring need a core.
+        self._agents = ThreadPoolExecutor(plan.options.max_agents, thread_name_prefix="pxbench-agent")
+        self._pool = ThreadPoolExecutor(plan.options.max_browsers, thread_name_prefix="pxbench")
+        self._hosts: dict[str, tuple[Host, Baseline | None]] = {}
+        self.unready: set[BuildId] = set()
+        self.on_ready: Callable[[], None] = lambda: None
+        self.tally = Tally(plan.folder)
         self.builds: Sequence[BuildId] = ()
         self._working: dict[BuildId, float] = {}
         self._closing = threading.Event()
@@ -68,16 +74,18 @@ class Workshop:
                 self._say(f"installing {agent.name} {agent.version or ''}".strip() + ", once")
                 agent.install(self._sandbox, image)
 
-    def start(self, builds: Sequence[BuildId]) -> None:
-        self.builds = builds
+    def start(self, builds: Sequence[BuildId], slots: Sequence[Slot]) -> None:
+        self.builds, self.unready = builds, set(builds)
+        self.tally = Tally(self._plan.folder, len(builds), map(Slot.test_id, slots))
         for build in builds:
             self._plan.folder.build(build).readiness_file.unlink(missing_ok=True)
-            self._pool.submit(self._make, build)
+            self._agents.submit(self._settle, build, self._attempt)
         threading.Thread(target=self._heartbeat, daemon=True).start()
 
     def close(self) -> None:
         self._closing.set()
         self._sandbox.close()
+        self._agents.shutdown(cancel_futures=True)
         self._pool.shutdown(cancel_futures=True)
         for folder in map(self._plan.folder.build, self.builds):
             if not folder.readiness_file.exists():
@@ -86,27 +94,34 @@ class Workshop:
 
     def _heartbeat(self) -> None:
         while not self._closing.wait(_HEARTBEAT_SECONDS):
+            self._say(self.tally.line(len(self.unready)))
             for build, began in list(self._working.items()):
                 self._say(f"{build}: the agent is still working ({time.monotonic() - began:.0f} s)")
 
-    def _make(self, build: BuildId) -> None:
+    def _settle(self, build: BuildId, step: Callable[[BuildId, BuildFolder], Readiness | None]) -> None:
+        """A step that gives no readiness has handed the build on."""
         folder = self._plan.folder.build(build)
         try:
-            readiness = self._ready(build, folder)
+            readiness = step(build, folder)
         except BaseException as error:  # noqa: BLE001 - scorers wait for this record, whatever went wrong
             cause = str(error) if isinstance(error, NotMeasured) else f"{type(error).__name__}: {error}"
             readiness = Readiness(status="error", detail=cause)
-        if not self._closing.is_set():
+        if readiness and not self._closing.is_set():
             self._say(f"{build}: {readiness.detail.splitlines()[0].rstrip(':')}")
             try:
                 readiness.save(folder.readiness_file)
             except OSError as error:
                 self._say(f"{build}: the run folder cannot be written ({error.strerror}), so the run stops")
                 _thread.interrupt_main()
+            self.unready.discard(build)
+            self.on_ready()
 
-    def _ready(self, build: BuildId, folder: BuildFolder) -> Readiness:
-        host, _ = self._hosts[build.scenario]
-        frozen = folder.frozen() or self._freeze(build, folder, host)
+    def _attempt(self, build: BuildId, folder: BuildFolder) -> None:
+        frozen = folder.frozen() or self._freeze(build, folder, self._hosts[build.scenario][0])
+        self._pool.submit(self._settle, build, partial(self._ready, frozen=frozen))
+
+    def _ready(self, build: BuildId, folder: BuildFolder, frozen: Frozen) -> Readiness:
+        host, baseline = self._hosts[build.scenario]
         if self._plan.run.is_probed_host(build):
             self._compile(build, folder, host, frozen)
             return Readiness(status="running", detail="The untouched host is ready to score.")
@@ -118,9 +133,10 @@ class Workshop:
         flags = tuple(addresses_in_diff(patch.decode(errors="replace")))
         try:
             launcher = self._compile(build, folder, host, frozen)
-            if not folder.feature_file.exists():
-                self._explore(build, folder, launcher, frozen)
+            if baseline and not _is_whole(folder.feature_file):
+                self._explore(build, folder, launcher, frozen, baseline)
         except WontRun as error:
+            require_room(self._plan.scratch)
             offline = not frozen.own_work and not self._plan.scenarios[build.scenario].settings.network.allow
             added = ", ".join(manifests(frozen.changed)) if offline else ""
             hint = f"\nIt changed {added}, and nothing is installed unless network.allow names a registry." * bool(
@@ -129,16 +145,17 @@ class Workshop:
             return Readiness(status="broken", detail=f"The build does not run. {error}{hint}", flags=flags)
         return Readiness(status="running", detail="The build is ready to score.", flags=flags)
 
-    def _explore(self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen) -> None:
-        _, baseline = self._hosts[build.scenario]
+    def _explore(
+        self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen, baseline: Baseline
+    ) -> None:
         compiled = load(Compiled, place(self._plan.scratch, build.scenario) / "compiled.json")
         assert compiled
-        with self._browsers, own_browser() as chromium:
+        with own_browser() as chromium:
             self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
             stage = Stage(chromium, launcher, self._plan.scenarios[build.scenario], baseline.known)
             found = feature_map(stage, frozen.tree, baseline, afresh=bool(self._plan.options.rescore))
             untouched = Stage(chromium, replace(launcher, compiled=compiled), stage.scenario)
-            photograph(stage, untouched, found, self._plan.folder).save(folder.screens_file)
+            photograph(stage, untouched, found, baseline, self._plan.folder).save(folder.screens_file)
         found.save(folder.feature_file)
 
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
@@ -146,6 +163,8 @@ class Workshop:
         folder.boot_log.unlink(missing_ok=True)
         launcher = host.compile(frozen.tree, scratch, folder.boot_log, self._packages(build, host, frozen))
         launcher.compiled.save(scratch / "compiled.json")
+        if not host.settings.start:
+            return launcher
         try:
             launcher.boot(folder.boot_log).close()
         except WontRun:
@@ -183,3 +202,9 @@ class Workshop:
         write_whole(folder.patch, host.vault.diff(host.tree, frozen.tree))
         frozen.save(folder.frozen_file)
         return frozen
+
+
+def _is_whole(feature_file: Path) -> bool:
+    with suppress(NotMeasured):
+        return load(FeatureMap, feature_file) is not None
+    return False

@@ -1,20 +1,29 @@
 """Finding a scenario by name or path, and reading all of it."""
 
 import inspect
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_pxbench import paths
 from pytest_pxbench.errors import Refusal, suggest
+from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.runs import Item
 from pytest_pxbench.scenario.items import RubricFile, read_rubric_file
 from pytest_pxbench.scenario.settings import Network, Settings, read_toml
-from pytest_pxbench.text import digest, keep_secret, read_text, slug
+from pytest_pxbench.text import as_utf8, digest, keep_secret, read_text, slug
 
 FILE = "scenario.toml"
 WAIVERS = "waivers.toml"
 MAP = "measurement-map.md"
+UNFILLED = "[Replace each bracketed part."
+HIDDEN = "hidden"
+TEST_PACK = "test-pack"
+_TASK_DEFAULTS = {"rubric": (TEST_PACK,), "weights": {Category.INTENT_FIDELITY: 8.0}}
+"""Passing counts eight times the review, as in the pack's own weights."""
+_TASK = re.compile(rb"^\s*\[task\]", re.IGNORECASE | re.MULTILINE)
 DEFAULT = "saved-views"
 
 
@@ -71,27 +80,57 @@ class Scenario:
         return tuple(item for file in self.rubric for item in file.items.values())
 
     @property
+    def hidden_tests(self) -> list[Path]:
+        found = sorted((self.folder / HIDDEN).rglob("*")) if self.settings.task else []
+        return [path for path in found if path.is_file() and "__pycache__" not in path.parts]
+
+    @property
     def rubric_digest(self) -> str:
         """Covers everything that decides how a build is scored, apart from host and brief."""
         scoring = self.settings.model_dump_json(include={"flows", "weights", "discovery"})
         running = self.settings.host.how_it_runs()
         if self.settings.network != Network():
             running += self.settings.network.model_dump_json()
+        if task := self.settings.task:
+            running += digest(task.model_dump_json(), *(path.read_bytes() for path in self.hidden_tests))
         return digest(scoring, running, *(read_text(file.path, "rubric file") for file in self.rubric))
 
 
 def own_sources(cwd: Path) -> list[str]:
-    return list(_named(cwd / "scenarios"))
+    """The project's scenarios that have an app."""
+    named = _named(cwd / "scenarios").items()
+    return [name for name, folder in named if not _TASK.search(as_utf8((folder / FILE).read_bytes()))]
+
+
+def expanded(source: str, cwd: Path) -> list[str]:
+    """`test-pack`, and any folder of scenarios, stands for all that is in it."""
+    if source.lower() == TEST_PACK:
+        return list(_tasks(cwd))
+    folder = cwd / Path(source).expanduser()
+    inside = [] if (folder / FILE).exists() else _named(folder).values()
+    return [f"{source.rstrip('/')}/{each.name}" for each in inside] or [source]
+
+
+def _tasks(cwd: Path) -> dict[str, Path]:
+    found = _named(paths.bundled("scenarios") / TEST_PACK) | _named(cwd / "scenarios" / TEST_PACK)
+    return {f"{TEST_PACK}/{name}": folder for name, folder in found.items()}
 
 
 def default_sources(cwd: Path) -> list[str]:
     return own_sources(cwd) or [DEFAULT]
 
 
+def load_all(sources: Sequence[str], cwd: Path) -> list[Scenario]:
+    return [load_scenario(each, cwd) for source in sources or default_sources(cwd) for each in expanded(source, cwd)]
+
+
 def load_scenario(source: str, cwd: Path, *, briefed: bool = True) -> Scenario:
     """Unless it is `briefed`, its brief and flows are left out."""
     folder = _locate(source, cwd)
     settings = read_toml(Settings, folder / FILE, "scenario")
+    if settings.task:
+        unset = {name: value for name, value in _TASK_DEFAULTS.items() if name not in settings.model_fields_set}
+        settings = settings.model_copy(update=unset)
     brief_file = folder / settings.brief.replace("\\", "/")
     brief = read_text(brief_file, f"brief that {FILE} names").strip() if briefed else ""
     if not briefed:
@@ -104,6 +143,8 @@ def load_scenario(source: str, cwd: Path, *, briefed: bool = True) -> Scenario:
         keep_secret(settings.host.token_env)
     if not scenario.clone and not scenario.host_folder.is_dir():
         raise Refusal(f"{scenario.file}: host.path is {scenario.host_folder}, which is no folder. Correct it.")
+    if settings.task and not scenario.hidden_tests:
+        raise Refusal(f"{folder / HIDDEN} holds no file. Put the task's hidden tests there.")
     if not scenario.items:
         raise Refusal(f'{scenario.file}: the rubric has no items. Add "common" to it, or write an @item.')
     for item_id, count in Counter(item.id for item in scenario.items).items():
@@ -125,7 +166,7 @@ def _locate(source: str, cwd: Path) -> Path:
         return path.parent
     if (path / FILE).is_file():
         return path
-    known = _named(paths.bundled("scenarios")) | _named(cwd / "scenarios")
+    known = _named(paths.bundled("scenarios")) | _named(cwd / "scenarios") | _tasks(cwd)
     if source.lower() in known:
         return known[source.lower()].resolve()
     raise Refusal(f"There is no scenario {source!r}, by name or as a folder with {FILE}. {suggest(source, known)}")

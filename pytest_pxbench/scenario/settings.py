@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.cases import Category
-from pytest_pxbench.records.runs import FlowName
+from pytest_pxbench.records.runs import FlowName, TaskKind
 from pytest_pxbench.records.steps import Step, Steps, Target, goto, press
 from pytest_pxbench.text import read_text
 
@@ -90,7 +90,7 @@ class ProcessSettings(Table):
 
 class HostSettings(Table):
     path: Text = "."
-    start: Text
+    start: str = ""
     pages: Annotated[tuple[Address, ...], BeforeValidator(_listed), Field(min_length=1)] = ("/",)
     setup: Texts = ()
     build: Texts = ()
@@ -151,6 +151,19 @@ class DiscoverySettings(Table):
     """What to type, by field label, where a plausible value would be refused."""
 
 
+class Task(Table):
+    """Work that hidden tests score, with no app to run."""
+
+    kind: Annotated[TaskKind, BeforeValidator(_lowered)]
+    test: Text
+    hidden: Text
+    hidden_prints: Text
+    tests: Texts
+    runner: Texts = ()
+    may_change: Texts = ("*",)
+    seconds: float = Field(default=300, gt=0, le=3600)
+
+
 class Settings(Table):
     format: Literal[1]
     title: Text
@@ -163,6 +176,15 @@ class Settings(Table):
     host: HostSettings
     network: Network = Network()
     discovery: DiscoverySettings = DiscoverySettings()
+    task: Task | None = None
+
+    @model_validator(mode="after")
+    def _an_app_or_a_task(self) -> Self:
+        if not (self.host.start or self.task):
+            raise ValueError("the setting 'host.start' is missing. Add it.")
+        if self.task and (self.host.start or self.flows):
+            raise ValueError("a task has no app. Remove host.start and flows, or [task].")
+        return self
 
     @model_validator(mode="after")
     def _flows_begin_with_create(self) -> Self:

@@ -28,6 +28,11 @@ def with_studies(sides: Sequence[Side], others: Sequence[Side]) -> list[Side]:
 
 
 def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
+    if run.shard:
+        note = "This is shard {} of {}. Means, comparisons and gates come from `pxbench merge`.".format(*run.shard)
+        blank = dict.fromkeys(("mean", "bounds", "attempted_mean", "reviewed_mean"))
+        cells = tuple(cell.model_copy(update=blank | {"notes": (*cell.notes, note)}) for cell in summary.cells)
+        return summary.model_copy(update={"cells": cells})
     if run.gate:
         return conclude_pull_request(run, summary)
     sides = sides_of(run, summary)

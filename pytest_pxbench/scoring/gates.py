@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.noise import Comparison
-from pytest_pxbench.records.runs import Item
-from pytest_pxbench.records.summary import Cell, Gate
+from pytest_pxbench.records.runs import Item, Run
+from pytest_pxbench.records.summary import Cell, Gate, Summary
 from pytest_pxbench.scoring.comparison import Pair, compare
 from pytest_pxbench.scoring.sides import Side, differences
 from pytest_pxbench.scoring.significance import decide, gap
@@ -17,6 +17,16 @@ _NAMED = 5
 
 def under_pass_mark(item: Item, points: float | None) -> bool:
     return points is not None and points < item.pass_mark
+
+
+def all_hold(run: Run, summary: Summary) -> bool:
+    low = run.strict and any(
+        under_pass_mark(item, result.points)
+        for cell in summary.cells
+        for build in cell.builds
+        for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True)
+    )
+    return not low and all(each.passed for each in summary.gates)
 
 
 def gate(name: str, cell: Cell, passed: bool, message: str) -> Gate:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from pytest_pxbench.records.audits import Audit, Review
 from pytest_pxbench.records.cases import Case, Category, State, Usage
@@ -37,8 +38,8 @@ def summarize(run: Run, cases: Mapping[Slot, Case], facts: Mapping[BuildId, Buil
 def cells_of(run: Run, result: Callable[[BuildId], BuildResult]) -> Iterator[Cell]:
     for scenario in run.scenarios:
         judged = run.judges and any(item.judged for item in scenario.items)
-        for agent in run.agents:
-            ids = (BuildId(scenario=scenario.name, agent=agent.label, epoch=n + 1) for n in range(run.epochs))
+        for label, ids in groupby(run.builds(scenario), key=lambda build: build.agent):
+            agent = next(agent for agent in run.agents if agent.label == label)
             builds = [result(build) for build in ids]
             partial = any(
                 sum(case.state is not State.SKIPPED for case in filed.cases) < (len(run.judges) if item.judged else 1)
@@ -167,9 +168,11 @@ def _notes(run: Run, scenario: ScenarioPlan) -> list[str]:
     if 0 < len(providers) < 3:
         notes.append(f"The panel has {counted(len(providers), 'provider')}, not three.")
     notes += [f"{judge.model} judged from text alone, with no screenshots." for judge in run.judges if not judge.vision]
-    if not scenario.flows:
+    if scenario.task:
+        notes.append("This is a task of the test pack, and no measure of product experience.")
+    elif not scenario.flows:
         notes.append("The scenario declares no flows, so scripts give no intent score.")
     if scenario.public_host:
-        notes.append("The host is a public sample: agents may have seen it.")
+        notes.append(f"The {'task' if scenario.task else 'host'} is a public sample: agents may have seen it.")
     notes += [f"{item} needs a fix, and scores nothing: {why}" for item, why in scenario.unfit.items()]
     return notes + [f"Footnote to {item}: {why}" for item, why in scenario.footnotes.items()]

@@ -51,7 +51,6 @@ def test_three_clicks_to_the_dissenters_400_then_a_review_that_allure_shows(proj
 
     page.goto((project.path / "run 1/report/index.html").as_uri())
     expect(page.frame_locator("iframe").first.get_by_text("Fix first")).to_be_visible()
-    page.get_by_placeholder("Name or ID").fill("Works")
     page.get_by_text("1.00 (reviewed: 0.25) · Works").click()
     description = page.frame_locator("iframe").first.locator("body")
     expect(description).to_contain_text("0.25 by A reviewer")

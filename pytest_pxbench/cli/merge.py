@@ -1,0 +1,30 @@
+"""Join the shards of a run, and hold the whole to its gates."""
+
+import argparse
+from pathlib import Path
+
+from pytest_pxbench.cli.printing import show, show_json
+from pytest_pxbench.errors import INCOMPLETE
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.reports import terminal
+from pytest_pxbench.reports.writing import rebuild
+from pytest_pxbench.running.merging import merge
+from pytest_pxbench.running.planning import unused
+from pytest_pxbench.scoring.gates import all_hold
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folders", metavar="SHARD", type=Path, nargs="+")
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="a new folder for the whole run")
+    parser.add_argument("--json", action="store_true", help="print summary.json in place of the table")
+
+
+def run(given: argparse.Namespace) -> int:
+    target = RunFolder(unused(given.out))
+    merge([RunFolder(path) for path in given.folders], target)
+    summary, report = rebuild(target)
+    if given.json:
+        show_json(summary)
+    else:
+        show([*terminal.closing(summary), report])
+    return int(not all_hold(target.run(), summary)) if summary.complete else INCOMPLETE
