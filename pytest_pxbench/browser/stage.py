@@ -40,6 +40,11 @@ class Stage:
     def starts(self) -> list[Steps]:
         return [(goto(page),) for page in self.scenario.settings.host.pages]
 
+    @property
+    def given_ways(self) -> list[Steps]:
+        given = [recorded(reach.steps) for reach in self.scenario.settings.discovery.reach]
+        return [steps if steps[0].action == "goto" else self.starts[0] + steps for steps in given]
+
     @contextmanager
     def fresh(self) -> Iterator[Tab]:
         """A signed-in tab on a new copy of the app."""

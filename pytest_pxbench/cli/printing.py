@@ -25,4 +25,4 @@ def show_json(records: Record | Iterable[Record]) -> None:
 
 def tell(line: str) -> None:
     """Progress, which stays out of what --json prints."""
-    print(printable(redact(line)), file=sys.stderr, flush=True)
+    sys.stderr.write(f"{printable(redact(line))}\n")

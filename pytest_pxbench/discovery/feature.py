@@ -17,7 +17,6 @@ from pytest_pxbench.discovery.walker import OutOfSteps, Walker
 from pytest_pxbench.records.feature import FeatureMap, Flow
 from pytest_pxbench.records.runs import FlowName
 from pytest_pxbench.records.steps import Steps
-from pytest_pxbench.scenario.settings import recorded
 
 _BEST_FIRST = ("works", "unreached", "broken", "absent")
 
@@ -31,9 +30,7 @@ class _Search:
     def __init__(self, walker: Walker, baseline: Baseline) -> None:
         self._walker, self._explorer = walker, Explorer(walker, baseline)
         settings, starts = walker.stage.scenario.settings, walker.stage.starts
-        given = [recorded(reach.steps) for reach in settings.discovery.reach]
-        self._given = [steps if steps[0].action == "goto" else starts[0] + steps for steps in given]
-        self._roots = [*self._given, *(state.steps for state in baseline.states), (*starts[0], PALETTE)]
+        self._roots = [*walker.stage.given_ways, *(state.steps for state in baseline.states), (*starts[0], PALETTE)]
         self._wanted = [flow for flow in settings.flows if flow not in ("create", "cancel")]
         self._flows: dict[FlowName, Flow] = {"create": Flow(status="absent", detail="no new form was found")}
         self._prompts: list[Move] = []

@@ -47,6 +47,8 @@ class _HostExplorer:
                 self._add_state(start, view, list(view.controls))
             while self._queue:
                 self._expand(*self._queue.popleft())
+            for steps in self._walker.stage.given_ways:
+                self._follow(steps)
             for path, form in self._forms.values():
                 if len(self._flows) < MAX_FLOWS:
                     with suppress(StepFailed):
@@ -74,6 +76,12 @@ class _HostExplorer:
             withheld=seen["withheld"],
             exhausted=exhausted,
         )
+
+    def _follow(self, steps: Steps) -> None:
+        """What the host has on a scenario's own way to the feature is no part of the feature."""
+        with suppress(StepFailed):
+            for end in range(1, len(steps) + 1):
+                self._absorb(self._walker.at(steps[:end]), self._walker.arrival)
 
     def _expand(self, path: Steps, view: View, controls: list[Control]) -> None:
         candidates: list[tuple[object, Step]] = [*moves.hovers(view, controls)]

@@ -10,7 +10,9 @@ from pytest_pxbench.records.runs import FlowName
 _GIVE_STEPS = """If the feature is there, give the way to it in scenario.toml:
 
     [[discovery.reach]]
-    steps = [{ goto = "/" }, { click = "Tools" }, { press = "Control+j" }]"""
+    steps = [{ goto = "/" }, { click = "Tools" }, { press = "Control+j" }]
+
+If it shows only beside data that the app starts without, seed that data in host.build."""
 _GIVE_VALUES = """Say what to type in scenario.toml:
 
     [discovery.values]

@@ -69,6 +69,10 @@ def vite(app: Path) -> Recipe | None:
     if "vite" not in (package := _Package(app)).needs:
         return None
     start = None if package.own_server("vite") else "vite preview --host 127.0.0.1 --port $PORT --strictPort"
+    # A `base` on another host, as for GitHub Pages, would load the published app in place of this one.
+    if start and any(re.search(r"""\bbase:[^,\n]*https?://""", peek(path)) for path in app.glob("vite.config.*")):
+        package.scripts.pop("build", None)
+        return package.recipe("Vite", start=f"{start} --base=/", build="vite build --base=/")
     return package.recipe("Vite", start=start, build="vite build")
 
 

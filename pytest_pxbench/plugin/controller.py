@@ -149,6 +149,7 @@ class Controller:
         lines = [missing_keys_advice(self._plan.run) if not self._plan.options.judges else ""]
         if not self._summary.complete:
             lines.append(f"To finish it: pytest --pxbench-resume={folder}")
+            lines.append(f"Or, once you have changed the scenario: pytest --pxbench-rescore={folder}")
         for line in filter(None, [*lines, f"Run folder: {folder}", self._report_line]):
             terminalreporter.write_line(line)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Literal
 
 from pytest_pxbench.browser.tab import Effect, StepFailed, Tab
@@ -12,6 +12,7 @@ from pytest_pxbench.probes._scene import Scene
 from pytest_pxbench.records.steps import Steps
 
 FaultKind = Literal["status", "drop", "hold"]
+_SLOW_POST_SECONDS = 4
 _RETRIES = 4
 """Rounds of timers to let pass, for clients that retry before they give up."""
 _PROGRESS = re.compile(r"^\w+ing\b.{0,40}(…|\.\.\.)$|^(loading|saving|please wait)\b", re.IGNORECASE)
@@ -39,6 +40,11 @@ def on_writes(tab: Tab, effect: FaultKind) -> Iterator[Fault]:
 
     with _injected(tab, Fault(effect, matches)) as fault:
         yield fault
+
+
+def on_slow_posts(tab: Tab) -> AbstractContextManager[Fault]:
+    """Plain form posts, which let go by themselves."""
+    return _injected(tab, Fault("hold", lambda request: request.writes, seconds=_SLOW_POST_SECONDS))
 
 
 @contextmanager

@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 
+from playwright.sync_api import Page
+
 from pytest_pxbench.browser.tab import StepFailed
 from pytest_pxbench.browser.view import TARGET
 from pytest_pxbench.discovery.creating import first_showing
@@ -17,6 +19,7 @@ _UNDOES = re.compile(r"\b(undo|restore|bring back|put back)\b", re.IGNORECASE)
 _A_SENTENCE = 4
 """Words."""
 _PLACES = 4
+_BETWEEN_CLICKS_MS = 300
 
 
 @probe
@@ -162,22 +165,25 @@ def double_submit(scene: Scene) -> Measurement:
     if not create.filling:
         return holds("The browser's own prompt can be answered only once.")
     with scene.walker() as walker:
-        walker.at(create.steps)
+        walker.at(create.opening + create.filling)
+        plain = any(request.kind == "page" for request in walker.walk(create.commit).writes)
         walker.walk(scene.found.home)
         once = len(walker.tab.look().showing(TARGET))
         view = walker.at(create.opening + create.filling)
         tab, (commit,) = walker.tab, create.commit
         button = view.find(commit.target) if commit.target else None
         point = tab.aim(button.id) if button else None
-        with _faults.on_writes(tab, "hold") as fault:
-            effect = walker.do(commit)
-            if not fault.hits:
-                plain = any(request.kind == "page" for request in effect.writes)
-                return holds("The form is a plain post, as the browser sends it." if plain else "Saving is instant.")
-            if button is None:
-                tab.do(commit)
-            elif point and tab.call("isShown", button.id):
-                tab.act(lambda: tab.page.mouse.click(*point))
+        with _faults.on_slow_posts(tab) if plain else _faults.on_writes(tab, "hold") as fault:
+            if plain:
+                tab.act(lambda: _send_twice(tab.page, point))
+            else:
+                walker.do(commit)
+                if button is None and fault.hits:
+                    tab.do(commit)
+                elif button and point and fault.hits and tab.call("isShown", button.id):
+                    tab.act(lambda: tab.page.mouse.click(*point))
+        if not fault.hits:
+            return holds("Saving is instant.")
         tab.settle()
         with suppress(StepFailed):
             walker.walk(scene.found.home)
@@ -186,3 +192,10 @@ def double_submit(scene: Scene) -> Measurement:
             steps = (*create.steps, "Do that again before the server answers")
             return fails(scene.finding(tab, steps, "was created twice by a double click", shown[-1]))
         return holds("Two clicks created one entry.", scene.screenshot(tab))
+
+
+def _send_twice(page: Page, point: tuple[float, float] | None) -> None:
+    """Blind, since a page that is being left answers no questions."""
+    for _ in range(2):
+        page.mouse.click(*point) if point else page.keyboard.press("Enter")
+        page.wait_for_timeout(_BETWEEN_CLICKS_MS)

@@ -31,7 +31,7 @@ def foreign_controls(scene: Scene) -> Measurement:
 @probe
 def machine_text(scene: Scene) -> Measurement:
     """Stack traces, unset values, raw status codes and placeholder text, in error states too."""
-    return surveyed(scene, ["leak"], "and after a refused form, a failed save and a failed load, no machine text shows")
+    return surveyed(scene, ["leak"], "and in whatever error states could be brought on, no machine text shows")
 
 
 @probe

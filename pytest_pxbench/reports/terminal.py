@@ -1,6 +1,7 @@
 """Results as the terminal shows them."""
 
 import io
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
@@ -21,7 +22,7 @@ def as_text(parts: Iterable[RenderableType], *, width: int, colour: bool) -> str
     out = io.StringIO()
     console = Console(file=out, width=width, force_terminal=colour, color_system="standard" if colour else None)
     for part in parts:
-        console.print(plain(part) if isinstance(part, str) else part)
+        console.print(plain(part) if isinstance(part, str) else part, soft_wrap=isinstance(part, str))
     return "".join(f"{line.rstrip()}\n" for line in out.getvalue().splitlines())
 
 
@@ -48,7 +49,8 @@ def closing(summary: Summary) -> Iterator[RenderableType]:
             yield _scores(scenario, cells)
         for title, lines in highlights(cells, losses=not summary.findings_only).items():
             yield plain(title, "bold")
-            yield from map(indented, lines)
+            # Lines to paste into a file must not be broken.
+            yield from (textwrap.indent(line, "  ") if "\n    " in line else indented(line) for line in lines)
         yield from (plain(note, "dim") for note in words.notes(cells) if not summary.findings_only)
     if summary.comparisons:
         yield plain("Comparisons", "bold")

@@ -20,7 +20,7 @@ _EXPLORING_CODE = ("browser", "discovery")
 
 
 def host_map(stage: Stage, tree: str, before_exploring: Callable[[], None]) -> Baseline:
-    path = _cached(stage, tree, stage.scenario.settings.discovery.model_dump_json(exclude={"reach"}))
+    path = _cached(stage, tree, stage.scenario.settings.discovery.model_dump_json())
     with FileLock(path.with_suffix(".lock")):
         if (baseline := load(Baseline, path)) is None:
             before_exploring()

@@ -34,7 +34,7 @@ def photograph(stage: Stage, host_stage: Stage, found: FeatureMap, baseline: Bas
                     before[start] = _both_widths(host, start, folder)
                 screens.append(
                     Screen(
-                        steps=("Create two entries",) * surface.populated + tuple(map(str, surface.steps)),
+                        steps=("Create test entries",) * surface.populated + tuple(map(str, surface.steps)),
                         desktop=desktop,
                         phone=phone,
                         outline=folder.store(outline, ".txt"),
