@@ -1,0 +1,2 @@
+export { listener } from "./listener.js";
+export { createRouter } from "./router.js";
