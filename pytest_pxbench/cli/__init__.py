@@ -13,6 +13,7 @@ from pytest_pxbench.cli import (
     compare,
     doctor,
     init,
+    leaderboard,
     lens,
     merge,
     noise,
@@ -24,7 +25,22 @@ from pytest_pxbench.cli.suggesting import print_suggestions
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
 _RUNNING_PYTEST = ("noise", "check", "calibrate")
-_COMMANDS = (setup, doctor, init, report, compare, noise, check, calibrate, audit, review, lens, merge, clean)
+_COMMANDS = (
+    setup,
+    doctor,
+    init,
+    report,
+    compare,
+    noise,
+    check,
+    calibrate,
+    audit,
+    review,
+    lens,
+    merge,
+    leaderboard,
+    clean,
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

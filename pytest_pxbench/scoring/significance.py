@@ -76,16 +76,20 @@ def gap(first: Sample, second: Sample) -> Gap:
     return Gap(value, floor, sd * sqrt(1 / len(first.scores) + 1 / len(second.scores)), study.count - 1)
 
 
+def mean_floor(floors: Sequence[Floor]) -> Floor:
+    widest = max(floors, key=lambda floor: (bool(floor.provisional), floor.value, floor.source != "exact"))
+    combined = {name: tidy(hypot(*(getattr(each, name) for each in floors)) / len(floors)) for name in ("value", "sd")}
+    return widest.model_copy(update=combined)
+
+
 def mean_gap(gaps: Sequence[Gap]) -> Gap:
     """Over several scenarios, whose noise is independent."""
     value, count = tidy(fmean(each.value for each in gaps)), len(gaps)
     floors = [each.floor for each in gaps if each.floor]
     if len(floors) < count:
         return Gap(value)
-    widest = max(floors, key=lambda floor: (bool(floor.provisional), floor.value, floor.source != "exact"))
-    combined = {name: tidy(hypot(*(getattr(floor, name) for floor in floors)) / count) for name in ("value", "sd")}
     df = satterthwaite([(each.error**2, each.df) for each in gaps])
-    return Gap(value, widest.model_copy(update=combined), hypot(*(each.error for each in gaps)) / count, df)
+    return Gap(value, mean_floor(floors), hypot(*(each.error for each in gaps)) / count, df)
 
 
 def decide(gaps: Sequence[Gap]) -> list[Decision]:

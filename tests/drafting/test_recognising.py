@@ -20,6 +20,7 @@ def here(project, monkeypatch):
     ("files", "stack", "start"),
     [
         (apps.VITE, "Vite", "vite preview"),
+        (apps.VITE | {"vite.config.js": "export default { base: 'https://pages.example/a/' }"}, "Vite", "--base=/"),
         (apps.NEXT, "Next.js", "next start"),
         (apps.NODE, "Node", "node server.js"),
         (apps.DJANGO, "Django", "manage.py runserver"),

@@ -23,6 +23,14 @@ flows = {flows}
 path = "host"
 start = "python3 server.py"
 """
+TASK = """\
+format = 1
+title = "A task"
+brief = "brief.md"
+rubric = ["test_own.py"]
+host.path = "host"
+task = { kind = "terminal", test = "true", hidden = "echo ok", hidden_prints = "ok", tests = [] }
+"""
 HEADER = "from pytest_pxbench import Category, item, probes\n"
 ONE_SCRIPT = '''
 @item(Category.INTENT_FIDELITY, needs="create")
@@ -119,6 +127,19 @@ class Project:
         self.write("scenarios/tags/scenario.toml", SCENARIO.format(rubric=packs, flows=list(flows)) + extra)
         if rubric:
             self.write("scenarios/tags/test_own.py", HEADER + textwrap.dedent(rubric))
+        return self
+
+    def with_task(self, rubric):
+        """A scenario with no app, and so no browser."""
+        for name, text in {
+            "scenario.toml": TASK,
+            "brief.md": "Do it.",
+            "host/README": "A host.",
+            "hidden/check": "true",
+        }.items():
+            self.write(f"scenarios/tags/{name}", text)
+        self.write("scenarios/tags/test_own.py", HEADER + textwrap.dedent(rubric))
+        self.write("pytest.ini", "[pytest]\npxbench_scenario = tags\n")
         return self
 
     def write(self, name, text):
