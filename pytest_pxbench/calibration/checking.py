@@ -70,11 +70,14 @@ class Checker:
         agents = [f"--pxbench-agent={agent}" for agent in (PROBED_HOST, *["reference"] * bool(self.reference))]
         with tempfile.TemporaryDirectory() as scratch:
             starting = [*agents, f"--pxbench-scenario={self.scenario.folder}", "--pxbench-judge=none", *UNCHECKED]
-            run_pytest(Path(scratch), starting, pytest_options, quiet=True)
+            for _ in range(2):  # The second tries errors again, so that a passing fault condemns no item.
+                run_pytest(Path(scratch), starting, pytest_options, quiet=True)
             cells = read_summary(RunFolder(Path(scratch))).cells
-        untouched, *reference = ({item.id: item for item in cell.builds[0].items} for cell in cells)
-        check = self._conclude(untouched, reference[0] if reference else {})
-        check.save(self.file)
+        results = {cell.agent: {item.id: item for item in cell.builds[0].items} for cell in cells}
+        check = self._conclude(results[PROBED_HOST], results.get("reference", {}))
+        # An error may still be the machine's, so such a check is made again by the next run.
+        if all(item.state is not State.ERROR for item in results.get("reference", {}).values()):
+            check.save(self.file)
         return check
 
     def _conclude(self, untouched: dict[str, ItemResult], reference: dict[str, ItemResult]) -> Check:

@@ -38,7 +38,8 @@ def run(given: argparse.Namespace) -> int:
                 check.save(checker.file)
         checks.append(check)
         if not given.json:
-            show([*calibration.check(scenario.name, check), f"Saved for later runs: {checker.file.relative_to(cwd)}"])
+            saved = [f"Saved for later runs: {checker.file.relative_to(cwd)}"] * checker.file.exists()
+            show([*calibration.check(scenario.name, check), *saved])
     if given.json:
         show_json(checks)
     return int(any(check.details("needs_fix") for check in checks))

@@ -62,18 +62,27 @@ def make_board(sides: Sequence[Side], figures: Sequence[Figure]) -> Board:
     ranked = [rows[name].model_copy(update={"rank": rank}) for name, rank in ranks.items()]
     rest = [row for name, row in rows.items() if name not in ranks]
     rest.sort(key=lambda row: (not row.available, -(row.legacy_arscore_proxy or 0)))
-    return Board(ranked_by="PX composite" if apps else "test pack" if tasks else "nothing", rows=(*ranked, *rest))
+    return Board(
+        ranked_by="PX composite" if apps else "mean composite of the tasks" if tasks else "nothing",
+        rows=(*ranked, *rest),
+    )
 
 
 def _entrants(sides: Sequence[Side], figures: Sequence[Figure]) -> dict[Name, Cells]:
     cells: dict[Name, Cells] = {}
     for side in sides:
-        own = cells.setdefault(_name(side), {})
+        own = cells.setdefault(_name(side, sides), {})
         if (earlier := own.setdefault(side.cell.scenario, side)) is not side:
             raise Refusal(
                 f"{side.cell.agent} on {side.cell.scenario} is in {earlier.folder} and again in {side.folder}. "
                 "Give one of them; --pxbench-resume adds epochs to a run."
             )
+    for rumours in (False, True):  # Last, so that they move no other row.
+        cells = _with_rows_for(cells, [figure for figure in figures if (figure.source == "rumor") == rumours])
+    return cells
+
+
+def _with_rows_for(cells: dict[Name, Cells], figures: Sequence[Figure]) -> dict[Name, Cells]:
     for figure in figures:
         if figure.agent and figure.model and not any(figure.covers(*name) for name in cells):
             cells[figure.agent, figure.model] = {}
@@ -83,9 +92,10 @@ def _entrants(sides: Sequence[Side], figures: Sequence[Figure]) -> dict[Name, Ce
     return cells | {(a, m): {} for a in agents.values() or [""] for m in models.values() or [""] if a or m}
 
 
-def _name(side: Side) -> Name:
+def _name(side: Side, sides: Sequence[Side]) -> Name:
     agent = side.agent
-    efforts = (build.attempt.effort for build in side.cell.builds if build.attempt and build.attempt.effort)
+    builds = (build for each in sides if each.agent == agent for build in each.cell.builds)
+    efforts = (build.attempt.effort for build in builds if build.attempt and build.attempt.effort)
     model = agent.model or " + ".join(sorted({model for effort in efforts for model in effort.models}))
     return agent.kind if agent.model else agent.label, model
 

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +10,7 @@ from pytest_pxbench.builds.git import git
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.records.cases import Case
-from pytest_pxbench.records.folder import BuildFolder, R, RunFolder, load
+from pytest_pxbench.records.folder import BuildFolder, R, RunFolder, load, load_if_whole
 from pytest_pxbench.records.runs import BuildId, Item, Run, ScenarioPlan, Slot
 from pytest_pxbench.records.summary import BuildResult, ItemResult, Summary
 from pytest_pxbench.running.publishing import read_build, read_summary
@@ -56,10 +55,7 @@ class RunView:
 
     @cached_property
     def summary(self) -> Summary:
-        with suppress(NotMeasured):
-            if stored := load(Summary, self.folder.summary_file):
-                return stored
-        return read_summary(self.folder)
+        return load_if_whole(Summary, self.folder.summary_file) or read_summary(self.folder)
 
     @cached_property
     def problem(self) -> str:

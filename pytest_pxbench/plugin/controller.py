@@ -11,7 +11,7 @@ import pytest
 
 from pytest_pxbench.calibration.auditing import audit_run
 from pytest_pxbench.calibration.harnesses import harnesses
-from pytest_pxbench.errors import INCOMPLETE, Refusal
+from pytest_pxbench.errors import INCOMPLETE, NotMeasured, Refusal
 from pytest_pxbench.judging.roster import missing_keys_advice
 from pytest_pxbench.plugin import outcomes
 from pytest_pxbench.plugin.distributing import Dispatch
@@ -161,6 +161,8 @@ class Controller:
                 )
             except Refusal as refusal:
                 raise pytest.UsageError(str(refusal)) from None
+            except NotMeasured as damage:
+                raise pytest.UsageError(f"{damage}. Restore that file, or delete it to have it made again.") from None
 
     def _publish(self) -> Summary:
         def reduce(cases: Sequence[Case]) -> float | None:

@@ -2,6 +2,7 @@
 
 import queue
 import threading
+from contextlib import suppress
 
 import pytest
 
@@ -24,7 +25,7 @@ class Progress:
 
     def flush(self) -> None:
         terminal = self._config.pluginmanager.get_plugin("terminalreporter")
-        with self._printing:
+        with self._printing, suppress(OSError):  # A log on a full disk must not stop a build.
             while not self._waiting.empty():
                 line = self._waiting.get()
                 if isinstance(terminal, pytest.TerminalReporter) and self._config.get_verbosity() >= 0:

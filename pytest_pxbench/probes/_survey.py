@@ -16,7 +16,7 @@ from pytest_pxbench.probes._scene import Measurement, Scene, by_count
 from pytest_pxbench.probes._styles import strays
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.cases import Finding
-from pytest_pxbench.records.folder import load
+from pytest_pxbench.records.folder import load_if_whole
 from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.text import clip, counted
 
@@ -43,7 +43,7 @@ class Survey(Record):
 def survey_of(scene: Scene) -> Survey:
     path = scene.build_folder.path / "survey.json"
     with FileLock(scene.stage.launcher.compiled.files.with_name("survey.lock")):
-        if (survey := load(Survey, path)) is None:
+        if (survey := load_if_whole(Survey, path)) is None:
             survey = _Surveyor(scene).survey()
             survey.save(path)
     return survey

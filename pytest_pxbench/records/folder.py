@@ -1,6 +1,7 @@
 """The layout of a run folder, which is a run's only state."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,6 +28,13 @@ def load(kind: type[R], path: Path) -> R | None:
         return None
     except ValidationError as error:
         raise NotMeasured(f"{path} is damaged: {error.errors()[0]['msg']}") from None
+
+
+def load_if_whole(kind: type[R], path: Path) -> R | None:
+    """For a record that can be made again."""
+    with suppress(NotMeasured):
+        return load(kind, path)
+    return None
 
 
 class BuildFolder:

@@ -2,12 +2,15 @@
 
 import shutil
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.runs import Run
+from pytest_pxbench.running.publishing import read_summary
+from pytest_pxbench.scoring.concluding import sides_of
 from pytest_pxbench.text import digest
 
 _ALIKE = ("agents", "epochs", "sandbox", "timeout", "fail_under", "strict", "gate", "rescored_from")
@@ -19,6 +22,7 @@ def merge(sources: Sequence[RunFolder], target: RunFolder) -> None:
     first, *_ = runs = [run for run, _ in shards]
     if len({_content(folder.baseline_file) for _, folder in shards}) > 1:
         raise Refusal("The shards have different baselines. Run them again with one.")
+    _require_like_builds(shards)
     lock = target.claim()
     try:
         for run, folder in shards:
@@ -62,6 +66,18 @@ def _shards(sources: Sequence[RunFolder]) -> list[tuple[Run, RunFolder]]:
     if first.shard and (missing := sorted(set(range(1, first.shard[1] + 1)) - set(shards))):
         raise Refusal(f"Shard {', '.join(map(str, missing))} of {first.shard[1]} is missing. Give its run folder too.")
     return [shards[number] for number in sorted(shards)]
+
+
+def _require_like_builds(shards: Sequence[tuple[Run, RunFolder]]) -> None:
+    sides = [side for run, folder in shards for side in sides_of(run, read_summary(folder), str(folder.path))]
+    for one, other in combinations(sides, 2):
+        if one.cell.scenario != other.cell.scenario:
+            continue
+        trees = {build.tree for side in (one, other) for build in side.cell.builds} - {None}
+        moved = one.agent == other.agent and one.agent.finished and len(trees) > 1
+        if moved or one.asked != other.asked:
+            what = f"the work of {one.cell.agent}" if moved else "their selection of items"
+            raise Refusal(f"{one.folder} and {other.folder} differ in {what}. Give every shard the same.")
 
 
 def _content(path: Path) -> bytes:

@@ -12,7 +12,8 @@ from pytest_pxbench.running.publishing import read_summary
 
 UNCHECKED = ("--pxbench-unchecked", "--pxbench-epochs=1")
 """For runs that test the items themselves."""
-_NOT_INHERITED = ("baseline", "fail_under", "gate", "auditor", "out")
+_NOT_PASSED_ON = ("GITHUB_STEP_SUMMARY", "PYTEST_ADDOPTS")
+_NOT_INHERITED = ("baseline", "fail_under", "gate", "auditor", "out", "shard")
 
 
 def run_pytest(out: Path, starting: Sequence[str], passed_on: Sequence[str], *, quiet: bool = False) -> None:
@@ -29,7 +30,7 @@ def run_pytest(out: Path, starting: Sequence[str], passed_on: Sequence[str], *, 
         [sys.executable, "-m", "pytest", "-q", *blanked, *starting, *passed_on],
         stdout=subprocess.PIPE if quiet else sys.stderr,
         stderr=subprocess.STDOUT,
-        env={name: value for name, value in os.environ.items() if name != "GITHUB_STEP_SUMMARY"},
+        env={name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON},
         check=False,
     )
     if done.returncode not in (0, 1, INCOMPLETE) or not folder.run_file.exists():

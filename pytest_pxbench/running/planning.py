@@ -28,7 +28,7 @@ from pytest_pxbench.sandbox.choice import choose
 from pytest_pxbench.scenario.base import Base, read_waivers
 from pytest_pxbench.scenario.loading import UNFILLED, Scenario, default_sources, expanded, load_scenario
 from pytest_pxbench.scoring import SCORER_VERSION
-from pytest_pxbench.text import digest, is_redacted, redact
+from pytest_pxbench.text import counted, digest, is_redacted, redact
 
 Sandboxes = Callable[[Sequence[Scenario]], Sequence[Sandbox]]
 
@@ -106,6 +106,8 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
         gate="new-findings" if base else None,
         rescored_from=earlier.id if earlier else None,
     )
+    if run.shard and run.shard[1] > (builds := len(run.scenarios) * len(run.agents) * run.epochs):
+        raise Refusal(f"{run.shard[1]} shards are more than this run's {counted(builds, 'build')}. Use fewer.")
     if earlier:
         run = _continuing(run, earlier, options)
     # A resumed run keeps the limits and gates that it began with, unless they are given again.
@@ -138,7 +140,9 @@ def unused(path: Path) -> Path:
 def _scenarios(options: Options, earlier: Run | None, base: Base | None) -> dict[str, Scenario]:
     recorded = [scenario.source for scenario in earlier.scenarios] if earlier else []
     sources = dict.fromkeys(options.scenarios or recorded or (base.sources if base else default_sources)(options.cwd))
-    sources = dict.fromkeys(each for source in sources for each in expanded(source, options.cwd))
+    sources = dict.fromkeys(
+        each for source in sources for each in (base.expanded if base else expanded)(source, options.cwd)
+    )
     scenarios = [(base.load if base else load_scenario)(source, options.cwd) for source in sources]
     for name, count in Counter(scenario.name for scenario in scenarios).items():
         if count > 1:

@@ -1,13 +1,12 @@
 """Reading a run folder into its summary."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.audits import Calibration
 from pytest_pxbench.records.cases import Case, State
-from pytest_pxbench.records.folder import BuildFolder, RunFolder, load
+from pytest_pxbench.records.folder import BuildFolder, RunFolder, load, load_if_whole
 from pytest_pxbench.records.runs import PANEL, BuildId, Run, Slot
 from pytest_pxbench.records.summary import Baseline, BuildResult, Flag, Making, Summary
 from pytest_pxbench.scoring.concluding import conclude
@@ -17,7 +16,7 @@ from pytest_pxbench.scoring.publish import BuildFacts, cells_of, summarize_build
 def read_summary(folder: RunFolder) -> Summary:
     run = folder.run()
     cells = tuple(
-        cell.model_copy(update={"calibration": _calibration(folder, cell.scenario)})
+        cell.model_copy(update={"calibration": load_if_whole(Calibration, folder.calibration_file(cell.scenario))})
         for cell in cells_of(run, lambda build: read_build(folder, run, build))
     )
     summary = Summary(
@@ -37,12 +36,6 @@ def read_build(folder: RunFolder, run: Run, build: BuildId) -> BuildResult:
     except NotMeasured as damage:  # Scores rest on the cases alone.
         facts = BuildFacts([Flag(kind="damaged", message=str(damage).replace(f"{folder.path}/", ""))])
     return summarize_build(run, build, folder.case, facts)
-
-
-def _calibration(folder: RunFolder, scenario: str) -> Calibration | None:
-    with suppress(NotMeasured):
-        return load(Calibration, folder.calibration_file(scenario))
-    return None
 
 
 def publish(folder: RunFolder) -> Summary:

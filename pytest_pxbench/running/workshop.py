@@ -1,6 +1,7 @@
 """The controller's pool. It makes each build exactly once, and tells scorers when it is ready."""
 
 import _thread
+import signal
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -8,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.finished import FinishedWork
@@ -23,7 +23,7 @@ from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.feature import FeatureMap
-from pytest_pxbench.records.folder import BuildFolder, load
+from pytest_pxbench.records.folder import BuildFolder, load, load_if_whole
 from pytest_pxbench.records.runs import BuildId, Frozen, Readiness, Slot
 from pytest_pxbench.running.attempting import attempt
 from pytest_pxbench.running.maps import feature_map
@@ -112,7 +112,7 @@ class Workshop:
                 readiness.save(folder.readiness_file)
             except OSError as error:
                 self._say(f"{build}: the run folder cannot be written ({error.strerror}), so the run stops")
-                _thread.interrupt_main()
+                _thread.interrupt_main(signal.SIGTERM)  # A background job ignores SIGINT.
             self.unready.discard(build)
             self.on_ready()
 
@@ -133,7 +133,7 @@ class Workshop:
         flags = tuple(addresses_in_diff(patch.decode(errors="replace")))
         try:
             launcher = self._compile(build, folder, host, frozen)
-            if baseline and not _is_whole(folder.feature_file):
+            if baseline and not load_if_whole(FeatureMap, folder.feature_file):
                 self._explore(build, folder, launcher, frozen, baseline)
         except WontRun as error:
             require_room(self._plan.scratch)
@@ -202,9 +202,3 @@ class Workshop:
         write_whole(folder.patch, host.vault.diff(host.tree, frozen.tree))
         frozen.save(folder.frozen_file)
         return frozen
-
-
-def _is_whole(feature_file: Path) -> bool:
-    with suppress(NotMeasured):
-        return load(FeatureMap, feature_file) is not None
-    return False

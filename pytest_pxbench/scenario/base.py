@@ -6,7 +6,7 @@ from pathlib import Path
 from pytest_pxbench.builds.git import ask, git
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.runs import Waiver
-from pytest_pxbench.scenario.loading import WAIVERS, Scenario, load_scenario, own_sources
+from pytest_pxbench.scenario.loading import FILE, WAIVERS, Scenario, expanded, load_scenario, own_sources
 from pytest_pxbench.scenario.settings import Table, Text, read_toml
 
 _MERGE_FIRST = "The gate reads scenarios from the merge base, so merge this one before a branch is held to it."
@@ -53,12 +53,15 @@ class Base:
             raise Refusal(f"The merge base has no scenario under {cwd / 'scenarios'}. {_MERGE_FIRST}")
         return names
 
+    def expanded(self, source: str, cwd: Path) -> list[str]:
+        path = self._copied(cwd / Path(source).expanduser())
+        return [source + each.removeprefix(str(path)) for each in expanded(str(path), cwd)]
+
     def load(self, source: str, cwd: Path) -> Scenario:
-        path = (cwd / Path(source).expanduser()).resolve()
+        path = self._copied(cwd / Path(source).expanduser())
+        is_a_path = path.is_file() or (path / FILE).is_file()
         try:
-            found = load_scenario(
-                str(self._copied(path)) if path.exists() else source, self._copied(cwd), briefed=False
-            )
+            found = load_scenario(str(path) if is_a_path else source, self._copied(cwd), briefed=False)
         except Refusal as refusal:
             cause = str(refusal).replace(str(self.copy), str(self.checkout))
             raise Refusal(f"In the merge base: {cause}\n{_MERGE_FIRST}") from None

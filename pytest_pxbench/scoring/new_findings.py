@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pytest_pxbench.records.cases import Finding
+from pytest_pxbench.records.cases import Finding, State
 from pytest_pxbench.records.runs import PROBED_HOST, Run, ScenarioPlan
 from pytest_pxbench.records.summary import Cell, Gate, ItemResult, NewFinding, Summary
 from pytest_pxbench.scoring.gates import gate
@@ -36,10 +36,14 @@ def _gate(run: Run, cell: Cell, base: Cell | None) -> Gate:
 
 
 def _new(scenario: ScenarioPlan, item: ItemResult, before: ItemResult | None) -> Iterator[NewFinding]:
-    if item.score is None or item.score >= (1 if before is None or before.score is None else before.score):
+    if item.points in (None, 1):
         return
-    (case,) = item.cases
-    for finding in case.findings or [Finding(problem=case.found, screenshot=next(iter(case.evidence), None))]:
+    (case,), earlier = item.cases, before.points if before else None
+    known = {str(finding) for each in (before.cases if before else ()) for finding in each.findings}
+    # An item that names no findings has only its score to go by.
+    whole = [Finding(problem=case.found, screenshot=next(iter(case.evidence), None))]
+    fell = (item.points or 0) < (float(item.state is State.SCORED) if earlier is None else earlier)
+    for finding in [each for each in case.findings if str(each) not in known] or whole * fell:
         reasons = [
             waiver.reason
             for waiver in scenario.waivers

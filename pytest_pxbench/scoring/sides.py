@@ -1,6 +1,6 @@
 """One cell of one run, as a side of a comparison."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -54,7 +54,8 @@ class Side:
                 current = study.fingerprint == self.scenario.fingerprint.digest
                 differences = [f"measured on {study.agent}"] * (not own) + ["on another fingerprint"] * (not current)
                 usable.append(((own, current, spread.sd), Sample(scores, False, spread, ", ".join(differences))))
-        return max(usable, key=lambda pair: pair[0])[1] if usable else Sample(scores)
+        sample = max(usable, key=lambda pair: pair[0])[1] if usable else Sample(scores)
+        return replace(sample, coarse=bool(self.scenario.task) and not finished)
 
     @property
     def dollars(self) -> float | None:

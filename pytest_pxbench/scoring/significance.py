@@ -20,10 +20,15 @@ class Sample:
     studied: Spread | None = None
     borrowed: str = ""
     """How the study differs from this cell."""
+    coarse: bool = False
+    """Pass or fail, where a few equal epochs are no sign that there is no noise."""
 
     @cached_property
     def sd(self) -> float:
-        return stdev(self.scores) if len(self.scores) > 1 else 0
+        count = len(self.scores)
+        # Laplace's rule: after n like outcomes, the other still has a chance of 1 in n + 2.
+        least = sqrt(count + 1) / (count + 2) * (self.coarse and not self.exact)
+        return max(stdev(self.scores), least) if count > 1 else 0
 
     @cached_property
     def floor(self) -> Floor | None:

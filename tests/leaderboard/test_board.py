@@ -98,6 +98,13 @@ def test_a_rumour_changes_no_score(project, tasks):
     assert plain.model_dump(exclude={"figures"}) == told.model_dump(exclude={"figures"})
 
 
+def test_a_rumour_takes_no_row_away(project):
+    rows = board(
+        project, "a,,architecture,86,official,,\n,m,swe_bench,93.9,official,,\na,x,swe_bench,99,rumor,,\n"
+    ).rows
+    assert [(row.model, row.legacy_arscore_proxy) for row in rows] == [("m", 80.754), ("x", None)]
+
+
 def test_rows_within_the_noise_share_a_rank_and_an_unavailable_one_takes_none(project):
     scores = {
         name: [mean - 0.02, mean, mean + 0.02] for name, mean in {"w": 0.95, "x": 0.72, "y": 0.69, "z": 0.3}.items()

@@ -35,6 +35,7 @@ def repository(project):
     project.write("scenarios/app/test_own.py", HEADER + OWN)
     project.write("scenarios/other/scenario.toml", SCENARIO)
     project.write(".gitignore", "run *\n__pycache__\n.pxbench\n")
+    project.write("app/README", "A folder that shares the scenario's name.")
     project.write(".env", "SECRET=1")
     git(project.path, "init -qb main", "add .", "commit -qm App")
     return project

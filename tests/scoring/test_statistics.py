@@ -49,3 +49,8 @@ def test_the_interval_is_welchs(first, second):
 def test_one_epoch_takes_its_noise_from_the_study(size, real):
     study = Spread(sd=SD, count=10, bootstrap=(0, 0), chi_square=(0, 0))
     assert decide([gap(Sample([0.5], studied=study), Sample([0.5 + size], studied=study))])[0].real is real
+
+
+@pytest.mark.parametrize(("epochs", "real"), [(2, False), (3, True)])
+def test_a_few_passes_against_a_few_failures_may_be_chance(epochs, real):
+    assert decide([gap(Sample([0] * epochs, coarse=True), Sample([1] * epochs, coarse=True))])[0].real is real
