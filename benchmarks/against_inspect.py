@@ -52,13 +52,16 @@ def main(python: str, *counts: str) -> None:
         project = Project(Path(name)).with_task(judged("works"))
         project.write("conftest.py", CONFTEST)
         project.write("peer.py", INSPECT)
-        # With an empty cache there is no Allure, and so no rendered report.
-        env = {
-            "OPENAI_API_KEY": KEYS["openai"],
-            "OPENAI_BASE_URL": f"{providers.url}/v1",
-            "PXBENCH_CACHE": f"{name}/cache",
-        }
-        ours = [sys.executable, "-m", "pytest", "-q", "--pxbench-agent=scripted", "--pxbench-sandbox=none"]
+        env = {"OPENAI_API_KEY": KEYS["openai"], "OPENAI_BASE_URL": f"{providers.url}/v1"}
+        ours = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-q",
+            "--pxbench-agent=scripted",
+            "--pxbench-sandbox=none",
+            "--pxbench-no-report",
+        ]
         ours += [f"--pxbench-judge=openai/judge-{name}" for name in "abc"]
         for count in counts or ("1", "500"):
             results = []

@@ -39,8 +39,7 @@ def idle(folder: Path) -> None:
 
 def growth(project: Project) -> None:
     """Resumes a run in which every case is filed, so that it only collects, aggregates and reports."""
-    env = {"PXBENCH_CACHE": str(project.path / "cache")}
-    first = RunFolder(project.with_task(ITEMS).run("--pxbench-agent=nop", env=env).folder).run()
+    first = RunFolder(project.with_task(ITEMS).run("--pxbench-agent=nop").folder).run()
     results = []
     for builds in (50, 500):
         folder, run = RunFolder(project.path / str(builds)), first.model_copy(update={"epochs": builds})
@@ -49,7 +48,7 @@ def growth(project: Project) -> None:
         folder.host_pack("tags").write_bytes(RunFolder(project.path / "run 1").host_pack("tags").read_bytes())
         for slot in run.slots():
             Case(state=State.SCORED, score=1, found=f"{slot.test_id()} holds. " * 4).save(folder.case_file(slot))
-        results.append(measure([*PYTEST, f"--pxbench-resume={folder.path}"], project.path, **env))
+        results.append(measure([*PYTEST, f"--pxbench-resume={folder.path}", "--pxbench-no-report"], project.path))
         print(f"{builds} builds: {results[-1][0]:.1f} s, {results[-1][1]:.0f} MiB")
     print("ratios: time {:.1f}, memory {:.1f}".format(*(large / small for small, large in zip(*results, strict=True))))
 

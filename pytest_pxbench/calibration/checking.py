@@ -70,6 +70,7 @@ class Checker:
         agents = [f"--pxbench-agent={agent}" for agent in (PROBED_HOST, *["reference"] * bool(self.reference))]
         with tempfile.TemporaryDirectory() as scratch:
             starting = [*agents, f"--pxbench-scenario={self.scenario.folder}", "--pxbench-judge=none", *UNCHECKED]
+            starting.append("--pxbench-no-report")
             for _ in range(2):  # The second tries errors again, so that a passing fault condemns no item.
                 run_pytest(Path(scratch), starting, pytest_options, quiet=True)
             cells = read_summary(RunFolder(Path(scratch))).cells

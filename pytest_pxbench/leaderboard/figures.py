@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.base import Record
-from pytest_pxbench.text import MAX_TEXT_BYTES, as_utf8, read_bytes
+from pytest_pxbench.text import MAX_TEXT_BYTES, as_utf8, printable, read_bytes
 
 COLUMNS = ("agent", "model", "metric", "value", "source", "url", "date")
 METRICS = ("architecture", "swe_bench", "terminal_bench", "availability")
@@ -81,7 +81,7 @@ def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str], bool]]:
             )
             try:
                 for row in reader:
-                    cells = [cell.strip() for cell in row] + [""] * (len(names) - len(row))
+                    cells = [" ".join(printable(cell).split()) for cell in row] + [""] * (len(names) - len(row))
                     if any(cells) and not cells[0].startswith("#") and [*map(key, cells)] != names:
                         named = dict(zip(names, cells, strict=False))
                         yield start + 1 + reader.line_num, named, len(row) > len(names) and any(cells[len(names) :])
@@ -116,7 +116,7 @@ def _figure(cells: dict[str, str], line: int) -> Figure:
 
 
 def _value(text: str) -> float:
-    if not (found := re.fullmatch(r"([-+]?\d*[.,]?\d+)\s*(%?)", text)):
+    if not (found := re.fullmatch(r"([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*(%?)", text)):
         raise ValueError(f"the value {text!r} is no number. Write it like 93.9")
     value = float(found[1].replace(",", "."))
     if not 0 <= value <= 100:

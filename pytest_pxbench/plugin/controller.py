@@ -132,8 +132,8 @@ class Controller:
                 file.write(folder.markdown_file.read_bytes())
         if theirs := getattr(self._config.option, "allure_report_dir", None):
             allure.merge_into(self._config.invocation_params.dir / theirs, folder)
-        interrupted = session.exitstatus == pytest.ExitCode.INTERRUPTED
-        self._report_line = "" if interrupted else render(folder) or f"Report: {self._short(folder.report)}"
+        if session.exitstatus != pytest.ExitCode.INTERRUPTED and not self._plan.options.no_report:
+            self._report_line = render(folder) or f"Report: {self._short(folder.report)}"
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:

@@ -55,6 +55,7 @@ def add_to(parser: pytest.Parser) -> None:
     strict = "Fail each item under its pass mark, where it would be xfailed."
     group.addoption("--pxbench-strict", action="store_true", help=strict)
     group.addoption("--pxbench-unchecked", action="store_true", help="Score every item, with no setup check first.")
+    group.addoption("--pxbench-no-report", action="store_true", help="Leave the page to `pxbench report`.")
     parser.addini(_key("strict"), strict, type="bool", default=False)
 
 
@@ -128,6 +129,7 @@ def read(config: pytest.Config) -> Options:
         gate=next(iter(given("gate")), "").lower() or None,
         auditors=tuple(given("auditor")),
         unchecked=config.getoption(_key("unchecked")),
+        no_report=config.getoption(_key("no-report")),
         workers=int(getattr(config.option, "numprocesses", None) or 0),
         shard=next(map(_shard, given("shard")), None),
         max_agents=int(number("max-agents", 1, 1000, int) or 8),

@@ -21,6 +21,7 @@ class Options:
     gate: str | None
     auditors: tuple[str, ...]
     unchecked: bool
+    no_report: bool
     workers: int
     shard: tuple[int, int] | None
     max_agents: int

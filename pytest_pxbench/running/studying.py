@@ -24,7 +24,7 @@ def run_studies(
     _set_aside(RunFolder(whole), RunFolder(out / "build"))
     again = [out / f"scoring-{number}" for number in range(2, rescorings + 1)]
     for folder in again:
-        run_pytest(folder, [f"--pxbench-rescore={out / 'build'}"], passed_on)
+        run_pytest(folder, [f"--pxbench-rescore={out / 'build'}", "--pxbench-no-report"], passed_on)
     return [whole, *again]
 
 

@@ -155,11 +155,12 @@ class Project:
             self.write(f"{name}/{file}", text)
         return f"--pxbench-agent=dir:{name}"
 
-    def start(self, *arguments, env=None):
+    def start(self, *arguments, env=None, report=False):
         self._runs += 1
         resumed = [argument.partition("=")[2] for argument in arguments if argument.startswith("--pxbench-resume=")]
         folder = Path(resumed[0]) if resumed else self.path / f"run {self._runs}"
         out = [] if resumed else [f"--pxbench-out={folder}"]
+        out += ["--pxbench-no-report"] * (not report)  # Rendering takes longer than most of these runs.
         process = subprocess.Popen(
             [sys.executable, "-m", "pytest", *out, *arguments],
             cwd=self.path,
@@ -171,8 +172,8 @@ class Project:
         )
         return process, folder
 
-    def run(self, *arguments, env=None, timeout=900):
-        process, folder = self.start(*arguments, env=env)
+    def run(self, *arguments, env=None, timeout=900, report=False):
+        process, folder = self.start(*arguments, env=env, report=report)
         with process:
             try:
                 output, _ = process.communicate(timeout=timeout)
