@@ -45,10 +45,19 @@ class Host:
         for name, content in added.items():
             vacant(workspace, name).write_bytes(content)
         git("init", "--quiet", "--template=", "--initial-branch=main", cwd=workspace)
-        git("config", "user.name", _AUTHOR["GIT_AUTHOR_NAME"], cwd=workspace)
-        git("config", "user.email", _AUTHOR["GIT_AUTHOR_EMAIL"], cwd=workspace)
+        with (workspace / ".git" / "config").open("a") as settings:
+            settings.write("[user]\n\tname = {GIT_AUTHOR_NAME}\n\temail = {GIT_AUTHOR_EMAIL}\n".format(**_AUTHOR))
         git("add", "--all", "--force", cwd=workspace)
-        git("commit", "--quiet", "--allow-empty", "--message=Initial commit", cwd=workspace, env=_AUTHOR)
+        git(
+            "-c",
+            "maintenance.auto=false",
+            "commit",
+            "--quiet",
+            "--allow-empty",
+            "--message=Initial commit",
+            cwd=workspace,
+            env=_AUTHOR,
+        )
         self.installed.copy_files_to(workspace)
         (workspace / ".git" / "info").mkdir(exist_ok=True)
         made = sorted([*self.installed.files, *self.installed.dependencies])

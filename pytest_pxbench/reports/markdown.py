@@ -8,7 +8,8 @@ from pytest_pxbench.reports import words
 from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.text import printable, redact
 
-_CHANGES = 10
+_CHANGES, _COMPARISONS = 10, 30
+"""GitHub drops a step's summary that is over 1 MB."""
 _ACTIVE = re.compile(r"[\\`*\[\]<>|~&$!#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _LINKING = re.compile(r"(?<=@)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
 
@@ -34,7 +35,7 @@ def _blocks(summary: Summary) -> Iterator[str]:
         yield f"**{'Holds' if gate.passed else 'Fails'}:** {text(gate.id)}. {text(gate.message)}"
         if gate.findings:
             yield "\n".join(f"- {text(line)}" for line in words.new_findings(gate))
-    for comparison in summary.comparisons:
+    for comparison in summary.comparisons[:_COMPARISONS]:
         yield text(words.verdict(comparison))
         if rows := [[c.name, words.figure(c.first), words.figure(c.second)] for c in comparison.items[:_CHANGES]]:
             changed = table(["Item", comparison.first, comparison.second], rows)

@@ -17,6 +17,8 @@ from pytest_pxbench.reports import words
 from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.text import printable, redact
 
+_COMPARISONS = 15
+
 
 def as_text(parts: Iterable[RenderableType], *, width: int, colour: bool) -> str:
     out = io.StringIO()
@@ -54,7 +56,9 @@ def closing(summary: Summary) -> Iterator[RenderableType]:
         yield from (plain(note, "dim") for note in words.notes(cells) if not summary.findings_only)
     if summary.comparisons:
         yield plain("Comparisons", "bold")
-        yield from (indented(words.verdict(comparison)) for comparison in summary.comparisons)
+        yield from (indented(words.verdict(comparison)) for comparison in summary.comparisons[:_COMPARISONS])
+        if len(summary.comparisons) > _COMPARISONS:
+            yield indented("For the rest, give this run to `pxbench compare`.")
     if summary.gates:
         yield plain("Gates", "bold")
         for gate in summary.gates:
