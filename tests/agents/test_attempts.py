@@ -74,7 +74,7 @@ def test_an_agent_that_pyproject_defines(project):
     assert (outcome.cell("careless")["mean"], "it could read a key" in outcome.output) == (None, True)
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_an_added_package_is_installed_from_an_allowed_registry_or_the_case_says_why_not(project, tmp_path):
     project.write("registry/left-pad", "padded")
     with Providers(handler=partial(SimpleHTTPRequestHandler, directory=project.path / "registry")) as registry:

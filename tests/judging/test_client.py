@@ -6,14 +6,17 @@ import pytest
 
 from pytest_pxbench import client
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.judging.purse import CALLS_AT_ONCE, Purse
-from pytest_pxbench.judging.roster import DEFAULTS
+from pytest_pxbench.judging.purse import Purse
 from pytest_pxbench.judging.tools import schemas
+from pytest_pxbench.providers import PROVIDERS
 from pytest_pxbench.records.cases import Usage
 from pytest_pxbench.records.folder import RunFolder
 from tests.support.processes import wait_until
 from tests.support.protocols import Says
 from tests.support.providers import Fails
+
+DEFAULTS = [f"{name}/{provider.default_model}" for name, provider in PROVIDERS.items()]
+CALLS_AT_ONCE = Purse.calls_at_once
 
 HELLO = [{"role": "user", "content": "Hello"}]
 

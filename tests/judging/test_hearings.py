@@ -178,6 +178,6 @@ def test_tools_reach_only_the_build_and_the_app(outcome):
     log = json.loads(next(outcome.folder.rglob("fenced_in/anthropic.json")).read_text())["log"]
     assert [call["result"][:30] for call in log[:3]] == [
         "Failed: That path leads out of",
-        "Failed: That path leads out of",
+        "Failed: The build has no such ",
         "Failed: Only the app can be op",
     ]

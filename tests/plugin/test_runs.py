@@ -57,6 +57,7 @@ def test_gates_junit_and_the_users_own_alluredir(project):
     assert cases["test_whole"].find("properties/property").attrib == {"name": "pxbench_score", "value": "1.00"}
     assert {result["name"]: result["status"] for result in outcome.allure(project.path / "theirs")} == {
         "test_theirs": "passed",
+        "1 gate failed": "failed",
         "0.50 · Half": "failed",
         "1.00 · Whole": "passed",
         "Composite 0.75, scope scripts": "failed",

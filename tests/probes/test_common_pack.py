@@ -99,6 +99,7 @@ def test_defects_of_look_words_and_access(tmp_path):
     assert (outcome.folder / finding["screenshot"]).stat().st_size > 1000
 
 
+@pytest.mark.sweep
 def test_defects_of_a_home_made_editor(tmp_path):
     outcome = score(tmp_path, SHODDY_EDITOR)
     assert outcome.losses() == {
@@ -136,15 +137,18 @@ def test_what_lies_behind_a_broken_create_is_not_attempted(tmp_path):
     assert "POST /api/tags answered 400" in outcome.items()["creating_works"]["cases"][0]["found"]
 
 
+@pytest.mark.sweep
 def test_a_page_that_a_failed_load_wipes(tmp_path):
     assert score(tmp_path, CRASHES_ON_FAILURE, "-k", "network_faults").losses() == {"page_survives_network_faults": 0.5}
 
 
+@pytest.mark.sweep
 def test_a_build_that_forgets_still_gets_credit_for_renaming(tmp_path):
     outcome = score(tmp_path, FORGETFUL, "-k", "creating or reload or renaming or deleting")
     assert outcome.losses() == {"survives_a_reload": 0}, outcome.output
 
 
+@pytest.mark.sweep
 def test_defects_of_detail(tmp_path):
     details = """
 styled(`.tags li button:last-child { position: relative; top: 6px }

@@ -42,6 +42,7 @@ def test_a_run_that_is_killed_at_any_moment_resumes_to_the_same_scores(study, un
     assert [attempts.count(epoch) for epoch in finished] == [1] * len(finished)
 
 
+@pytest.mark.sweep
 def test_two_processes_cannot_write_one_run(study):
     process, folder = study.start("--pxbench-agent=cmd:sleep 600")
     with process:

@@ -29,7 +29,7 @@ def test_reference_scores_the_same_in_every_sandbox_and_auto_prefers_docker(proj
         subprocess.run(diff, capture_output=True, text=True, check=False).stdout,
     )
     runs = [
-        project.run("--pxbench-agent=reference", f"--pxbench-sandbox={name}", env=engine.env)
+        project.run("--pxbench-agent=reference", "--pxbench-unchecked", f"--pxbench-sandbox={name}", env=engine.env)
         for name in ("auto", "bubblewrap", "none")
     ]
     assert "sandbox: docker" in runs[0].output

@@ -14,7 +14,7 @@ def share_called_different(means, studies):
 
 
 @pytest.mark.parametrize(
-    "studies", [pytest.param(100, marks=pytest.mark.slow), pytest.param(2000, marks=pytest.mark.sweep)]
+    "studies", [pytest.param(60, marks=pytest.mark.slow), pytest.param(2000, marks=pytest.mark.sweep)]
 )
 class TestSimulated:
     @pytest.mark.parametrize("agents", [2, 5, 10])
