@@ -86,10 +86,12 @@ def _with_rows_for(cells: dict[Name, Cells], figures: Sequence[Figure]) -> dict[
     for figure in figures:
         if figure.agent and figure.model and not any(figure.covers(*name) for name in cells):
             cells[figure.agent, figure.model] = {}
-    # An agent's figure and a model's that fit no row make rows together, as the legacy score has it.
+    # An agent's figure or a model's that fits no row is paired with the other kind, as the legacy score has it.
     unplaced = [figure for figure in figures if not any(figure.covers(*name) for name in cells)]
-    agents, models = ({key(name): name for f in unplaced if (name := getattr(f, part))} for part in ("agent", "model"))
-    return cells | {(a, m): {} for a in agents.values() or [""] for m in models.values() or [""] if a or m}
+    agents = {key(each.agent): each.agent for each in figures if each.agent and not each.model}
+    models = {key(each.model): each.model for each in figures if each.model and not each.agent}
+    pairs = [(agent, model) for agent in agents.values() or [""] for model in models.values() or [""] if agent or model]
+    return cells | {pair: {} for pair in pairs if any(each.covers(*pair) for each in unplaced)}
 
 
 def _name(side: Side, sides: Sequence[Side]) -> Name:

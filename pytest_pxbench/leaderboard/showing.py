@@ -72,8 +72,9 @@ def in_the_terminal(board: Board) -> Iterator[RenderableType]:
     first = [name for name in list(rows[0])[:_IN_THE_TERMINAL] if name in filled]
     yield table(first, ([row[name].shown for name in first] for row in rows))
     if rest := [name for name in filled if name not in first]:
+        rows = [row for row in rows if any(row[name].shown for name in rest)]
         yield table(
-            ["", *(f"{row.agent}\n{row.model}" for row in board.rows)],
+            ["", *(f"{row['Agent'].shown}\n{row['Model'].shown}" for row in rows)],
             ([name, *(row[name].shown for row in rows)] for name in rest),
         )
     yield from (f"{row.agent} {row.model}".strip() + f": {remark(row)}" for row in board.rows if remark(row))

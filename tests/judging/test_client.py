@@ -8,7 +8,7 @@ from pytest_pxbench import client
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.judging.purse import Purse
 from pytest_pxbench.judging.tools import schemas
-from pytest_pxbench.providers import PROVIDERS
+from pytest_pxbench.providers import PROVIDERS, facts
 from pytest_pxbench.records.cases import Usage
 from pytest_pxbench.records.folder import RunFolder
 from tests.support.processes import wait_until
@@ -49,14 +49,14 @@ def test_a_timeout_is_tried_again_and_then_is_an_error(providers, waits, model):
 @pytest.mark.parametrize("model", DEFAULTS)
 def test_cached_tokens_are_billed_at_their_own_price(providers, waits, model):
     providers.script = lambda asked: Says(text="Hi")
-    usage, price = client.Client(model).ask(HELLO, schemas()).usage, client.facts(model)
+    usage, price = client.Client(model).ask(HELLO, schemas()).usage, facts(model)
     bill = 1000 * price["input_cost_per_token"] + 4000 * price["cache_read_input_token_cost"]
     assert (usage.input_tokens, usage.cached_tokens, usage.output_tokens) == (5000, 4000, 100)
     assert usage.dollars == pytest.approx(bill + 100 * price["output_cost_per_token"])
 
 
 def test_an_unknown_price_is_not_zero(tmp_path):
-    ledger = RunFolder(tmp_path)
+    ledger = RunFolder(tmp_path).ledger
     ledger.add(Usage(turns=1, dollars=2))
     ledger.add(Usage(turns=1, dollars=None))
     assert ledger.total() == Usage(turns=2, dollars=None)
