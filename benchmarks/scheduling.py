@@ -60,7 +60,7 @@ def main() -> None:
             f"--pxbench-epochs={BUILDS}",
             f"-n{WORKERS}",
         ]
-        command += [f"--pxbench-max-agents={BUILDS}", f"--pxbench-max-calls={WORKERS}"]
+        command += [f"--pxbench-max-agents={BUILDS}", f"--pxbench-max-calls={WORKERS}", "--pxbench-no-report"]
         for scheduler, stock in (("ours", ""), ("xdist's --dist load", "1")):
             seconds, _ = measure(command, project.path, STOCK=stock, **providers.env)
             print(

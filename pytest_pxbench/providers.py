@@ -1,5 +1,6 @@
 """The three providers: their keys, addresses, default models and prices."""
 
+import gc
 import os
 from collections.abc import Mapping
 from contextlib import suppress
@@ -73,8 +74,15 @@ def litellm() -> ModuleType:
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
     os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
     os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-    import litellm
-
+    # Its objects last as long as the process, and walking them costs seconds, at import and again at exit.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        import litellm
+    finally:
+        gc.freeze()
+        if collecting:
+            gc.enable()
     litellm.suppress_debug_info = True
     return litellm
 

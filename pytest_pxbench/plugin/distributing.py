@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from pytest_pxbench.plugin.scheduling import Lane, Pause, Scheduler
+from pytest_pxbench.providers import litellm
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.workshop import Workshop
 
@@ -21,6 +22,11 @@ def has_remote_workers(config: pytest.Config) -> bool:
 class Dispatch:
     def __init__(self, config: pytest.Config, plan: Plan, workshop: Workshop) -> None:
         self._config, self._plan, self._workshop = config, plan, workshop
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self) -> None:
+        if self._plan.run.judges:
+            litellm()  # Later it would share the cores with every worker, and hold up the first agent.
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_newgateway(self, gateway: Any) -> None:
@@ -81,8 +87,13 @@ class Dispatch:
 class Pausing:
     """A worker's side of the scheduler."""
 
+    def __init__(self, *, judging: bool) -> None:
+        self._judging = judging
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        if self._judging and not session.config.option.collectonly:
+            litellm()  # It takes seconds, and no build is ready yet.
         session.items.append(Pause.from_parent(session, name="pause"))
         try:
             return (yield)

@@ -54,7 +54,7 @@ def start(config: pytest.Config) -> None:
             run, folder = Run.model_validate_json(handover["run"]), RunFolder(Path(handover["folder"]))
             scratch = Path(handover["scratch"])
             cwd = Path(handover["cwd"])
-            config.pluginmanager.register(Pausing(), "pxbench-pausing")
+            config.pluginmanager.register(Pausing(judging=bool(run.judges)), "pxbench-pausing")
             load = Base(*map(Path, handover["base"])).load if handover["base"] else load_scenario
             scenarios = {plan.name: load(plan.source, cwd) for plan in run.scenarios}
             sandbox = Tracked(choose(run.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=False))
