@@ -46,6 +46,11 @@ def read_text(path: Path, what: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def variables() -> dict[str, str]:
+    """Our environment. Any thread may ask, although pytest sets and removes a variable around every test."""
+    return {name: value for name in list(os.environ) if (value := os.environ.get(name)) is not None}
+
+
 def keep_secret(variable: str) -> None:
     """Take that variable for a key, whatever it is called."""
     _named_secrets.add(variable)
@@ -53,13 +58,13 @@ def keep_secret(variable: str) -> None:
 
 def keys() -> dict[str, str]:
     """Providers' keys and hosts' tokens, by variable."""
-    named = (name for name in os.environ if name.endswith("API_KEY") or name in _named_secrets)
-    return {name: value for name in named if len(value := os.environ[name].strip()) >= 8}
+    named = (name for name in list(os.environ) if name.endswith("API_KEY") or name in _named_secrets)
+    return {name: value for name in named if len(value := os.environ.get(name, "").strip()) >= 8}
 
 
 def redact(text: str) -> str:
     """Blank out the value of every key and token in our environment, as it is and as JSON writes it."""
-    others = {name: value for name, value in os.environ.items() if len(value) >= 12 and _SECRET_NAME.search(name)}
+    others = {name: value for name, value in variables().items() if len(value) >= 12 and _SECRET_NAME.search(name)}
     for name, value in (others | keys()).items():
         for spelling in (value, json.dumps(value, ensure_ascii=False)[1:-1]):
             text = text.replace(spelling, f"[redacted {name}]")

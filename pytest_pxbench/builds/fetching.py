@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
+from pytest_pxbench import text
 from pytest_pxbench.builds.git import GitError, ask, git
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.scenario.loading import Scenario
@@ -58,7 +59,7 @@ def fetch_host(scenario: Scenario) -> str:
 
 def _access(scenario: Scenario, url: str) -> dict[str, str]:
     """The token travels in variables: never in a command line, a URL or a file."""
-    kept = {name: value for name, value in os.environ.items() if name.startswith(("GIT_SSH", "GIT_SSL"))}
+    kept = {name: value for name, value in text.variables().items() if name.startswith(("GIT_SSH", "GIT_SSL"))}
     env, variable = kept | {"GIT_TERMINAL_PROMPT": "0"}, scenario.settings.host.token_env
     if not variable:
         return env

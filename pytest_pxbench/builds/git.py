@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from pytest_pxbench import text
 from pytest_pxbench.errors import NotMeasured, Refusal
 
 _PLAIN = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "XDG_CONFIG_HOME": os.devnull}
@@ -22,7 +23,7 @@ def git(
     users_settings: bool = False,
 ) -> bytes:
     # Under a git hook, GIT_DIR and its kin would point every call at the user's repository.
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    inherited = {name: value for name, value in text.variables().items() if not name.startswith("GIT_")}
     try:
         done = subprocess.run(
             ["git", *arguments],

@@ -1,11 +1,11 @@
 """A run that a command, or another run, makes in a pytest of its own."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from pytest_pxbench import text
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.running.publishing import read_summary
@@ -30,7 +30,7 @@ def run_pytest(out: Path, starting: Sequence[str], passed_on: Sequence[str], *, 
         [sys.executable, "-m", "pytest", "-q", *blanked, *starting, *passed_on],
         stdout=subprocess.PIPE if quiet else sys.stderr,
         stderr=subprocess.STDOUT,
-        env={name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON},
+        env={name: value for name, value in text.variables().items() if name not in _NOT_PASSED_ON},
         check=False,
     )
     if done.returncode not in (0, 1, INCOMPLETE) or not folder.run_file.exists():

@@ -1,7 +1,8 @@
 """The user's variables that say how to reach a package registry."""
 
-import os
 from pathlib import Path
+
+from pytest_pxbench import text
 
 _PREFIXES = ("NPM_CONFIG_", "PIP_", "UV_", "SSL_CERT_")
 _CERTIFICATES = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "PIP_CERT", "NPM_CONFIG_CAFILE")
@@ -12,7 +13,7 @@ def variables() -> dict[str, str]:
     """For commands that the user wrote. They may hold a registry's password."""
     return {
         name: value
-        for name, value in os.environ.items()
+        for name, value in text.variables().items()
         if name.upper().startswith((*_PREFIXES, *_CERTIFICATES)) or name.upper().endswith("_PROXY")
     }
 
@@ -21,12 +22,12 @@ def public_variables() -> dict[str, str]:
     """For an agent, and for what it wrote."""
     return {
         name: value
-        for name, value in os.environ.items()
+        for name, value in text.variables().items()
         if name.upper() in _CERTIFICATES or (name.upper() in _ADDRESSES and "@" not in value)
     }
 
 
 def certificates() -> list[Path]:
     """The files that those variables name."""
-    named = {Path(value) for name, value in os.environ.items() if name.upper() in _CERTIFICATES}
+    named = {Path(value) for name, value in text.variables().items() if name.upper() in _CERTIFICATES}
     return sorted(path for path in named if path.is_absolute() and path.is_file())
