@@ -58,7 +58,7 @@ def test_a_random_agent_has_noise_and_its_scorer_none(project):
     assert (floor["source"], floor["provisional"]) == ("study", "")
 
 
-@pytest.mark.slow
+@pytest.mark.sweep
 def test_an_item_that_counts_rows_is_a_determinism_defect(project):
     project.with_scenario(COUNTS_ROWS, flows=())
     rows = "for (let n = Math.random() * 900; n > 0; n--) notes.append(make('li', { hidden: true }));"

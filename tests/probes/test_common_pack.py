@@ -114,6 +114,7 @@ def test_defects_of_a_home_made_editor(tmp_path):
     }, outcome.output
 
 
+@pytest.mark.sweep
 def test_defects_of_plumbing(tmp_path):
     outcome = score(tmp_path, SHODDY_PLUMBING)
     assert outcome.losses() == {

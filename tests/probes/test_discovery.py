@@ -98,6 +98,7 @@ def test_doing_nothing_earns_nothing_and_a_build_that_does_not_boot_scores_zero(
     assert "no database" in (outcome.folder / case["evidence"][0]).read_text()
 
 
+@pytest.mark.sweep
 def test_what_cannot_be_reached_is_an_error_until_the_scenario_gives_the_steps(project):
     project.with_scenario(ONE_SCRIPT)
     first = project.run(project.build("hidden", HIDDEN))
@@ -158,6 +159,7 @@ def test_a_list_that_comes_with_entries_needs_no_empty_state(project):
     assert outcome.items()["has_an_empty_state"]["score"] == 1, outcome.output
 
 
+@pytest.mark.sweep
 def test_a_blank_app_scores_zero_but_one_that_is_slow_to_draw_is_waited_for(project):
     project.with_scenario(ONE_SCRIPT)
     slow = """

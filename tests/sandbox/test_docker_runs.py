@@ -14,6 +14,7 @@ from tests.support.repository import TOKEN, private_host
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.sweep
 def test_reference_scores_the_same_in_every_sandbox_and_auto_prefers_docker(project, engine):
     project.with_scenario(ONE_SCRIPT + FROM_FILES, flows=["create"])
     diff = [

@@ -1,4 +1,4 @@
-"""The bundled scenarios against their labels. The suite runs a sample, and `make verify` the rest."""
+"""The bundled scenarios against their labels. `make verify` runs these."""
 
 import pytest
 
@@ -25,6 +25,7 @@ def score(path, scenario, agent, *more):
     return outcome
 
 
+@pytest.mark.sweep
 def test_a_sample_on_the_react_host(tmp_path):
     outcome = score(tmp_path, "saved-views", "reference:no-confirmation", "-k", "creating_works or confirmed")
     assert outcome.losses() == {"loss_is_confirmed_or_undoable": 0}, outcome.output
