@@ -19,7 +19,7 @@ from pytest_pxbench.builds.relay import Exchange
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.steps import Step
 
-DESKTOP_WIDTH, HEIGHT = 1280, 800
+DESKTOP_WIDTH, PHONE_WIDTH, HEIGHT = 1280, 375, 800
 PATIENCE_SECONDS = 20
 """A request that is open for longer is taken for a long poll, and not waited for again."""
 FROZEN_SECONDS = 120

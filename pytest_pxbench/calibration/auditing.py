@@ -49,7 +49,7 @@ def audit_run(
 
     def work(scenario: ScenarioPlan, name: str, build: BuildResult, label: str) -> bool:
         try:
-            _audit(folder, scenario, BuildFolder(folder.path / "builds" / name), build, label, auditors[label])
+            _audit(folder, scenario, folder.build(name), build, label, auditors[label])
         except NotMeasured as error:
             say(f"{name}: the audit by {label} failed. {error}")
             return False

@@ -10,7 +10,7 @@ from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.audits import Review
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.cases import State
-from pytest_pxbench.records.folder import BuildFolder, RunFolder
+from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.summary import BuildResult, Summary
 from pytest_pxbench.scenario import known_answers
 from pytest_pxbench.scoring.second_opinions import as_reviewed, builds_of
@@ -47,7 +47,7 @@ def decide(
         raise Refusal(
             f"A review needs {needs.get(wrong, f'its {wrong}, of at most a page')}. Nothing was recorded."
         ) from None
-    BuildFolder(folder.path / "builds" / name).add_review(review)
+    folder.build(name).add_review(review)
     return review
 
 
@@ -74,7 +74,7 @@ def save_known_answer(folder: RunFolder, summary: Summary, build: str | None, na
         *(f"{_quoted(item.id)} = {item.points}" for item in settled if item.points is not None),
     ]
     before = read_text(labels, "list of known answers").rstrip() + "\n\n" if labels.exists() else ""
-    write_whole(patch, BuildFolder(folder.path / "builds" / own).patch.read_bytes())
+    write_whole(patch, folder.build(own).patch.read_bytes())
     write_whole(labels, (before + "\n".join(entry) + "\n").encode())
     return patch
 

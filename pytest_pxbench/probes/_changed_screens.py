@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, StepFailed, Tab
+from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH, StepFailed, Tab
 from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.probes import _keyboard
 from pytest_pxbench.probes._blame import Blame, blames
@@ -12,7 +12,6 @@ from pytest_pxbench.probes._inspection import look_over
 from pytest_pxbench.probes._scene import Scene
 from pytest_pxbench.records.steps import Steps
 
-PHONE = 375
 Sighting = tuple[tuple[object, ...], Tab, list[Blame]]
 
 
@@ -52,9 +51,9 @@ class ChangedScreens:
         if targets:
             yield steps, tab, _keyboard.tab_through(tab, list(reversed(targets.values())))
         if not covered:  # A popover keeps the place that it was given on the wide screen.
-            tab.resize(PHONE)
+            tab.resize(PHONE_WIDTH)
             tab.look()
-            yield (*steps, f"Make the window {PHONE} px wide"), tab, blames(tab, "offScreen")
+            yield (*steps, f"Make the window {PHONE_WIDTH} px wide"), tab, blames(tab, "offScreen")
             tab.resize(DESKTOP_WIDTH)
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, StepFailed, Tab
+from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH, StepFailed, Tab
 from pytest_pxbench.browser.view import TARGET, View
 from pytest_pxbench.discovery.creating import retyped
 from pytest_pxbench.discovery.forms import forms_in
@@ -10,7 +10,6 @@ from pytest_pxbench.discovery.verdict import working_flow
 from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.probes import _faults
 from pytest_pxbench.probes._blame import Blame, blame, blames
-from pytest_pxbench.probes._changed_screens import PHONE
 from pytest_pxbench.probes._intent import replayed
 from pytest_pxbench.probes._scene import Measurement, Scene, by_count, fails, holds, probe
 from pytest_pxbench.probes._survey import survey_of
@@ -46,7 +45,7 @@ def overflow(scene: Scene, width: int = 375) -> Measurement:
             walker.tab.resize(DESKTOP_WIDTH)
             walker.lose_place()
     fits = f"At {width} px, {counted(len(scene.found.surfaces), 'new surface')} fit and keep their controls."
-    if scene.pull_request and width == PHONE and not findings:
+    if scene.pull_request and width == PHONE_WIDTH and not findings:
         return by_count(survey_of(scene).findings(["overflow"]), fits, pictures)
     return by_count(list(findings.values()), fits, pictures)
 

@@ -129,7 +129,7 @@ class RunFolder:
     def host_pack(self, scenario: str) -> Path:
         return self.path / "hosts" / f"{scenario}.pack"
 
-    def build(self, build: BuildId) -> BuildFolder:
+    def build(self, build: BuildId | str) -> BuildFolder:
         return BuildFolder(self.path / "builds" / str(build))
 
     def case_file(self, slot: Slot) -> Path:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from playwright.sync_api import FloatRect
 
 from pytest_pxbench.browser.stage import Stage
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, StepFailed
+from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH, StepFailed
 from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.records.feature import FeatureMap, Surface
@@ -14,7 +14,7 @@ from pytest_pxbench.records.screens import Gallery, Screen
 from pytest_pxbench.records.steps import Steps
 
 MOST_SCREENS = 12
-_PHONE, _TALLEST = 375, 1600
+_TALLEST = 1600
 
 
 def photograph(stage: Stage, host_stage: Stage, found: FeatureMap, baseline: Baseline, folder: RunFolder) -> Gallery:
@@ -56,7 +56,7 @@ def _both_widths(walker: Walker, steps: Steps, folder: RunFolder) -> tuple[str, 
 
     walker.at(steps)
     desktop = picture()
-    walker.tab.resize(_PHONE)
+    walker.tab.resize(PHONE_WIDTH)
     phone = picture()
     walker.tab.resize(DESKTOP_WIDTH)
     walker.lose_place()
