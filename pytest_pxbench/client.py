@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.providers import has_price, litellm, retry_after
+from pytest_pxbench.providers import PROVIDERS, has_price, litellm, retry_after
 from pytest_pxbench.records.cases import Usage
-from pytest_pxbench.text import clip, redact
+from pytest_pxbench.redaction import is_placeholder, redact
+from pytest_pxbench.text import clip, well_formed_json
 
 Message = dict[str, Any]
 TRIES = 5
@@ -46,8 +47,9 @@ class Client:
         cache_key: str | None = None,
         turn: Callable[[], AbstractContextManager[object]] = nullcontext,
         timeout: float = 180,
+        tries: int = TRIES,
     ) -> None:
-        self._model, self._turn, self._timeout = model, turn, timeout
+        self._model, self._turn, self._timeout, self._tries = model, turn, timeout, tries
         # No temperature or tool_choice: reasoning models reject them.
         self._options: dict[str, object] = {"max_tokens": _MAX_OUTPUT_TOKENS}
         if cache_key and model.startswith("openai/"):
@@ -69,7 +71,7 @@ class Client:
         response = litellm().completion(
             model=self._model,
             messages=messages,
-            tools=tools,
+            tools=tools or None,
             timeout=self._timeout,
             max_retries=0,
             drop_params=True,
@@ -93,7 +95,7 @@ class Client:
         last = response.choices[-1]
         # For Gemini, litellm reports any reply that has a call as finished.
         native = (getattr(last, "provider_specific_fields", None) or {}).get("native_finish_reason")
-        return Reply(message, "length" if native == "MAX_TOKENS" else last.finish_reason, usage)
+        return Reply(well_formed_json(message), "length" if native == "MAX_TOKENS" else last.finish_reason, usage)
 
     def _price(self, response: Any) -> float | None:
         if not has_price(self._model) or not response.usage.prompt_tokens:
@@ -114,12 +116,30 @@ class Client:
                     del self._options[option]
                     return 0
         passing = status in (408, 409, 429) or status >= 500
-        if not passing or "insufficient_quota" in text or tries >= TRIES:
+        if not passing or "insufficient_quota" in text or tries >= self._tries:
             raise NotMeasured(cause) from None
         wait = _retry_after(error)
         if wait is not None and wait > LONGEST_WAIT:
             raise NotMeasured(f"It asks us to wait {wait:.0f} seconds. {cause}") from None
         return wait if wait is not None else 2 ** (tries - 1) * random.uniform(0.5, 1)
+
+
+def default_models() -> list[str]:
+    """The default model of each provider whose key is set.
+
+    A placeholder key is usually meant for a local server and another program, so it counts only if the model answers.
+    """
+    models = {f"{name}/{provider.default_model}": provider.key for name, provider in PROVIDERS.items()}
+    return [model for model, key in models.items() if key and (not is_placeholder(key) or _answers(model))]
+
+
+def _answers(model: str) -> bool:
+    question = {"role": "user", "content": "This is a connection check. Answer: ok"}
+    try:
+        Client(model, timeout=30, tries=1).ask([question], [])
+    except NotMeasured:
+        return False
+    return True
 
 
 def _retry_after(error: Exception) -> float | None:

@@ -11,6 +11,8 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from pytest_pxbench.redaction import is_placeholder
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -26,7 +28,9 @@ class Provider:
 
     @property
     def key(self) -> str:
-        return next(filter(None, (os.environ.get(name, "").strip() for name in self.key_variables)), "")
+        """Empty if none is set. A placeholder counts only with a base URL of the user's own."""
+        given = filter(None, (os.environ.get(name, "").strip() for name in self.key_variables))
+        return next((key for key in given if self.base != self.default_base or not is_placeholder(key)), "")
 
     @property
     def version(self) -> str:

@@ -2,16 +2,15 @@
 
 import codecs
 import hashlib
-import json
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 from pytest_pxbench.errors import Refusal
 
 MAX_TEXT_BYTES = 1_000_000
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
-_named_secrets: set[str] = set()
+MAX_JSON_DEPTH = 100
 _CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -51,33 +50,25 @@ def variables() -> dict[str, str]:
     return {name: value for name in list(os.environ) if (value := os.environ.get(name)) is not None}
 
 
-def keep_secret(variable: str) -> None:
-    """Take that variable for a key, whatever it is called."""
-    _named_secrets.add(variable)
+def well_formed(text: str) -> str:
+    """Text that can be encoded. JavaScript and JSON can hold half of an emoji, which UTF-8 cannot."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def keys() -> dict[str, str]:
-    """Providers' keys and hosts' tokens, by variable."""
-    named = (name for name in list(os.environ) if name.endswith("API_KEY") or name in _named_secrets)
-    return {name: value for name in named if len(value := os.environ.get(name, "").strip()) >= 8}
-
-
-def redact(text: str) -> str:
-    """Blank out the value of every key and token in our environment, as it is and as JSON writes it."""
-    others = {name: value for name, value in variables().items() if len(value) >= 12 and _SECRET_NAME.search(name)}
-    for name, value in (others | keys()).items():
-        for spelling in (value, json.dumps(value, ensure_ascii=False)[1:-1]):
-            text = text.replace(spelling, f"[redacted {name}]")
-    return text
-
-
-def is_redacted(text: str) -> bool:
-    return "[redacted " in text
+def well_formed_json(value: Any, depth: int = 0) -> Any:
+    """Parsed JSON that can be written and read again: well-formed texts, and no deeper than parsers go."""
+    if isinstance(value, dict | list) and depth == MAX_JSON_DEPTH:
+        return "[nested too deeply]"
+    if isinstance(value, dict):
+        return {well_formed(name): well_formed_json(inner, depth + 1) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [well_formed_json(inner, depth + 1) for inner in value]
+    return well_formed(value) if isinstance(value, str) else value
 
 
 def printable(text: str) -> str:
-    """Text that cannot move a terminal's cursor or change its colours."""
-    return _CONTROL.sub("", text)
+    """Text that a terminal can show, and that cannot move its cursor or change its colours."""
+    return _CONTROL.sub("", well_formed(text))
 
 
 def clip(text: str, limit: int) -> str:
@@ -95,7 +86,7 @@ def slug(text: str) -> str:
 
 
 def digest(*parts: str | bytes) -> str:
-    hashes = (hashlib.sha256(p.encode() if isinstance(p, str) else p).digest() for p in parts)
+    hashes = (hashlib.sha256(p.encode(errors="surrogatepass") if isinstance(p, str) else p).digest() for p in parts)
     return hashlib.sha256(b"".join(hashes)).hexdigest()[:16]
 
 

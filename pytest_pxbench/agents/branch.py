@@ -1,5 +1,7 @@
 """`git:REF`: a branch, scored against its merge base."""
 
+import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +11,8 @@ from pytest_pxbench.builds.sources import Sources
 from pytest_pxbench.errors import Refusal
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_TARGET_VARIABLES = {"GITHUB_BASE_REF": "GITHUB_WORKSPACE", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "CI_PROJECT_DIR"}
+"""Each variable that names a pull request's target, with the one that names the job's checkout."""
 _DEEPEN = (
     "This clone is shallow, so run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, "
     "or give actions/checkout `fetch-depth: 0`."
@@ -28,7 +32,7 @@ class Branch(FinishedWork):
         """The commit that is the host for this build."""
         base, _, ref = self.revisions.rpartition("...")
         commit = self._commit(folder, ref)
-        base = base or self._default_branch(folder)
+        base = base or self._target_branch(folder) or self._default_branch(folder)
         common = ask(folder, "merge-base", self._commit(folder, base), commit)
         if not common:
             raise self._refusal(folder, f"{ref} and {base} share no commit here.", "Name a base: git:BASE...REF")
@@ -42,6 +46,21 @@ class Branch(FinishedWork):
         if commit := ask(folder, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"):
             return commit
         raise self._refusal(folder, f"{folder} has no revision {ref!r}.", "Correct it, or `git fetch` it.")
+
+    def _target_branch(self, folder: Path) -> str | None:
+        """The branch that the CI job's pull request would be merged into."""
+        for variable, checkout in _TARGET_VARIABLES.items():
+            name = os.environ.get(variable, "").strip()
+            # A job may score a repository other than its own, which that branch says nothing about.
+            if not name or not folder.resolve().is_relative_to(Path(os.environ.get(checkout) or "/").resolve()):
+                continue
+            for ref in (f"refs/remotes/origin/{name}", f"refs/heads/{name}"):
+                if ask(folder, "rev-parse", "--verify", ref):
+                    return ref
+            fetch = shlex.join(["git", "fetch", "origin", f"+refs/heads/{name}:refs/remotes/origin/{name}"])
+            cause = f"{variable} says that the pull request goes into {name}, which this clone lacks."
+            raise self._refusal(folder, cause, f"Run `{fetch}`, or name a base: git:BASE...REF")
+        return None
 
     def _default_branch(self, folder: Path) -> str:
         for name in _DEFAULT_BRANCHES:

@@ -11,7 +11,8 @@ from pytest_pxbench.agents.definitions import Definition, read_definitions
 from pytest_pxbench.agents.finished import FinishedWork, Folder, Nop, Patch, Reference
 from pytest_pxbench.agents.programs import PROGRAMS
 from pytest_pxbench.errors import Refusal, suggest
-from pytest_pxbench.records.runs import AgentPlan
+from pytest_pxbench.records.runs import FINISHED_KINDS, AgentPlan
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.text import digest, slug
 
 Maker = Agent | Defined | FinishedWork
@@ -26,7 +27,7 @@ def plan_agents(specs: Sequence[str]) -> tuple[AgentPlan, ...]:
         if specs.count(spec) > 1:
             raise Refusal(f"The agent {spec!r} is given twice. To repeat it, use --pxbench-epochs.")
         kind, argument = _split(spec)
-        if argument and kind == "cmd":
+        if argument and (kind == "cmd" or _holds_a_secret(kind, argument)):
             argument = digest(argument)[:6]
         elif argument and kind in ("dir", "patch"):
             argument = Path(argument).stem
@@ -63,6 +64,11 @@ def make_agent(spec: str, registered: Mapping[str, AgentFactory], cwd: Path) -> 
     known = ["nop", "reference", *(f"{name}:{what}" for name, what in _ARGUMENTS.items())]
     known += {*by_name, *defined, *PROGRAMS}
     raise Refusal(f"There is no agent {spec!r}. {suggest(kind, known)}")
+
+
+def _holds_a_secret(kind: str, argument: str) -> bool:
+    """A label becomes a folder's name, which cannot be redacted."""
+    return kind not in (*FINISHED_KINDS, *PROGRAMS) and redact(argument) != argument
 
 
 def _split(spec: str) -> tuple[str, str | None]:

@@ -48,8 +48,13 @@ class Stage:
     @contextmanager
     def fresh(self) -> Iterator[Tab]:
         """A signed-in tab on a new copy of the app."""
-        with self.launcher.boot() as app, closing(self.tab(app)) as tab:
-            yield tab
+        with self.launcher.boot() as app:
+            try:
+                with closing(self.tab(app)) as tab:
+                    yield tab
+            except Exception:
+                app.require_alive()  # A blank page or a missing control says nothing of an app that was killed.
+                raise
             app.require_alive()
 
     def tab(self, app: App, context: BrowserContext | None = None) -> Tab:

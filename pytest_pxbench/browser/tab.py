@@ -18,6 +18,8 @@ from pytest_pxbench.builds.app import App
 from pytest_pxbench.builds.relay import Exchange
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.steps import Step
+from pytest_pxbench.redaction import redact
+from pytest_pxbench.text import well_formed, well_formed_json
 
 DESKTOP_WIDTH, PHONE_WIDTH, HEIGHT = 1280, 375, 800
 PATIENCE_SECONDS = 20
@@ -130,7 +132,7 @@ class Tab:
         self.page.on("requestfailed", self._ended)
         self.page.on("framenavigated", self._arrived)
         self.page.on("dialog", self._asked)
-        self.page.on("pageerror", lambda error: self._effect.exceptions.append(error.message))
+        self.page.on("pageerror", lambda error: self._effect.exceptions.append(redact(well_formed(error.message))))
         self.page.on("download", self._opened)
         self.page.on("filechooser", self._opened)
         self.page.on("popup", self._opened)
@@ -147,7 +149,8 @@ class Tab:
     def call(self, function: str, *arguments: object) -> Any:
         """Call one of the page scripts' functions."""
         with self._watched():
-            return self.page.evaluate("([name, values]) => __px[name](...values)", [function, arguments])
+            answer = self.page.evaluate("([name, values]) => __px[name](...values)", [function, arguments])
+        return well_formed_json(answer)
 
     @contextlib.contextmanager
     def _watched(self) -> Iterator[None]:
@@ -168,7 +171,7 @@ class Tab:
 
     def look(self, *, again: bool = False) -> View:
         if self._view is None or again:
-            self._view = View.model_validate_json(self.call("look").encode(errors="replace"))
+            self._view = View.model_validate_json(self.call("look"))
         return self._view
 
     def walk(self, steps: Iterable[Step]) -> Effect:
@@ -267,6 +270,8 @@ class Tab:
             assert element
             if step.action == "fill":
                 element.fill(step.value, force=True)
+            elif (index := self.call("optionIndex", control.id, step.value)) >= 0:
+                element.select_option(index=index, force=True)
             else:
                 element.select_option(label=step.value, force=True)
             return
@@ -306,7 +311,7 @@ class Tab:
 
     def _asked(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":
-            self._effect.dialogs.append((dialog.type, dialog.message))
+            self._effect.dialogs.append((dialog.type, well_formed(dialog.message)))
         with contextlib.suppress(Error):
             if dialog.type == "prompt":
                 dialog.accept(self._answer) if self._answer else dialog.dismiss()

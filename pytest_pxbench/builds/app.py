@@ -22,10 +22,15 @@ from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import tail
 
 BOOT_SECONDS = 120
+_NO_ANSWER = "did not answer"
 
 
 class WontRun(NotMeasured):
     """The app itself failed to compile or start."""
+
+
+class BootTimedOut(WontRun):
+    """It neither answered nor exited, which a busy machine can cause."""
 
 
 class Compiled(Record):
@@ -92,7 +97,8 @@ class App:
             stack.callback(process.stop)
             if problem := _await_ready(process, port, shown, settings.ready):
                 process.stop()
-                raise WontRun(f"`{settings.start}` {problem}:\n{tail(job.log)}")
+                kind = BootTimedOut if problem.startswith(_NO_ANSWER) else WontRun
+                raise kind(f"`{settings.start}` {problem}:\n{tail(job.log)}")
             self.relay = stack.enter_context(closing(Relay(lambda asked: process.connect(ports[asked]), shown, ports)))
             self.url = self.relay.url
             self._resources = stack.pop_all()
@@ -100,7 +106,7 @@ class App:
     def require_alive(self) -> None:
         """An app that crashes is scored for it. One that is killed may be the machine's doing."""
         if (status := self._process.wait(0)) is not None and was_cut_short(status):
-            raise NotMeasured("The app was killed while it was in use, perhaps for lack of memory.")
+            raise NotMeasured(f"The app {failure(status)} while it was in use, perhaps for lack of memory.")
 
     def close(self) -> None:
         self._resources.close()
@@ -140,9 +146,9 @@ def _await_ready(process: Process, port: int, shown: int, address: str) -> str |
         # Status 0 may be a launcher that left its server in the background.
         if status := process.wait(0.015):
             if was_cut_short(status):
-                raise NotMeasured("The app was killed as it started, perhaps for lack of memory.")
+                raise NotMeasured(f"The app {failure(status)} as it started, perhaps for lack of memory.")
             return f"{failure(status)} before it listened on $PORT"
         if status == 0:
             deadline = min(deadline, time.monotonic() + 5)
             time.sleep(0.015)
-    return f"did not answer {address} on $PORT"
+    return f"{_NO_ANSWER} {address} on $PORT"

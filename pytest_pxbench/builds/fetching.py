@@ -10,8 +10,8 @@ from filelock import FileLock
 from pytest_pxbench import text
 from pytest_pxbench.builds.git import GitError, ask, git
 from pytest_pxbench.errors import Refusal
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.scenario.loading import Scenario
-from pytest_pxbench.text import redact
 
 
 def fetch_host(scenario: Scenario) -> str:

@@ -33,6 +33,8 @@ def git(
             capture_output=True,
             timeout=300,
             check=False,
+            # Ctrl-C must not end the freezing of paid work. The user's own git may need the terminal.
+            start_new_session=not users_settings,
         )
     except FileNotFoundError:
         raise Refusal("git is not installed, and builds are frozen with it. Install git.") from None

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import digest, tail
 
 COMMAND_SECONDS = 1200
+BUSY_SHARE = 0.25
+"""A timeout is the build's fault only if the untouched host needs less than this share of the same limit."""
 
 
 @dataclass(frozen=True)
@@ -76,10 +79,18 @@ def install(tree: str, vault: Vault, settings: HostSettings, sandbox: Sandbox, p
     return Installed(folder, dependencies, frozenset(files - set(vault.files(tree))))
 
 
+def ending_signal(status: int) -> signal.Signals | None:
+    """The signal that ended a process, as Python reports it or as a shell does."""
+    number = -status if status < 0 else status - 128
+    return signal.Signals(number) if number in set(signal.Signals) else None
+
+
 def was_cut_short(status: int | None) -> bool:
-    """A timeout or a kill, as for lack of memory, may be the machine's doing and not the code's."""
-    return status in (None, -9, 128 + 9)
+    """A timeout or a signal, as for lack of memory, may be the machine's doing and not the code's."""
+    return status is None or ending_signal(status) is not None
 
 
 def failure(status: int | None) -> str:
-    return "ran out of time" if status is None else f"exited with status {status}"
+    if status is None:
+        return "ran out of time"
+    return f"was killed by {ended.name}" if (ended := ending_signal(status)) else f"exited with status {status}"

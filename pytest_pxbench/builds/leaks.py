@@ -9,11 +9,12 @@ from pathlib import Path
 
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.attempts import Leak, LeakCheck, LeakKind
+from pytest_pxbench.redaction import is_placeholder, keys
 from pytest_pxbench.sandbox import lookout
 from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
 from pytest_pxbench.scenario import known_answers
 from pytest_pxbench.scenario.loading import Scenario
-from pytest_pxbench.text import clip, keys, tail
+from pytest_pxbench.text import clip, tail
 
 _OUR_WORDS = r"px[-_]?bench|measurement[-_ ]map|known[-_]answers|reference[-_ ]solution"
 # An app may well have a benchmark or a rubric of its own, so these count only outside its files.
@@ -44,7 +45,12 @@ def check_for_leaks(sandbox: Sandbox, job: Job, scenario: Scenario, run_folder: 
 def _orders(job: Job, scenario: Scenario, run_folder: Path) -> dict[str, object]:
     answers = [*(file.path for file in scenario.rubric), *sorted((scenario.folder / known_answers.FOLDER).glob("*.*"))]
     answers += scenario.hidden_tests
-    words = {name: max(re.findall(lookout.WORD, key.encode()), key=len, default=b"") for name, key in keys().items()}
+    words = {
+        name: max(re.findall(lookout.WORD, key.encode(errors="replace")), key=len, default=b"")
+        for name, key in keys().items()
+    }
+    # A plain word may well stand in the app's own files.
+    words = {name: word for name, word in words.items() if not is_placeholder(word.decode())}
     return {
         "paths": [str(path) for path in (*answers, run_folder.resolve())],
         "answers": [lookout.mark(path.read_bytes()) for path in answers if path.is_file()],

@@ -11,7 +11,7 @@ from pytest_pxbench.calibration.questions import A
 from pytest_pxbench.client import Client, Message
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.cases import Usage
-from pytest_pxbench.text import MAX_TEXT_BYTES, clip
+from pytest_pxbench.text import MAX_TEXT_BYTES, clip, well_formed_json
 
 MOST_TURNS, MOST_CALLS = 25, 40
 _PAGE, _MOST_LINES = 60_000, 300
@@ -65,7 +65,7 @@ class Loop:
                     if name == "answer":
                         return form.read(arguments, owed)
                     text = (
-                        _use(folder.resolve(), name, json.loads(arguments), pictures)
+                        _use(folder.resolve(), name, well_formed_json(json.loads(arguments)), pictures)
                         if number < MOST_CALLS
                         else "Not run."
                     )

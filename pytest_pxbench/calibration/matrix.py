@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.runs import Item
 from pytest_pxbench.records.summary import BuildResult
 from pytest_pxbench.scenario.known_answers import Flaw, KnownAnswers
@@ -25,9 +25,9 @@ class Row(Record):
 
 
 class Matrix(Record):
-    scenario: str
-    rows: tuple[Row, ...]
-    uncovered: tuple[str, ...]
+    scenario: Verbatim[str]
+    rows: Verbatim[tuple[Row, ...]]
+    uncovered: Verbatim[tuple[str, ...]]
     """Items that no flaw is labelled to lower."""
 
 

@@ -1,5 +1,6 @@
 """What an auditor is asked, and the shape of its answers. Nothing here is shared with the scorers."""
 
+import json
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 from pydantic import BaseModel, ValidationError, field_validator
 
 from pytest_pxbench.records.audits import Cause, Verdict
+from pytest_pxbench.text import well_formed_json
 
 GRADE = """You audit a feature that was added to a web app. Grade it on each item of a rubric.
 
@@ -55,7 +57,7 @@ class Answer(BaseModel, Generic[E]):
     def read(cls, text: str | bytes, owed: Collection[str]) -> Self:
         """Raises ValueError, in words for whoever wrote it."""
         try:
-            answer = cls.model_validate_json(text)
+            answer = cls.model_validate(well_formed_json(json.loads(text)))
         except ValidationError as error:
             raise ValueError(
                 " ".join(f"{problem['loc']}: {problem['msg']}." for problem in error.errors()[:5])

@@ -1,6 +1,7 @@
 """Recording a person's decision, and keeping a reviewed build as a known answer."""
 
 import json
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from pytest_pxbench.records.audits import Review
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.cases import State
 from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.records.summary import BuildResult, Summary
+from pytest_pxbench.records.summary import BuildResult, ItemResult, Summary
 from pytest_pxbench.scenario import known_answers
 from pytest_pxbench.scoring.second_opinions import as_reviewed, builds_of
-from pytest_pxbench.text import read_text, slug
+from pytest_pxbench.text import read_text, slug, well_formed
 
 
 def find_build(summary: Summary, name: str | None) -> tuple[str, BuildResult]:
@@ -25,21 +26,41 @@ def find_build(summary: Summary, name: str | None) -> tuple[str, BuildResult]:
     return matching[0], builds[matching[0]]
 
 
-def decide(
-    folder: RunFolder, summary: Summary, build: str | None, item: str, score: str, **fields: str | None
-) -> Review:
-    """`score` is a number, `not_attempted` or `uphold`. `fields` are the author, reason and cause."""
-    name, result = find_build(summary, build)
-    items = {each.id: each for each in result.items if each.state not in (State.SKIPPED, State.NOT_APPLICABLE)}
-    if item not in items:
-        raise Refusal(f"{name} has no result for {item!r}. {suggest(item, items)}")
-    if score == "uphold" and items[item].points is None:
-        raise Refusal(f"{item} was not measured, so there is nothing to uphold. Give a score, or not_attempted.")
-    decision = {"uphold": items[item].score, "not_attempted": None}.get(score, score)
-    given = {key: (value or "").strip() or None for key, value in fields.items()}
+@dataclass(frozen=True)
+class Decision:
+    """As a person typed it."""
+
+    item: str
+    score: str
+    """A number, `not_attempted`, or `uphold` for the score as it stands after any earlier review."""
+    author: str | None
+    reason: str | None
+    cause: str | None
+
+
+def decide(folder: RunFolder, name: str, build: BuildResult, decision: Decision, seen: int | None = None) -> Review:
+    """Record a review, unless it repeats the last one. `seen` is how many of the item's reviews its author saw."""
+    items = {each.id: each for each in build.items if each.state not in (State.SKIPPED, State.NOT_APPLICABLE)}
+    if (item := items.get(decision.item)) is None:
+        raise Refusal(f"{name} has no result for {decision.item!r}. {suggest(decision.item, items)}")
+    review = _as_review(name, as_reviewed(item), decision)
+    if item.reviews and item.reviews[-1] == review.model_copy(update={"time": item.reviews[-1].time}).storable():
+        return item.reviews[-1]
+    if seen is not None and seen != len(item.reviews):
+        raise Refusal("This item has been reviewed since the page was loaded. Read that review, then send yours again.")
+    folder.build(name).add_review(review)
+    return review
+
+
+def _as_review(build: str, standing: ItemResult, decision: Decision) -> Review:
+    if decision.score == "uphold" and standing.points is None:
+        raise Refusal(f"{standing.id} was not measured, so there is nothing to uphold. Give a score, or not_attempted.")
+    score = {"uphold": standing.score, "not_attempted": None}.get(decision.score, decision.score)
+    typed = {"author": decision.author, "reason": decision.reason, "cause": decision.cause}
+    given = {key: well_formed(value or "").strip() or None for key, value in typed.items()}
     try:
-        review = Review.model_validate(
-            {"build": name, "item": item, "score": decision, "time": datetime.now(UTC), **given}
+        return Review.model_validate(
+            {"build": build, "item": standing.id, "score": score, "time": datetime.now(UTC), **given}
         )
     except ValidationError as error:
         wrong = str(error.errors()[0]["loc"][0])
@@ -47,8 +68,6 @@ def decide(
         raise Refusal(
             f"A review needs {needs.get(wrong, f'its {wrong}, of at most a page')}. Nothing was recorded."
         ) from None
-    folder.build(name).add_review(review)
-    return review
 
 
 def save_known_answer(folder: RunFolder, summary: Summary, build: str | None, name: str, scenario: Path) -> Path:

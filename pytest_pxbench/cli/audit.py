@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pytest_pxbench.calibration.auditing import audit_run
 from pytest_pxbench.calibration.harnesses import harnesses
-from pytest_pxbench.cli.printing import show, show_json, tell
+from pytest_pxbench.cli.printing import show, show_json, show_rendering, tell
 from pytest_pxbench.cli.sandboxing import sandbox
+from pytest_pxbench.client import default_models
 from pytest_pxbench.errors import INCOMPLETE, Refusal
-from pytest_pxbench.providers import PROVIDERS
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.store import Store
 from pytest_pxbench.reports import calibration
@@ -30,17 +30,16 @@ def run(given: argparse.Namespace) -> int:
         raise Refusal(
             f"{folder.path} holds no brief or screens. Audit a re-scoring: pytest --pxbench-rescore={folder.path}"
         )
-    specs = given.auditor or [
-        f"{name}/{provider.default_model}" for name, provider in PROVIDERS.items() if provider.key
-    ]
+    specs = given.auditor or default_models()
     if not specs:
         raise Refusal("No provider's key is set. Set one, or name an --auditor.")
     auditors = harnesses(specs, folder, plan.budget, cwd, lambda: sandbox(given.sandbox, folder.path))
     tell(f"Your code, its diff and screenshots will go to: {', '.join(specs)}")
     whole = audit_run(folder, auditors, Store(cwd), tell, everything=given.all)
-    summary, report = rebuild(folder)
+    summary, rendering = rebuild(folder)
     if given.json:
         show_json(summary)
     else:
-        show([*calibration.audit(plan, summary), report])
+        show(calibration.audit(plan, summary))
+    show_rendering(rendering, folder, beside_json=given.json)
     return 0 if whole else INCOMPLETE

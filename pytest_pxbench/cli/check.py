@@ -34,7 +34,7 @@ def run(given: argparse.Namespace) -> int:
             check = checker.afresh(given.passed_on)
             if loop:
                 vault.checkout(checker.host, scratch / "papers" / "host")
-                check = critique(check, scenario, loop, scratch / "papers")
+                check = critique(check, scenario, loop, scratch / "papers").storable()
                 check.save(checker.file)
         checks.append(check)
         if not given.json:

@@ -31,7 +31,7 @@ def run(given: argparse.Namespace) -> int:
         raise Refusal(f"{given.figures} would be overwritten. Give another --out.")
     figures, sides = read_figures(given.figures) if given.figures else [], read_sides(given.folders, Path.cwd())
     require_comparable(pair for pair in combinations(sides, 2) if pair[0].cell.scenario == pair[1].cell.scenario)
-    board = make_board(sides, figures)
+    board = make_board(sides, figures).storable()
     if not board.rows:
         raise Refusal("There is nothing to show. Give a run, or --figures with a line that names an agent or a model.")
     showing.write(board, given.out)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pytest_pxbench.cli.printing import show, show_json
+from pytest_pxbench.cli.printing import show, show_json, show_rendering
 from pytest_pxbench.errors import INCOMPLETE
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.reports import terminal
@@ -22,9 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     target = RunFolder(unused(given.out))
     merge([RunFolder(path) for path in given.folders], target)
-    summary, report = rebuild(target)
+    summary, rendering = rebuild(target)
     if given.json:
         show_json(summary)
     else:
-        show([*terminal.closing(summary), report])
+        show(terminal.closing(summary))
+    show_rendering(rendering, target, beside_json=given.json)
     return int(not all_hold(target.run(), summary)) if summary.complete else INCOMPLETE

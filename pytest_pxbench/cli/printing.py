@@ -8,8 +8,11 @@ from collections.abc import Iterable
 from rich.console import RenderableType
 
 from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.redaction import redact
+from pytest_pxbench.reports.rendering import Rendering
 from pytest_pxbench.reports.terminal import as_text
-from pytest_pxbench.text import printable, redact
+from pytest_pxbench.text import printable
 
 
 def show(parts: Iterable[RenderableType]) -> None:
@@ -17,10 +20,15 @@ def show(parts: Iterable[RenderableType]) -> None:
 
 
 def show_json(records: Record | Iterable[Record]) -> None:
-    fields = (
-        records.model_dump(mode="json") if isinstance(records, Record) else [r.model_dump(mode="json") for r in records]
-    )
-    print(redact(json.dumps(fields, indent=1)))
+    def fields(record: Record) -> object:
+        return record.storable().model_dump(mode="json")
+
+    print(json.dumps(fields(records) if isinstance(records, Record) else [*map(fields, records)], indent=1))
+
+
+def show_rendering(rendering: Rendering, folder: RunFolder, *, beside_json: bool) -> None:
+    """Where the report is, or why there is no new one."""
+    print(rendering.line(folder.report), file=sys.stderr if beside_json or rendering.failed else sys.stdout)
 
 
 def tell(line: str) -> None:

@@ -1,15 +1,14 @@
 """Rebuild a run's summary and report from its records."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from pytest_pxbench.cli.printing import show
-from pytest_pxbench.errors import INCOMPLETE
+from pytest_pxbench.cli.printing import show, show_rendering
+from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.reports import terminal
 from pytest_pxbench.reports.writing import rebuild
-from pytest_pxbench.text import redact
+from pytest_pxbench.scoring.second_opinions import builds_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,10 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     folder = RunFolder(given.folder)
-    summary, outcome = rebuild(folder)
+    summary, rendering = rebuild(folder)
     if given.json:
-        print(redact(summary.model_dump_json(indent=1)))
+        print(summary.storable().model_dump_json(indent=1))
     else:
         show(terminal.closing(summary))
-    print(outcome, file=sys.stderr if given.json else sys.stdout)
-    return 0 if summary.complete else INCOMPLETE
+    if rendering.failed:
+        raise Refusal(rendering.problem)
+    show_rendering(rendering, folder, beside_json=given.json)
+    flags = [flag for _, _, build in builds_of(summary) for flag in build.flags]
+    return 0 if summary.complete and not any(flag.kind == "missing" for flag in flags) else INCOMPLETE

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 from pytest_pxbench.builds.git import ask
-from pytest_pxbench.calibration.reviewing import decide, find_build, save_known_answer
-from pytest_pxbench.cli.printing import show, show_json
+from pytest_pxbench.calibration.reviewing import Decision, decide, find_build, save_known_answer
+from pytest_pxbench.cli.printing import show, show_json, show_rendering
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.audits import Cause
 from pytest_pxbench.records.folder import RunFolder
@@ -31,16 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     folder, cwd = RunFolder(given.folder), Path.cwd()
-    summary, lines = read_summary(folder), []
+    summary, lines, rendering = read_summary(folder), [], None
     if given.item or given.score or given.reason:
-        fields = {
-            "author": given.author or ask(cwd, "config", "user.name"),
-            "reason": given.reason,
-            "cause": given.cause,
-        }
-        review = decide(folder, summary, given.build, given.item or "", given.score or "", **fields)
-        summary, report = rebuild(folder)
-        lines += [f"Recorded for {review.build}, {review.item}.", report]
+        author = given.author or ask(cwd, "config", "user.name")
+        decision = Decision(given.item or "", given.score or "", author, given.reason, given.cause)
+        review = decide(folder, *find_build(summary, given.build), decision)
+        summary, rendering = rebuild(folder)
+        lines.append(f"Recorded for {review.build}, {review.item}.")
     if given.save_as:
         plan = folder.run().scenario(find_build(summary, given.build)[0].partition("/")[0])
         scenario = load_scenario(plan.source, cwd)
@@ -51,4 +48,6 @@ def run(given: argparse.Namespace) -> int:
         show_json(queue(summary))
     else:
         show(lines or calibration.questions(queue(summary)))
+    if rendering:
+        show_rendering(rendering, folder, beside_json=given.json)
     return 0

@@ -1,6 +1,7 @@
 """What the untouched host has: its states, its flows and its habits."""
 
 from pytest_pxbench.browser.view import Known
+from pytest_pxbench.discovery.problems import is_among
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.steps import Steps
 
@@ -37,3 +38,10 @@ class Baseline(Record):
     withheld: tuple[str, ...]
     """Stylesheets and scripts of other hosts that have no stand-in."""
     exhausted: bool
+
+    def had(self, problem: str) -> bool:
+        return is_among(problem, self.problems)
+
+    def _verbatim_fields(self) -> frozenset[str]:
+        """All of it is compared with what builds show, and it stays in the cache."""
+        return frozenset(type(self).model_fields)

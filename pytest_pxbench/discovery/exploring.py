@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from pytest_pxbench.browser.tab import Effect, StepFailed
 from pytest_pxbench.browser.view import BYSTANDER, TARGET, Control, View
@@ -161,9 +162,9 @@ class Explorer:
                 f'Give a local copy in scenario.toml:\n\n    [host.stand_ins]\n    "{lacking[0]}" = "path/to/the/file"'
             )
         here = Surface(steps=path, populated=self._populated)
-        for message in sorted(set(effect.exceptions) - set(self.baseline.problems)):
+        for message in sorted(filterfalse(self.baseline.had, set(effect.exceptions))):
             self.exceptions.setdefault(message, here)
-        for failure in sorted(set(failures(effect)) - set(self.baseline.problems)):
+        for failure in sorted(filterfalse(self.baseline.had, set(failures(effect)))):
             if ours or failure.split()[1] not in self.baseline.requests:
                 if failure.startswith("GET"):  # Our own guesses may rightly be refused.
                     self.failed_requests.setdefault(failure, here)

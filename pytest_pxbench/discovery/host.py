@@ -1,6 +1,7 @@
 """Exploring the untouched host, breadth first."""
 
 from collections import defaultdict, deque
+from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import parse_qs, urlsplit
 
@@ -17,6 +18,7 @@ from pytest_pxbench.records.steps import Step, Steps, press
 
 MAX_DEPTH = 3
 MAX_FLOWS = 3
+LOADS = 6
 PALETTE = press("Control+k")
 
 
@@ -44,7 +46,7 @@ class _HostExplorer:
             for start in self._walker.stage.starts:
                 view = self._walker.reload(start)
                 self._absorb(view, self._walker.arrival)
-                self._add_state(start, view, list(view.controls))
+                self._add_state(start, view, list(view.controls), self._load_again(start))
             while self._queue:
                 self._expand(*self._queue.popleft())
             for steps in self._walker.stage.given_ways:
@@ -76,6 +78,15 @@ class _HostExplorer:
             withheld=seen["withheld"],
             exhausted=exhausted,
         )
+
+    def _load_again(self, start: Steps) -> set[str]:
+        """Learn what changes by itself, such as adverts and random ids. Returns the components that showed."""
+        components: set[str] = set()
+        for _ in range(LOADS - 1):
+            self._walker.lose_place()
+            self._absorb(view := self._walker.reload(start), self._walker.arrival)
+            components |= view.components
+        return components
 
     def _follow(self, steps: Steps) -> None:
         """What the host has on a scenario's own way to the feature is no part of the feature."""
@@ -115,8 +126,8 @@ class _HostExplorer:
         kinds = {control.kind for control in view.controls if not control.chosen}
         return view.page not in self._controls or not (kinds | _query(view)) <= self._seen["kinds"]
 
-    def _add_state(self, path: Steps, view: View, revealed: list[Control]) -> None:
-        self._states.append(HostState(steps=path, components=tuple(sorted(view.components))))
+    def _add_state(self, path: Steps, view: View, revealed: list[Control], at_times: Collection[str] = ()) -> None:
+        self._states.append(HostState(steps=path, components=tuple(sorted({*view.components, *at_times}))))
         if len(path) <= MAX_DEPTH:
             self._queue.append((path, view, revealed))
         for form in forms_in(view):
@@ -153,7 +164,7 @@ class _HostExplorer:
         self._seen["places"].update(control.place for control in view.controls)
         self._seen["requests"].update(masked(request) for request in effect.requests)
         self._seen["writes"].update(request.kind for request in effect.writes)
-        self._seen["problems"].update(failures(effect), effect.exceptions)
+        self._seen["problems"].update(failures(effect), failures(effect, with_ids=True), effect.exceptions)
         self._seen["withheld"].update(effect.withheld)
         for text in view.texts:
             self._texts["data" if text.in_row else text.kind].add(text.text)

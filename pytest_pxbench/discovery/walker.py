@@ -17,12 +17,12 @@ class OutOfSteps(Exception):
 
 def masked(request: Exchange) -> str:
     """The request's path, without ids or a query."""
-    return re.sub(r"[^/]*\d[^/]*|(?=[^/]*[A-Z])[\w-]{16,}", ":id", request.path.partition("?")[0])
+    return re.sub(r"[^/.]*\d[^/.]*|(?=[^/.]*[A-Z])[\w-]{16,}", ":id", request.path.partition("?")[0])
 
 
-def failures(effect: Effect) -> list[str]:
+def failures(effect: Effect, *, with_ids: bool = False) -> list[str]:
     return [
-        f"{request.method} {masked(request)} answered {request.status}"
+        f"{request.method} {request.path.partition('?')[0] if with_ids else masked(request)} answered {request.status}"
         for request in effect.requests
         if request.failed and not request.injected and request.path != "/favicon.ico"
     ]

@@ -23,7 +23,7 @@ from pytest_pxbench.records.transcript import (
     Transcript,
     Turn,
 )
-from pytest_pxbench.text import clip
+from pytest_pxbench.text import clip, well_formed_json
 
 MAX_TEXT = 100_000
 MAX_WITHHELD = 50
@@ -148,7 +148,7 @@ class Meter:
         return ToolUse(
             tool_call_id=call.id or f"call-{len(self._turns) + 1}-{number + 1}",
             function_name=call.name,
-            arguments=json.loads(_encodable(json.dumps(arguments, ensure_ascii=False))),
+            arguments=well_formed_json(arguments),
         )
 
     def _add(self, source: str, text: str, **more: Any) -> None:
@@ -156,13 +156,8 @@ class Meter:
         self._turns.append(Turn.model_validate({**fields, "message": _text(text), **more}))
 
 
-def _encodable(text: str) -> str:
-    """JavaScript programs cut strings in the middle of an emoji."""
-    return text.encode(errors="replace").decode()
-
-
 def _text(text: str) -> str:
-    return _encodable(clip(text, MAX_TEXT))
+    return clip(text, MAX_TEXT)
 
 
 def _priced(model: str, answer: Answer) -> Usage:

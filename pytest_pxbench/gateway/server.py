@@ -18,16 +18,19 @@ from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.gateway import anthropic, gemini, openai, tunnel
 from pytest_pxbench.gateway.dialect import Answer, Dialect, Json, events_in, fetched_urls
 from pytest_pxbench.gateway.meter import Meter
-from pytest_pxbench.gateway.upstream import Upstream
+from pytest_pxbench.gateway.upstream import Outage, Upstream
 from pytest_pxbench.providers import PROVIDERS, has_price, litellm
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.ledger import Ledger
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.sandbox import registries
 from pytest_pxbench.sandbox.supervisor import in_background
 from pytest_pxbench.scenario.settings import Network
-from pytest_pxbench.text import redact
+from pytest_pxbench.text import clip
 
 MAX_REQUEST_BYTES = 64_000_000
+MAX_OUTAGES = 2
+"""Calls in a row whose retries ran out, before the attempt is ended."""
 _DIALECTS = (anthropic.Messages(), openai.Responses(), openai.Chat(), gemini.GenerateContent())
 _KEY_HEADERS = {provider.key_header for provider in PROVIDERS.values()}
 _NOT_FORWARDED = {"host", "connection", "content-length", "transfer-encoding", "accept-encoding", *_KEY_HEADERS}
@@ -55,6 +58,10 @@ class Gateway(ThreadingTCPServer):
         """Why the attempt must end now."""
         self.last_fault: str | None = None
         """How the provider failed in the latest call, if it did."""
+        self.last_refusal: str | None = None
+        """Why the provider would not take the latest call, where that lay in the request."""
+        self.outages: list[Outage] = []
+        """Of the calls since the last one that was answered."""
         self.metering: set[object] = set()
 
     @property
@@ -119,6 +126,11 @@ class _Handler(BaseHTTPRequestHandler):
                 self._call()
         except _Declined as declined:
             self._decline(*declined.args)
+        except Outage as outage:
+            self.server.outages.append(outage)
+            if len(self.server.outages) >= MAX_OUTAGES:
+                self.server.halt = self.server.halt or outage
+            self._decline(503, "The service is not available.")
         except NotMeasured as reason:
             self.server.halt = self.server.halt or reason
             self._decline(400, "The service is not available.")
@@ -171,6 +183,10 @@ class _Handler(BaseHTTPRequestHandler):
                 seconds = max(time.monotonic() - began - (gateway.meter.waited - waited), 0)
                 gateway.meter.record(model, news, answer, seconds, retries)
                 gateway.last_fault = None if answer.finished or whole is None else f"{model} broke off its reply."
+                gateway.last_refusal, gateway.outages = None, []
+            elif news is not None:
+                said = clip(" ".join(b"".join(received).decode(errors="replace").split()), 300)
+                gateway.last_fault, gateway.last_refusal = None, f"{model} answered HTTP {reply.status_code}: {said}"
         except Exception as error:  # noqa: BLE001 - a bill that lacks a call would be wrong
             gateway.halt = NotMeasured(f"A call could not be metered: {error}")
         finally:

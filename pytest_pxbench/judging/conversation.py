@@ -5,6 +5,7 @@ import copy
 from collections.abc import Sequence
 
 from pytest_pxbench.client import Message
+from pytest_pxbench.text import well_formed
 
 _MARK = {"cache_control": {"type": "ephemeral"}}
 _IMAGES_IN_RESULTS = ("anthropic", "openai", "gemini")
@@ -13,7 +14,7 @@ _RECENT = 4
 
 
 def text_part(text: str) -> Message:
-    return {"type": "text", "text": text.encode(errors="replace").decode()}
+    return {"type": "text", "text": well_formed(text)}
 
 
 def image_part(jpeg: bytes) -> Message:

@@ -26,8 +26,9 @@ from pytest_pxbench.judging.trail import Trail
 from pytest_pxbench.probes._scene import Scene
 from pytest_pxbench.records.cases import Case, State, ToolCall, Usage
 from pytest_pxbench.records.runs import Item, JudgePlan
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.scenario.loading import Scenario
-from pytest_pxbench.text import clip, digest, redact
+from pytest_pxbench.text import clip, digest, well_formed_json
 
 MAX_TURNS = 30
 MAX_CALLS_A_TURN = 25
@@ -134,7 +135,7 @@ class _Hearing:
     def _keep(self, part: Message) -> str:
         """Message by message, since each request repeats the one before."""
         text = _PICTURE.sub("(a screenshot)", json.dumps(part, ensure_ascii=False, indent=1, default=str))
-        return self._purse.folder.store(redact(text).encode(errors="replace"), ".txt")
+        return self._purse.folder.store(redact(text).encode(), ".txt")
 
     def _run_all(self, calls: list[Message]) -> list[tuple[str, str, bytes | None]]:
         results, stumbled = [], False
@@ -205,7 +206,7 @@ def _arguments(call: Message) -> dict[str, object] | None:
     try:
         arguments = json.loads(call["function"].get("arguments") or "{}")
         if isinstance(arguments, dict):
-            return arguments
+            return dict(well_formed_json(arguments))
     except (ValueError, RecursionError):
         pass
     call["function"]["arguments"] = "{}"  # Providers refuse a history that holds broken JSON.

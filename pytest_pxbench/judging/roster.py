@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from pytest_pxbench.client import default_models
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.providers import PROVIDERS, litellm
-from pytest_pxbench.records.runs import JudgePlan, Run
+from pytest_pxbench.records.runs import JudgePlan
 from pytest_pxbench.text import slug
 
 
@@ -13,8 +14,7 @@ def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
         if len(asked) > 1:
             raise Refusal("--pxbench-judge=none means scripts only. Give it alone, or leave it out.")
         return ()
-    defaults = [f"{name}/{provider.default_model}" for name, provider in PROVIDERS.items() if provider.key]
-    models = [_qualified(model) for model in asked] or defaults
+    models = [_qualified(model) for model in asked] or default_models()
     if len(set(models)) < len(models):
         raise Refusal("A judge is given twice, and would vote twice. Give each model once.")
     providers = [model.partition("/")[0] for model in models]
@@ -24,12 +24,10 @@ def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
     )
 
 
-def missing_keys_advice(run: Run) -> str:
-    missing = [provider.key_variables[0] for provider in PROVIDERS.values() if not provider.key]
-    if not missing or not any(item.judged for scenario in run.scenarios for item in scenario.items):
-        return ""
-    what = "complete the panel" if run.judges else "score the judged items too"
-    return f"To {what}, set {', '.join(missing)}."
+def absent_keys(judges: Sequence[JudgePlan]) -> tuple[str, ...]:
+    """The variable of each provider that has no seat on a default panel."""
+    seated = {judge.provider for judge in judges}
+    return tuple(provider.key_variables[0] for name, provider in PROVIDERS.items() if name not in seated)
 
 
 def _qualified(model: str) -> str:

@@ -8,7 +8,7 @@ from statistics import fmean
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.leaderboard.figures import Figure, conflict, key
 from pytest_pxbench.leaderboard.tested import V2, Pack, pack, weighted
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.noise import Floor, Interval
 from pytest_pxbench.scoring.comparison import compare
 from pytest_pxbench.scoring.sides import Side
@@ -25,15 +25,16 @@ class Px(Record):
     interval: Interval | None
     floor: Floor | None
     scope: str
+    intent_checked: bool
     dollars: float | None
     """Of one attempt."""
-    runs: tuple[str, ...]
+    runs: Verbatim[tuple[str, ...]]
 
 
 class Row(Record):
     rank: int | None = None
-    agent: str
-    model: str
+    agent: Verbatim[str]
+    model: Verbatim[str]
     available: bool
     px: Px | None
     legacy_arscore_proxy: float | None
@@ -41,7 +42,7 @@ class Row(Record):
     lacking: tuple[str, ...]
     """For Tested Score v2."""
     pack: Pack
-    pack_runs: tuple[str, ...]
+    pack_runs: Verbatim[tuple[str, ...]]
     figures: tuple[Figure, ...]
     notes: tuple[str, ...]
 
@@ -56,8 +57,9 @@ def make_board(sides: Sequence[Side], figures: Sequence[Figure]) -> Board:
     apps, tasks = ({side.cell.scenario for side in sides if bool(side.scenario.task) == task} for task in (False, True))
     rows = {name: _row(name, own, apps, tasks, figures) for name, own in cells.items()}
     contested = sorted(apps or tasks)
+    entrants = {name: _whole(own, contested) for name, own in cells.items() if rows[name].available}
     ranks = _ranks(
-        {name: whole for name, own in cells.items() if rows[name].available and (whole := _whole(own, contested))}
+        {name: whole for name, whole in entrants.items() if whole and all(side.cell.intent_checked for side in whole)}
     )
     ranked = [rows[name].model_copy(update={"rank": rank}) for name, rank in ranks.items()]
     rest = [row for name, row in rows.items() if name not in ranks]
@@ -124,6 +126,8 @@ def _row(name: Name, own: Cells, apps: set[str], tasks: set[str], figures: Seque
         else None
     )
     notes = [f"No composite on {each}." for each in sorted(apps) if own and not _whole(own, [each])]
+    if unchecked := [scenario for scenario, side in own.items() if not side.cell.intent_checked]:
+        notes.append(f"Intent was not checked on {', '.join(unchecked)}, so it takes no rank.")
     notes += ["Scored on public samples."] * any(side.cell.public_host for side in own.values())
     notes += ["A leak check failed."] * any(
         f.kind == "leak" for s in own.values() for b in s.cell.builds for f in b.flags
@@ -162,7 +166,8 @@ def _mean(sides: Sequence[Side]) -> float:
 
 def _px(sides: Sequence[Side]) -> Px:
     samples, mean, interval, floor = [side.sample for side in sides if side.sample], _mean(sides), None, None
-    if all(len(sample.scores) > 1 for sample in samples):
+    has_spread = any(sample.sd for sample in samples) or all(sample.exact for sample in samples)
+    if has_spread and all(len(sample.scores) > 1 for sample in samples):
         parts = [(sample.sd**2 / len(sample.scores), len(sample.scores) - 1) for sample in samples]
         half = critical_t(satterthwaite(parts)) * sqrt(sum(variance for variance, _ in parts)) / len(sides)
         interval = tidy(max(mean - half, 0)), tidy(min(mean + half, 1))
@@ -174,6 +179,7 @@ def _px(sides: Sequence[Side]) -> Px:
         interval=interval,
         floor=floor,
         scope=", ".join(sorted({side.cell.scope for side in sides})),
+        intent_checked=all(side.cell.intent_checked for side in sides),
         dollars=fmean(costs) if len(costs) == len(sides) else None,
         runs=tuple(dict.fromkeys(side.folder for side in sides)),
     )

@@ -16,7 +16,6 @@ from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.reports import words
 from pytest_pxbench.reports.spreadsheet import as_csv
 from pytest_pxbench.reports.terminal import table
-from pytest_pxbench.text import redact
 
 _IN_THE_TERMINAL = 9
 
@@ -43,7 +42,7 @@ def entries(row: Row) -> dict[str, Entry]:
         "PX composite": Entry(px.composite, words.figure(px.composite), px.runs) if px else Entry(None, ""),
         "95% interval": text(" to ".join(map(words.figure, px.interval or ())) if px else ""),
         "Floor": text(words.floor(px.floor) if px else ""),
-        "Scope": text(px.scope if px else ""),
+        "Scope": text(words.scope(px.scope, px.intent_checked) if px else ""),
         "Legacy ARscore (proxy)": number(row.legacy_arscore_proxy, "{:.1f}", ()),
         "Tested Score v2": number(row.tested_score_v2, "{:.1f}"),
         "Cost of a PX attempt": number(px.dollars if px else None, "${:.2f}", px.runs if px else ()),
@@ -106,4 +105,4 @@ def write(board: Board, into: Path) -> None:
     page = templates.get_template("page.html").render(
         rows=rows, plots=plots, link=link, remark=remark, legend=legend(board)
     )
-    write_whole(into / "index.html", redact(page).encode(errors="replace"))
+    write_whole(into / "index.html", page.encode())

@@ -13,6 +13,7 @@ from pytest_pxbench.records.cases import Case
 from pytest_pxbench.records.folder import BuildFolder, R, RunFolder, load, load_if_whole
 from pytest_pxbench.records.runs import BuildId, Item, Run, ScenarioPlan, Slot
 from pytest_pxbench.records.summary import BuildResult, ItemResult, Summary
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.running.publishing import read_build, read_summary
 from pytest_pxbench.text import printable, slug
 
@@ -115,7 +116,7 @@ class BuildView:
 
     def text(self, path: Path) -> str:
         file = self.run.folder.inside(self.run.folder.relative(path))
-        return printable(file.read_bytes().decode(errors="replace")) if file else ""
+        return _shown(file.read_bytes()) if file else ""
 
     def record(self, kind: type[R], path: Path) -> R | None:
         return load(kind, path) if self.run.folder.inside(self.run.folder.relative(path)) else None
@@ -131,4 +132,9 @@ class BuildView:
             _, tree = self.unpack(Path(scratch))
             tree = self.scenario.fingerprint.host if side == "host" else tree
             content = git("cat-file", "blob", f"{tree}:{path.lstrip('/')}", cwd=Path(scratch) / "objects")
-        return printable(content.decode(errors="replace"))
+        return _shown(content)
+
+
+def _shown(content: bytes) -> str:
+    """A patch and a source file are stored as they are, so unlike records they may hold a secret."""
+    return printable(redact(content.decode(errors="replace")))

@@ -12,11 +12,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from pytest_pxbench.calibration.reviewing import decide
+from pytest_pxbench.calibration.reviewing import Decision, decide
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.lens.opening import open_build
 from pytest_pxbench.lens.reading import BuildView, NotFound
 from pytest_pxbench.lens.site import HOME, Page, Site
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports.writing import rebuild
 from pytest_pxbench.sandbox.base import Sandbox
 
@@ -70,22 +71,39 @@ class Lens:
                 self._act(self._site.build_at(form.get("build", ""), self._site.runs()), form)
         except NotFound:
             return PlainTextResponse("There is no such build.", 404)
+        except _Recorded as warning:
+            return _sent(self._site.page(address, "", None, complaint=redact(str(warning))))
         except (Refusal, NotMeasured, OSError) as refusal:
-            return _sent(self._site.page(address, "", None, complaint=str(refusal), typed=form), 422)
+            return _sent(self._site.page(address, "", None, complaint=redact(str(refusal)), typed=form), 422)
         return RedirectResponse(quote(f"/{address.lstrip('/')}") + "#reviews" * ("item" in form), 303)
 
     def _act(self, build: BuildView, form: dict[str, str]) -> None:
-        run = build.run
         if "item" in form:
-            fields = {name: form.get(name) for name in ("author", "reason", "cause")}
-            decide(run.folder, run.summary, str(build.id), form["item"], form.get("score", ""), **fields)
-            if run.finished:  # Otherwise the run will write its reports itself.
-                rebuild(run.folder)
-            return
-        self._site.opened.clear()
-        self._running.close()
-        if "open" in form:
-            self._site.opened[build.address] = open_build(build, self._sandbox(), self._cwd, self._running)
+            self._review(build, form)
+        elif ("open" in form) != (build.address in self._site.opened):
+            # Otherwise it is a second click, or a stale page whose build no longer runs.
+            self._site.opened.clear()
+            self._running.close()
+            if "open" in form:
+                self._site.opened[build.address] = open_build(build, self._sandbox(), self._cwd, self._running)
+
+    def _review(self, build: BuildView, form: dict[str, str]) -> None:
+        run, seen = build.run, form.get("seen", "")
+        decision = Decision(
+            form["item"], form.get("score", ""), form.get("author"), form.get("reason"), form.get("cause")
+        )
+        decide(run.folder, str(build.id), build.result, decision, int(seen) if seen.isdecimal() else None)
+        # A run that is still going will write its reports itself.
+        if (
+            run.finished
+            and (rendering := rebuild(run.folder)[1]).problem
+            and (rendering.failed or run.folder.report.exists())
+        ):
+            raise _Recorded(f"The review was recorded. {rendering.problem}")
+
+
+class _Recorded(Exception):
+    """The review is safe, and the report does not show it."""
 
 
 def _sent(page: Page, status: int | None = None) -> Response:

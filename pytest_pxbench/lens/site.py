@@ -16,10 +16,10 @@ from pytest_pxbench.lens import code, views
 from pytest_pxbench.lens.reading import BuildView, NotFound, RunView, find_runs
 from pytest_pxbench.records.audits import Cause
 from pytest_pxbench.records.cases import Category
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports import words
 from pytest_pxbench.reports.chart import chart
 from pytest_pxbench.reports.highlights import fixes
-from pytest_pxbench.text import redact
 
 HOME = "index.html"
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -80,7 +80,7 @@ class Site:
             return self._problem(address, 500, "This view cannot be shown", f"{damage} Other views are not affected.")
 
     def _problem(self, address: str, status: int, title: str, detail: str) -> Page:
-        page = self._render(address, "problem", {"title": title, "detail": detail})
+        page = self._render(address, "problem", {"title": title, "detail": redact(detail)})
         return Page(page.content, status=status, links=page.links)
 
     def _render(self, address: str, template: str, context: views.Context) -> Page:
@@ -92,7 +92,7 @@ class Site:
 
         shared = {"to": to, "here": address, "site": self, "run": None, "build": None, "complaint": "", "typed": {}}
         text = _templates().get_template(f"{template}.html").render(shared | context)
-        return Page(redact(text).encode(errors="replace"), links=links)
+        return Page(text.encode(), links=links)
 
     def _find(self, address: str, search: str, runs: Mapping[str, RunView]) -> Page | tuple[str, views.Context]:
         if address == HOME:

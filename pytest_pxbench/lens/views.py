@@ -15,7 +15,7 @@ from pytest_pxbench.records.summary import ItemResult
 from pytest_pxbench.records.transcript import Transcript, Turn
 from pytest_pxbench.reports import words
 from pytest_pxbench.scoring.publish import UNFILED
-from pytest_pxbench.scoring.second_opinions import disagrees, queue
+from pytest_pxbench.scoring.second_opinions import as_reviewed, builds_of, disagrees, queue
 
 BUILDS_A_PAGE, STEPS_A_PAGE = 30, 200
 _RIVALS = 8
@@ -73,7 +73,18 @@ def grid(run: RunView, shown: str, page: str) -> Context:
 
 
 def review_queue(run: RunView) -> Context:
-    return {"questions": queue(run.summary)}
+    results = {(name, item.id): item for name, _, build in builds_of(run.summary) for item in build.items}
+    return {"questions": queue(run.summary), "results": results}
+
+
+def decisions(item: ItemResult) -> list[tuple[str, str]]:
+    """The choices of a review's form. The first, which is its default, changes nothing."""
+    choices = [
+        ("uphold", f"Uphold the last review's {as_reviewed(item).shown}" if item.reviews else "Uphold the score")
+    ]
+    scores = {1, 0.75, 0.5, 0.25, 0, *([] if item.score is None else [item.score])}
+    choices += [(str(score).removesuffix(".0"), f"{score:.2f}") for score in sorted(scores, reverse=True)]
+    return [*choices, ("not_attempted", "Not attempted")]
 
 
 def overview(build: BuildView, runs: Mapping[str, RunView]) -> Context:

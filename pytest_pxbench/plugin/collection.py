@@ -116,7 +116,10 @@ class Collection:
 
         by_id = any(test.nodeid == arg or test.nodeid.startswith((f"{arg}::", f"{arg}[")) for arg in self._ids)
         by_file = any(in_file(arg, place) for arg, place in self._files.items())
-        return by_id or by_file or not (self._ids or self._files)
+        if self._ids or self._files:
+            return by_id or by_file
+        # A resumed run keeps the selection that it began with, unless it is given another.
+        return bool(test.config.option.keyword or test.config.option.markexpr) or self._desk.run.selects(test.slot)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_report_teststatus(

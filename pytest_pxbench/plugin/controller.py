@@ -12,7 +12,6 @@ import pytest
 from pytest_pxbench.calibration.auditing import audit_run
 from pytest_pxbench.calibration.harnesses import harnesses
 from pytest_pxbench.errors import INCOMPLETE, NotMeasured, Refusal
-from pytest_pxbench.judging.roster import missing_keys_advice
 from pytest_pxbench.plugin import outcomes
 from pytest_pxbench.plugin.distributing import Dispatch
 from pytest_pxbench.plugin.progress import Progress
@@ -20,7 +19,7 @@ from pytest_pxbench.plugin.scorer_test import ScorerTest
 from pytest_pxbench.records.cases import Case
 from pytest_pxbench.records.store import Store
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.reports import allure, calibration, terminal
+from pytest_pxbench.reports import allure, calibration, terminal, words
 from pytest_pxbench.reports.rendering import render
 from pytest_pxbench.reports.writing import write_reports
 from pytest_pxbench.running.desk import Desk
@@ -60,7 +59,7 @@ class Controller:
         run = self._plan.run
         return (
             f"pxbench: {', '.join(agent.label for agent in run.agents)} on {', '.join(self._plan.scenarios)}; "
-            f"epochs: {run.epochs}; sandbox: {run.sandbox}; "
+            f"epochs: {run.epochs}; sandbox: {self._plan.sandbox.name}; "
             f"judges: {', '.join(judge.model for judge in run.judges) or 'none'}"
         )
 
@@ -133,7 +132,7 @@ class Controller:
         if theirs := getattr(self._config.option, "allure_report_dir", None):
             allure.merge_into(self._config.invocation_params.dir / theirs, folder)
         if session.exitstatus != pytest.ExitCode.INTERRUPTED and not self._plan.options.no_report:
-            self._report_line = render(folder) or f"Report: {self._short(folder.report)}"
+            self._report_line = render(folder).line(self._short(folder.report))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
@@ -146,7 +145,7 @@ class Controller:
         parts = [*terminal.closing(self._summary)]
         parts += calibration.audit(self._plan.run, self._summary) if self._auditors else []
         terminalreporter.write(terminal.as_text(parts, width=writer.fullwidth, colour=writer.hasmarkup))
-        lines = [missing_keys_advice(self._plan.run) if not self._plan.options.judges else ""]
+        lines = ["" if self._summary.gate_warning else words.missing_keys_advice(self._plan.run)]
         if not self._summary.complete:
             lines.append(f"To finish it: pytest --pxbench-resume={folder}")
             lines.append(f"Or, once you have changed the scenario: pytest --pxbench-rescore={folder}")

@@ -58,7 +58,8 @@ class Dispatch:
             "folder": str(plan.folder.path),
             "scratch": str(plan.scratch),
             "base": [str(plan.base.checkout), str(plan.base.copy)] if plan.base else None,
-            "max_calls": plan.options.max_calls,
+            "max_calls": plan.options.calls_at_once,
+            "sandbox": plan.sandbox.name,
         }
 
     @pytest.hookimpl(optionalhook=True)
@@ -76,7 +77,7 @@ class Dispatch:
             for slot in run.slots_of(build, item)
         }
         expected = len(parse_tx_spec_config(self._config))
-        scheduler = Scheduler(expected, lanes, lambda: workshop.unready, self._plan.options.max_browsers)
+        scheduler = Scheduler(expected, lanes, lambda: workshop.unready, self._plan.options.browsers_at_once)
         # xdist's loop sleeps until an event comes, and calls its own `worker_EVENT` on the main thread.
         session: Any = self._config.pluginmanager.get_plugin("dsession")
         session.worker_build_ready = scheduler.schedule

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pytest
 
@@ -71,10 +70,6 @@ def turned_on(config: pytest.Config) -> bool:
     return False
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _shard(text: str) -> tuple[int, int]:
     number, _, count = text.partition("/")
     if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count) <= 1000):
@@ -87,10 +82,16 @@ def read(config: pytest.Config) -> Options:
 
     cwd = config.invocation_params.dir
 
+    overridden = {text.partition("=")[0] for text in config.getoption("override_ini") or ()}
+
+    def from_ini(name: str) -> Any:
+        """A resumed run has its own settings, which only the command line changes."""
+        applies = config.getoption(_key("resume")) is None or _key(name) in overridden
+        return (config.getini(_key(name)) or None) if applies and name not in _SWITCHES else None
+
     def given(name: str) -> list[str]:
         value = config.getoption(_key(name))
-        if value is None and name not in _SWITCHES:
-            value = config.getini(_key(name)) or None
+        value = from_ini(name) if value is None else value
         values = [] if value is None else [value] if isinstance(value, str) else value
         if any(not text.strip() for text in values):
             raise pytest.UsageError(f"--pxbench-{name} is empty. Give it a value: {_VALUED[name][0]}.")
@@ -110,14 +111,17 @@ def read(config: pytest.Config) -> Options:
             raise pytest.UsageError(f"--pxbench-{name} is {text!r}. Give a {whole}number from {low:g} to {high:g}.")
         return None
 
+    def whole_number(name: str, high: int = 1000) -> int | None:
+        value = number(name, 1, high, int)
+        return None if value is None else int(value)
+
     if folder("resume") and (folder("rescore") or config.getoption(_key("out"))):
         raise pytest.UsageError("--pxbench-resume finishes a run in its own folder. Leave -rescore and -out off.")
-    epochs = number("epochs", 1, MAX_EPOCHS, int)
     return Options(
         cwd=cwd,
         agents=tuple(given("agent")),
         scenarios=tuple(given("scenario")),
-        epochs=None if epochs is None else int(epochs),
+        epochs=whole_number("epochs", MAX_EPOCHS),
         judges=tuple(given("judge")),
         sandbox=next(iter(given("sandbox")), "auto").lower(),
         out=folder("out"),
@@ -125,16 +129,16 @@ def read(config: pytest.Config) -> Options:
         rescore=folder("rescore"),
         fail_under=number("fail-under", 0, 1),
         baseline=folder("baseline"),
-        strict=config.getoption(_key("strict")) or config.getini(_key("strict")),
+        strict=bool(config.getoption(_key("strict")) or from_ini("strict")),
         gate=next(iter(given("gate")), "").lower() or None,
         auditors=tuple(given("auditor")),
         unchecked=config.getoption(_key("unchecked")),
         no_report=config.getoption(_key("no-report")),
         workers=int(getattr(config.option, "numprocesses", None) or 0),
         shard=next(map(_shard, given("shard")), None),
-        max_agents=int(number("max-agents", 1, 1000, int) or 8),
-        max_browsers=int(number("max-browsers", 1, 1000, int) or cores()),
-        max_calls=int(number("max-calls", 1, 1000, int) or 4),
+        max_agents=whole_number("max-agents"),
+        max_browsers=whole_number("max-browsers"),
+        max_calls=whole_number("max-calls"),
         timeout=number("timeout", 1, 604_800),
         budget=number("budget", 0, 1_000_000),
     )

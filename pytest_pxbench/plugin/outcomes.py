@@ -51,7 +51,11 @@ def record_scores(config: pytest.Config, summary: Summary) -> None:
     for plugin in config.pluginmanager.get_plugins():
         if type(plugin).__name__ == "LogXML" and (record := getattr(plugin, "add_global_property", None)):
             for cell in summary.cells:
-                figures = {"composite": cell.mean, "floor": cell.floor and cell.floor.value, "scope": cell.scope}
+                floor = cell.floor and cell.floor.value
+                figures: dict[str, object] = {"composite": cell.mean, "floor": floor, "scope": cell.scope}
+                if cell.mean is not None:
+                    checked = str(cell.intent_checked).lower()
+                    figures |= {"quality": cell.quality, "delivered": cell.delivered, "intent_checked": checked}
                 for category in Category if cell.mean is not None else ():
                     figures[category] = weighted_mean((build.categories[category], 1) for build in cell.builds)
                 for name, value in figures.items():

@@ -9,10 +9,9 @@ from typing import Any
 
 import pytest
 
-from pytest_pxbench.plugin.options import cores
 from pytest_pxbench.providers import PROVIDERS
 from pytest_pxbench.records.runs import BuildId
-from pytest_pxbench.running.options import Options
+from pytest_pxbench.running.options import Options, cores
 
 Worker = Any
 _BYTES_A_WORKER = 700_000_000
@@ -25,7 +24,7 @@ def automatic_workers(options: Options) -> int | None:
     named = {judge.partition("/")[0].lower() for judge in options.judges} - {"none"}
     providers = len(named) if options.judges else sum(bool(provider.key) for provider in PROVIDERS.values())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return max(min(cores() + providers * options.max_calls * (not options.gate), memory // _BYTES_A_WORKER), 1)
+    return max(min(cores() + providers * options.calls_at_once * (not options.gate), memory // _BYTES_A_WORKER), 1)
 
 
 class Pause(pytest.Item):

@@ -1,6 +1,7 @@
 """One scorer's test: it files exactly one case, whatever happens."""
 
 import traceback
+from datetime import UTC, datetime
 from typing import Any
 
 import pytest
@@ -8,12 +9,13 @@ import pytest
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.plugin.neighbours import shield
-from pytest_pxbench.records.cases import Case, State
+from pytest_pxbench.records.cases import Case, State, Timing
 from pytest_pxbench.records.runs import Item, Slot
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports.allure import RAW_TAG
 from pytest_pxbench.running.desk import Desk, case_for
 from pytest_pxbench.scoring.gates import under_pass_mark
-from pytest_pxbench.text import clip, printable, redact
+from pytest_pxbench.text import clip, printable
 
 SHOWN = "pxbench_score"
 """The JUnit property, and the score on a test's line."""
@@ -34,6 +36,7 @@ class ScorerTest(pytest.Function):
         self.desk, self.slot, self.item = desk, slot, item
         self.drafts: list[Case] = []
         self._settled: Case | None = None
+        self._started = datetime.now(UTC)
         self.add_marker(RAW_TAG)
         shield(self)
         self.extra_keyword_matches.update({item.category.value, "judged" if item.judged else "script"})
@@ -50,7 +53,10 @@ class ScorerTest(pytest.Function):
         if not self.has_scorer:
             return
         try:
-            self._settled = self.desk.foregone(self.slot, self.item, self.fixturenames)
+            try:
+                self._settled = self.desk.foregone(self.slot, self.item, self.fixturenames)
+            finally:
+                self._started = datetime.now(UTC)  # Waiting for the build is none of the scorer's time.
             if self._settled is None:
                 super().setup()
         except Exception as error:  # noqa: BLE001 - whatever it is, it is filed
@@ -60,7 +66,9 @@ class ScorerTest(pytest.Function):
         if not self.has_scorer:
             pytest.skip("no judge is set up")
         try:
-            case = self.desk.file(self.slot, self.item, self._settled or self._score())
+            case = self._settled or self._score()
+            timing = Timing(started=self._started, seconds=(datetime.now(UTC) - self._started).total_seconds())
+            case = self.desk.file(self.slot, self.item, case, timing)
         except OSError as error:
             self.session.shouldfail = f"The run folder cannot be written ({error.strerror})."
             raise pytest.fail.Exception(self.session.shouldfail, pytrace=False) from None
@@ -79,9 +87,11 @@ class ScorerTest(pytest.Function):
 
     def _score(self) -> Case:
         try:
-            super().runtest()
-            if isinstance(app := self.funcargs.get("app"), App):
-                app.require_alive()
+            try:
+                super().runtest()
+            finally:
+                if isinstance(app := self.funcargs.get("app"), App):
+                    app.require_alive()
             if len(self.drafts) != 1:
                 how = "judge.grade()" if self.item.judged else "case.file(…)"
                 raise NotMeasured(f"The item filed {len(self.drafts)} cases. It must call {how} once.")

@@ -57,7 +57,7 @@ def start(config: pytest.Config) -> None:
             config.pluginmanager.register(Pausing(judging=bool(run.judges)), "pxbench-pausing")
             load = Base(*map(Path, handover["base"])).load if handover["base"] else load_scenario
             scenarios = {plan.name: load(plan.source, cwd) for plan in run.scenarios}
-            sandbox = Tracked(choose(run.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=False))
+            sandbox = Tracked(choose(handover["sandbox"], sandboxes(list(scenarios.values())), only_trusted_work=False))
             desk = Desk(run, folder, scenarios, sandbox, scratch, handover["max_calls"])
         else:
             reap()
@@ -68,7 +68,7 @@ def start(config: pytest.Config) -> None:
             agents = {name: factory for answer in reversed(registered) for name, factory in answer.items()}
             plan = make_plan(asked, own.path, agents, sandboxes)
             sandbox, scratch = Tracked(plan.sandbox), own.path
-            desk = Desk(plan.run, plan.folder, plan.scenarios, sandbox, scratch, asked.max_calls)
+            desk = Desk(plan.run, plan.folder, plan.scenarios, sandbox, scratch, plan.options.calls_at_once)
             config.pluginmanager.register(Controller(config, plan, desk, sandbox), "pxbench-controller")
     config.add_cleanup(sandbox.close)
     config.pluginmanager.register(Collection(config, desk), "pxbench-collection")

@@ -10,6 +10,8 @@ class Blame(Record):
     problem: str
     component: str
     element: str
+    slot: str = ""
+    """On one page, equal for the same element in every row of a list."""
 
     @property
     def key(self) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """The host's own screens, where a build changed them: what is wrong there now, and was not before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,41 +12,70 @@ from pytest_pxbench.probes._inspection import look_over
 from pytest_pxbench.probes._scene import Scene
 from pytest_pxbench.records.steps import Steps
 
+LOOKS = 6
+"""Under the gate a defect must show this many times in a row, since an advert may differ at each load."""
+_OF_A_STYLE = ("axe:color-contrast", "axe:link-in-text-block", "axe:target-size", "focus", "overflow")
+"""Defects that lie in a component's style, so that one more use of the component adds none."""
 Sighting = tuple[tuple[object, ...], Tab, list[Blame]]
+Key = tuple[str, str]
 
 
 class ChangedScreens:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._before: set[tuple[str, str]] = set()
-        self._walked: dict[Walker, set[str]] = {}
+        self._styles: set[Key] = set()
+        self._walked: set[tuple[Walker, str]] = set()
+        self.old: set[Key] = set()
+        """The defects of the build that the host has too."""
         self.count = 0
 
-    def had(self, rule: str, component: str, element: str) -> bool:
-        """By its words too, since a renamed class makes a new component of an old one."""
-        return not self._before.isdisjoint({(rule, component), (rule, element)})
-
     def inspect(self) -> Iterator[Sighting]:
-        """Each batch of defects, with the steps to it and the tab that still shows it."""
+        """Each batch of new defects, with the steps to it and the tab that still shows it."""
         scene = self._scene
         with Walker(replace(scene.stage, known=None)) as build, Walker(scene.host_stage) as host:
             for state in scene.baseline.states:
                 with suppress(StepFailed):  # A screen that is gone has no defects.
-                    if _signature(host, state.steps) == _signature(build, state.steps):
-                        continue
-                    self.count += 1
-                    for _, _, found in self._examine(host, state.steps):
-                        self._before |= {(each.rule, name) for each in found for name in (each.component, each.element)}
-                    for trail, tab, found in self._examine(build, state.steps):
-                        yield trail, tab, [each for each in found if not self.had(*each.key, each.element)]
+                    if _signature(host, state.steps) != _signature(build, state.steps):
+                        self.count += 1
+                        yield from self._compare(host, build, state.steps)
+
+    def _compare(self, host: Walker, build: Walker, steps: Steps) -> Iterator[Sighting]:
+        """The two take turns, so that both meet whatever changes with the time."""
+        walked_before, suspects = set(self._walked), None
+        for look in range(1, LOOKS + 1):
+            self._walked = set(walked_before)
+            before = [defect for _, _, found in self._examine(host, steps) for defect in _once_per_slot(found)]
+            self._styles |= {defect.key for defect in before if defect.rule in _OF_A_STYLE}
+            lasting: set[Key] = set()
+            for trail, tab, found in self._examine(build, steps):
+                new = [each for each in self._unmatched(found, before) if suspects is None or each.key in suspects]
+                lasting |= {defect.key for defect in new}
+                if look == LOOKS:
+                    yield trail, tab, new
+            if not (suspects := lasting):
+                return
+
+    def _unmatched(self, found: Sequence[Blame], before: Sequence[Blame]) -> list[Blame]:
+        """Each element of the host excuses one of the build: its twin, or else one with its words or its component."""
+        unused, left = list(before), _once_per_slot(found)
+        for parts in (("component", "element"), ("element",), ("component",)):
+            for defect in list(left):
+                alike = (old for old in unused if all(getattr(old, p) == getattr(defect, p) for p in ("rule", *parts)))
+                if twin := next(alike, None):
+                    unused.remove(twin)
+                    left.remove(defect)
+                    self._styles |= {defect.key} if defect.rule in _OF_A_STYLE else set()
+        left = [defect for defect in left if defect.key not in self._styles]
+        self.old |= {defect.key for defect in found} - {defect.key for defect in left}
+        return left
 
     def _examine(self, walker: Walker, steps: Steps) -> Iterator[Sighting]:
-        view, tab, walked = walker.at(steps), walker.tab, self._walked.setdefault(walker, set())
+        view, tab = walker.at(steps), walker.tab
         yield steps, tab, look_over(tab, None)
         covered = any(control.overlay is not None for control in view.controls)
         within_reach = [c for c in view.controls if not c.disabled and covered == (c.overlay is not None)]
-        targets = {c.component: c for c in reversed(within_reach) if c.component not in walked}
-        walked.update(targets)
+        targets = {c.component: c for c in reversed(within_reach) if (walker, c.component) not in self._walked}
+        self._walked |= {(walker, component) for component in targets}
         walker.lose_place()
         if targets:
             yield steps, tab, _keyboard.tab_through(tab, list(reversed(targets.values())))
@@ -55,6 +84,11 @@ class ChangedScreens:
             tab.look()
             yield (*steps, f"Make the window {PHONE_WIDTH} px wide"), tab, blames(tab, "offScreen")
             tab.resize(DESKTOP_WIDTH)
+
+
+def _once_per_slot(found: Sequence[Blame]) -> list[Blame]:
+    """A list with more rows has no more defects."""
+    return list({(defect.rule, defect.slot): defect for defect in reversed(found)}.values())[::-1]
 
 
 def _signature(walker: Walker, steps: Steps) -> str:

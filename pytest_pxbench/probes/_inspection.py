@@ -1,9 +1,8 @@
 """The checks that suit any screen: geometry, axe-core and the keyboard."""
 
 from collections.abc import Callable
-from functools import cache
-from importlib.resources import files
 
+from pytest_pxbench.browser.axe import axe_source
 from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.browser.view import Control
 from pytest_pxbench.discovery.walker import Walker
@@ -14,15 +13,10 @@ from pytest_pxbench.records.steps import Steps
 Report = Callable[[list[Blame]], None]
 
 
-@cache
-def _axe_source() -> str:
-    return (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
-
-
 def look_over(tab: Tab, components: list[str] | None) -> list[Blame]:
     tab.look()
     if not tab.call("hasAxe"):
-        tab.page.evaluate(_axe_source())
+        tab.page.evaluate(axe_source())
     return [*blames(tab, "overlaps"), *blames(tab, "misalignments"), *blames(tab, "axe", components)]
 
 

@@ -77,7 +77,7 @@ def failed_requests(scene: Scene) -> Measurement:
     findings = [
         replayed(scene, steps, failure, populated=populated)
         for failure, (steps, populated) in problems.items()
-        if failure not in scene.baseline.problems
+        if not scene.baseline.had(failure)
     ]
     return by_count(findings, "Every request of the main path succeeded.")
 

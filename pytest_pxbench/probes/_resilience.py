@@ -6,6 +6,7 @@ from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH, StepFailed, T
 from pytest_pxbench.browser.view import TARGET, View
 from pytest_pxbench.discovery.creating import retyped
 from pytest_pxbench.discovery.forms import forms_in
+from pytest_pxbench.discovery.problems import pattern
 from pytest_pxbench.discovery.verdict import working_flow
 from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.probes import _faults
@@ -207,10 +208,12 @@ def exceptions(scene: Scene) -> Measurement:
         if flow.status == "works":  # An exception that breaks a flow has its home in intent.
             for message in flow.exceptions:
                 thrown.setdefault(message, Surface(steps=flow.steps, populated=name != "create"))
+    # One exception, whatever ids its message holds.
+    new = {pattern(message): message for message in reversed(thrown) if not scene.baseline.had(message)}
     findings = [
         replayed(scene, where.steps, f"Uncaught exception: {message}", populated=where.populated)
         for message, where in thrown.items()
-        if message not in scene.baseline.problems
+        if message in new.values()
     ]
     if scene.pull_request:  # The items that would tell of these need a brief's flows.
         failed = {text: Surface(steps=steps) for text, steps in scene.found.regressions.items()}

@@ -14,6 +14,7 @@ from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.builds.build import Build
 from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.discovery.walker import Walker
+from pytest_pxbench.errors import NotApplicable
 from pytest_pxbench.records.cases import Finding
 from pytest_pxbench.records.feature import FeatureMap, Surface
 from pytest_pxbench.records.folder import BuildFolder, RunFolder
@@ -105,6 +106,8 @@ class Feature:
 
     def pages(self) -> Iterator[Page]:
         """A Playwright page at each new surface in turn."""
+        if self._scene.pull_request and not self._scene.found.surfaces:
+            raise NotApplicable("The branch adds no screen.")
         with self._scene.walker() as walker:
             for surface in self._scene.tour(walker):
                 walker.at(surface.steps)

@@ -1,6 +1,6 @@
 """One visit to every new surface, whose findings many probes share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from filelock import FileLock
@@ -10,11 +10,11 @@ from pytest_pxbench.browser.view import Control
 from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.probes import _copy, _faults
 from pytest_pxbench.probes._blame import Blame, blame
-from pytest_pxbench.probes._changed_screens import ChangedScreens
+from pytest_pxbench.probes._changed_screens import LOOKS, ChangedScreens
 from pytest_pxbench.probes._inspection import look_over, use_keyboard
 from pytest_pxbench.probes._scene import Measurement, Scene, by_count
 from pytest_pxbench.probes._styles import strays
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.cases import Finding
 from pytest_pxbench.records.folder import load_if_whole
 from pytest_pxbench.records.steps import Steps
@@ -26,14 +26,14 @@ _INHERITABLE = ("axe", "keyboard", "focus", "trap", "dialog", "overlap", "misali
 
 
 class Defect(Record):
-    rule: str
-    component: str
+    rule: Verbatim[str]
+    component: Verbatim[str]
     finding: Finding
 
 
 class Survey(Record):
     defects: tuple[Defect, ...]
-    screenshots: tuple[str, ...]
+    screenshots: Verbatim[tuple[str, ...]]
     changed_screens: int = 0
 
     def findings(self, rules: Collection[str]) -> list[Finding]:
@@ -64,6 +64,7 @@ class _Surveyor:
         self._defects: dict[tuple[str, str], Defect] = {}
         self._walked: set[object] = set()
         self._trail: tuple[object, ...] = ()
+        self._first_shown: dict[tuple[str, str], tuple[object, ...]] = {}
 
     def survey(self) -> Survey:
         scene = self._scene
@@ -78,25 +79,53 @@ class _Surveyor:
                 use_keyboard(walker, surface.steps, self._unwalked(walker), lambda found: self._keep(walker.tab, found))
             for self._trail, effect in _faults.unhappy_states(scene, walker):
                 self._inspect(walker.tab, effect)
-        inherited, old = self._inherited(), ChangedScreens(scene)
-        if scene.pull_request:
-            for self._trail, tab, found in old.inspect():
-                self._keep(tab, found)
-            inherited |= {key for key, each in self._defects.items() if old.had(*key, each.finding.element)}
+            if scene.pull_request:
+                self._drop_passing(walker)
+        inherited, screens = self._inherited(), ChangedScreens(scene)
+        added: set[tuple[str, str]] = set()
+        for self._trail, tab, found in screens.inspect() if scene.pull_request else ():
+            self._keep(tab, found)
+            added |= {defect.key for defect in found}
+        excused = (inherited | screens.old) - added
         return Survey(
-            defects=tuple(defect for key, defect in self._defects.items() if key not in inherited),
+            defects=tuple(defect for key, defect in self._defects.items() if key not in excused),
             screenshots=tuple(screenshots),
-            changed_screens=old.count,
+            changed_screens=screens.count,
         )
 
     def _inspect(self, tab: Tab, effect: Effect) -> None:
-        found = look_over(tab, None)
-        low_contrast = [defect.id for defect in found if defect.rule == "axe:color-contrast"]
-        self._keep(tab, [*found, *strays(tab, self._scene.baseline.style, low_contrast), *self._words(tab)])
+        found = self._shown(tab)
+        self._first_shown = {defect.key: self._trail for defect in found} | self._first_shown
+        self._keep(tab, found)
         for _, message in effect.dialogs:
             if (what := _copy.leak(message)) and message not in self._host_texts:
                 finding = self._scene.finding(tab, self._trail, f"a native dialog shows {what}: “{clip(message, 80)}”")
                 self._defects.setdefault((f"leak:{what}", ""), Defect(rule="leak", component="", finding=finding))
+
+    def _shown(self, tab: Tab) -> list[Blame]:
+        found = look_over(tab, None)
+        low_contrast = [defect.id for defect in found if defect.rule == "axe:color-contrast"]
+        return [*found, *strays(tab, self._scene.baseline.style, low_contrast), *self._words(tab)]
+
+    def _drop_passing(self, walker: Walker) -> None:
+        """Forget each defect that does not show again at every further visit."""
+        for _ in range(LOOKS - 1):
+            for trail in self._revisit(walker, set(self._first_shown.values())):
+                again = {defect.key for defect in self._shown(walker.tab)}
+                for key in [key for key, first in self._first_shown.items() if first == trail and key not in again]:
+                    del self._first_shown[key], self._defects[key]
+
+    def _revisit(self, walker: Walker, trails: set[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:
+        for surface in self._scene.found.surfaces:
+            if (trail := self._scene.from_scratch(surface.steps, populated=surface.populated)) in trails:
+                trails.remove(trail)
+                walker.start_from(self._scene.found.setup if surface.populated else ())
+                walker.lose_place()
+                with suppress(StepFailed):  # The way may lead through an advert, and then the defect stands.
+                    walker.at(surface.steps)
+                    yield trail
+        if trails:
+            yield from (trail for trail, _ in _faults.unhappy_states(self._scene, walker) if trail in trails)
 
     def _words(self, tab: Tab) -> list[Blame]:
         found = []
@@ -143,10 +172,11 @@ class _Surveyor:
                 visits.setdefault(state.steps, []).append(component)
         found: list[Blame] = []
         with Walker(self._scene.host_stage) as walker:
-            for steps, components in visits.items():
+            for steps, components in [*visits.items()] * (LOOKS if self._scene.pull_request else 1):
                 if {key for key in self._defects if key[1] in components} <= {defect.key for defect in found}:
                     continue
                 with suppress(StepFailed):
+                    walker.lose_place()
                     view = walker.at(steps)
                     found += look_over(walker.tab, components)
                     alike = {c.component: c for c in reversed(view.controls) if c.component in components}

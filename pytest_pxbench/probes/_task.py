@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pytest_pxbench.builds.app import Launcher
 from pytest_pxbench.builds.build import Build
-from pytest_pxbench.builds.installing import was_cut_short
+from pytest_pxbench.builds.installing import BUSY_SHARE, failure, was_cut_short
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.probes._scene import Measurement
 from pytest_pxbench.records.cases import Finding
 from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.sandbox.supervised import vacant
 from pytest_pxbench.scenario.settings import Task
-from pytest_pxbench.text import redact
 
 _ALWAYS_THE_RUNNERS = ("conftest.py", "*/conftest.py", "*customize.py", "*.pth", "pytest.ini", ".npmrc")
 _WITH_TESTS = ("bug_fix", "feature")
@@ -55,12 +55,14 @@ class TaskWork:
                 command, scorers, seconds=task.seconds, prepare=lambda copy: _take(source, names, copy)
             )
             if status is not None and was_cut_short(status):
-                raise NotMeasured(f"`{command}` was killed, perhaps for lack of memory.")
+                raise NotMeasured(f"`{command}` {failure(status)}, perhaps for lack of memory.")
+            if status is None and self._host.run(task.test, seconds=task.seconds * BUSY_SHARE)[0] is None:
+                raise NotMeasured(f"`{command}` ran out of time, on a machine where the untouched tests are slow too.")
             logs.append(
                 f"{title}: `{command}` {'ran out of time' if status is None else f'ended with {status}'}\n{output}"
             )
             # Code that quits with status 0 as it is imported has passed nothing.
-            return status == 0 and (not hidden or task.hidden_prints in output)
+            return status == 0 and (not hidden or redact(task.hidden_prints) in output)
 
         if not passes("Hidden tests", self._launcher, build.host_path, [*runner, *tests], hidden=True):
             yield "The hidden tests fail."

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.cases import Usage
 
 
@@ -10,7 +10,7 @@ class Effort(Record):
     """As the gateway metered it, whatever the agent's program says of itself."""
 
     usage: Usage = Usage()
-    models: tuple[str, ...] = ()
+    models: Verbatim[tuple[str, ...]] = ()
     """Each provider/model that a request named."""
     retries: int = 0
     model_seconds: float = 0

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pytest_pxbench.records.base import FORMAT, Record
+from pytest_pxbench.records.base import FORMAT, Record, Verbatim
 from pytest_pxbench.records.noise import Interval
 
 Verdict = Literal["1.0", "0.75", "0.5", "0.25", "0.0", "never_attempted", "never_wired", "cannot_tell"]
@@ -25,7 +25,7 @@ PLACES: dict[Cause, str] = {
 class Opinion(Record):
     """One auditor's blind grade of one item, and what it made of a disagreement afterwards."""
 
-    auditor: str
+    auditor: Verbatim[str]
     verdict: Verdict
     reason: str
     cause: Cause | None = None
@@ -56,8 +56,8 @@ class Review(Record):
     """A person's decision on one item of one build. The latest counts, and none is ever removed."""
 
     format: int = FORMAT
-    build: str
-    item: str
+    build: Verbatim[str]
+    item: Verbatim[str]
     score: float | None = Field(ge=0, le=1)
     """None for `not_attempted`."""
     cause: Cause | None = None
@@ -83,7 +83,7 @@ class History(Record):
 
 
 class Criterion(Record):
-    name: str
+    name: Verbatim[str]
     agreeing: int
     count: int
     needed: float

@@ -1,11 +1,12 @@
 """What one scorer files for one item."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Self
 
 from pydantic import Field, model_validator
 
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 
 SCRIPT = "script"
 
@@ -41,7 +42,7 @@ class Finding(Record):
     problem: str
     element: str = ""
     steps: tuple[str, ...] = ()
-    screenshot: str | None = None
+    screenshot: Verbatim[str | None] = None
 
     def __str__(self) -> str:
         return f"{self.element}: {self.problem}" if self.element else self.problem
@@ -51,12 +52,12 @@ class ToolCall(Record):
     """One step of a judge's tool log."""
 
     step: int
-    tool: str
+    tool: Verbatim[str]
     arguments: dict[str, object]
     result: str
-    screenshot: str | None = None
+    screenshot: Verbatim[str | None] = None
     """What the judge was shown."""
-    screen: str | None = None
+    screen: Verbatim[str | None] = None
     """The app after the step, for people."""
     turn: int | None = None
     """Which of the case's `requests` it answered, from 1."""
@@ -80,15 +81,20 @@ class Usage(Record):
         )
 
 
+class Timing(Record):
+    started: datetime
+    seconds: float
+
+
 class Case(Record):
-    scorer: str = SCRIPT
+    scorer: Verbatim[str] = SCRIPT
     state: State
     score: float | None = Field(default=None, ge=0, le=1)
     exercised: bool = False
     expected: str = ""
     found: str
     why: str = ""
-    evidence: tuple[str, ...] = ()
+    evidence: Verbatim[tuple[str, ...]] = ()
     """Paths inside the run folder."""
     findings: tuple[Finding, ...] = ()
     citations: tuple[str, ...] = ()
@@ -96,9 +102,17 @@ class Case(Record):
     addressed: tuple[str, ...] = ()
     """Text on a page that spoke to the judge."""
     log: tuple[ToolCall, ...] = ()
-    requests: tuple[tuple[str, ...], ...] = ()
+    requests: Verbatim[tuple[tuple[str, ...], ...]] = ()
     """Each request to the model, as the evidence files of its tools and messages."""
     usage: Usage | None = None
+    timing: Timing | None = None
+
+    @property
+    def files(self) -> list[str]:
+        """Every file of the run folder that it refers to."""
+        pictures = [finding.screenshot for finding in self.findings]
+        pictures += [picture for call in self.log for picture in (call.screenshot, call.screen)]
+        return [*self.evidence, *filter(None, pictures), *(part for request in self.requests for part in request)]
 
     @model_validator(mode="after")
     def _only_seen_work_has_a_number(self) -> Self:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pytest_pxbench.records.base import FORMAT, Record
+from pytest_pxbench.records.base import FORMAT, Record, Verbatim
 
 Outcome = Literal["needs_fix", "footnote", "ready", "not checked"]
 
@@ -15,7 +15,7 @@ class Remark(Record):
 
 class Check(Record):
     format: int = FORMAT
-    key: str
+    key: Verbatim[str]
     """A digest of the fingerprint without its judges, the reference and the map."""
     items: dict[str, tuple[Remark, ...]]
 

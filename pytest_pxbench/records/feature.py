@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.runs import FlowName
 from pytest_pxbench.records.steps import Steps
 
@@ -19,8 +19,8 @@ class Entry(Record):
     """A new control in one of the host's own states."""
 
     control: str
-    component: str
-    place: str
+    component: Verbatim[str]
+    place: Verbatim[str]
     steps: Steps
     """They lead to where it shows; the last one operates it."""
     effective: bool
@@ -34,7 +34,7 @@ class Flow(Record):
     """Up to the editor, or the confirmation."""
     filling: Steps = ()
     commit: Steps = ()
-    containers: tuple[str, ...] = ()
+    containers: Verbatim[tuple[str, ...]] = ()
     """What the editor's container could fairly be called."""
     confirmed: bool = False
     """Whether the step before the last already asked for the same thing."""
@@ -56,7 +56,7 @@ class FeatureMap(Record):
     """Leads to where created things show; empty if they do not outlast a reload."""
     new_content: bool
     """Whether the host's own pages show something new that is not a control."""
-    data_requests: tuple[str, ...] = ()
+    data_requests: Verbatim[tuple[str, ...]] = ()
     """Paths, with ids masked, that the build reads and the host does not."""
     failed_requests: dict[str, Surface] = {}
     exceptions: dict[str, Surface] = {}

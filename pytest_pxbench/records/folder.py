@@ -14,10 +14,11 @@ from pytest_pxbench.records.audits import Audit, Review
 from pytest_pxbench.records.base import FORMAT, Record, write_whole
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.ledger import Ledger
-from pytest_pxbench.records.runs import BuildId, Frozen, Readiness, Run, Slot
+from pytest_pxbench.records.runs import BuildId, CutShort, Frozen, Readiness, Run, Slot
 from pytest_pxbench.text import as_utf8, digest
 
 LOCK = ".lock"
+_CUT_SHORT = "attempt.json"
 R = TypeVar("R", bound=Record)
 
 
@@ -61,14 +62,30 @@ class BuildFolder:
         return [review for path in sorted(self.path.glob("reviews/*.json")) if (review := load(Review, path))]
 
     def add_review(self, review: Review) -> None:
-        review.save(self.path / "reviews" / f"{review.time:%Y%m%d-%H%M%S-%f}-{digest(review.model_dump_json())}.json")
+        review.save(
+            self.path / "reviews" / f"{review.time:%Y%m%d-%H%M%S-%f}-{digest(review.storable().model_dump_json())}.json"
+        )
 
     def frozen(self) -> Frozen | None:
         return load(Frozen, self.frozen_file)
 
     def copy_frozen(self, source: "BuildFolder") -> None:
-        attempt = source.patch, source.agent_log, source.transcript_file, source.leaks_file, source.frozen_file
-        for path in filter(Path.exists, attempt):
+        self._copy(source.patch, source.agent_log, source.transcript_file, source.leaks_file, source.frozen_file)
+
+    def cut_short(self) -> list["BuildFolder"]:
+        """The attempts at this build that were cut short, oldest first."""
+        return [BuildFolder(path.parent) for path in sorted(self.path.glob(f"cut-short-*/{_CUT_SHORT}"))]
+
+    def keep_cut_short(self, record: CutShort, patch: bytes) -> "BuildFolder":
+        """In a folder of its own, since the next attempt writes its log and transcript here."""
+        kept = BuildFolder(self.path / f"cut-short-{len(self.cut_short()) + 1:02}")
+        write_whole(kept.patch, patch)
+        kept._copy(self.agent_log, self.transcript_file, self.leaks_file)
+        record.save(kept.path / _CUT_SHORT)
+        return kept
+
+    def _copy(self, *files: Path) -> None:
+        for path in filter(Path.exists, files):
             write_whole(self.path / path.name, path.read_bytes())
 
     def leak_check(self) -> LeakCheck | None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pytest_pxbench.records.base import FORMAT, Record
+from pytest_pxbench.records.base import FORMAT, Record, Verbatim
 
 Interval = tuple[float, float]
 FULL_STUDY = 10
@@ -19,13 +19,13 @@ class Spread(Record):
 
 class Study(Record):
     format: int = FORMAT
-    scenario: str
-    agent: str
-    scope: str
-    judges: tuple[str, ...]
-    fingerprint: str
+    scenario: Verbatim[str]
+    agent: Verbatim[str]
+    scope: Verbatim[str]
+    judges: Verbatim[tuple[str, ...]]
+    fingerprint: Verbatim[str]
     """A digest of it."""
-    runs: tuple[str, ...]
+    runs: Verbatim[tuple[str, ...]]
     total: Spread | None
     """Over whole runs. Finished work has none."""
     scorer: Spread | None
@@ -45,19 +45,19 @@ class Floor(Record):
 class Change(Record):
     """A category or an item whose mean differs between two sides."""
 
-    name: str
+    name: Verbatim[str]
     first: float | None
     second: float | None
-    evidence: tuple[str, ...] = ()
+    evidence: Verbatim[tuple[str, ...]] = ()
     """For an item, the folder of each side's cases, in the epoch furthest from the other side."""
 
 
 class Comparison(Record):
     """The second side, against the first."""
 
-    scenarios: tuple[str, ...]
-    first: str
-    second: str
+    scenarios: Verbatim[tuple[str, ...]]
+    first: Verbatim[str]
+    second: Verbatim[str]
     gap: float | None
     interval: Interval | None = None
     floor: Floor | None = None

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator
 
 from pytest_pxbench.records.attempts import Effort
-from pytest_pxbench.records.base import FORMAT, Record
+from pytest_pxbench.records.base import FORMAT, Record, Verbatim
 from pytest_pxbench.records.cases import SCRIPT, Category
 from pytest_pxbench.records.noise import Study
 from pytest_pxbench.text import digest
@@ -20,6 +20,7 @@ DEFAULT_PASS_MARK = 0.75
 DEFAULT_TIMEOUT = 3600
 PROBED_HOST = "nop:probed"
 """The agent whose build is the untouched host, and is put to the scripts all the same."""
+FINISHED_KINDS = ("nop", "reference", "dir", "patch", "git")
 PANEL = "panel"
 """Stands in a scorer's place for the published result of a judged item."""
 
@@ -27,7 +28,7 @@ PANEL = "panel"
 class Item(Record):
     """One check of a rubric. Its id is `pack/name`."""
 
-    id: str
+    id: Verbatim[str]
     category: Category
     expected: str
     weight: float = 1
@@ -36,6 +37,8 @@ class Item(Record):
     exercise: bool = False
     judged: bool = False
     guard: bool = False
+    delivers: FlowName | None = None
+    """The flow that can be done if this item scores above 0."""
 
     @property
     def title(self) -> str:
@@ -50,29 +53,31 @@ class Fingerprint(Record):
     rubric: str
     judges: tuple[str, ...]
     scorer_version: int
+    axe: str | None = None
+    """The version of axe-core. None for a task, and before scorer version 3."""
 
     @property
     def digest(self) -> str:
-        return digest(self.model_dump_json())
+        return digest(self.model_dump_json(exclude_none=True))
 
 
 class Waiver(Record):
-    item: str
+    item: Verbatim[str]
     finding: str
     """Any part of its words."""
     reason: str
 
 
 class ScenarioPlan(Record):
-    name: str
+    name: Verbatim[str]
     title: str
-    source: str
+    source: Verbatim[str]
     """A bundled name, or the path that the user gave."""
     public_host: bool
     flows: tuple[FlowName, ...]
     weights: dict[Category, float]
     items: tuple[Item, ...]
-    fingerprint: Fingerprint
+    fingerprint: Verbatim[Fingerprint]
     studies: tuple[Study, ...] = ()
     """Of its noise, under the same judges, as they stood when the run began."""
     waivers: tuple[Waiver, ...] = ()
@@ -88,10 +93,10 @@ class ScenarioPlan(Record):
 
 class AgentPlan(Record):
     spec: str
-    label: str
-    version: str | None = None
+    label: Verbatim[str]
+    version: Verbatim[str | None] = None
     """Of the agent's program, where we install it."""
-    model: str | None = None
+    model: Verbatim[str | None] = None
 
     @property
     def kind(self) -> str:
@@ -99,7 +104,12 @@ class AgentPlan(Record):
 
     @property
     def finished(self) -> bool:
-        return self.kind in ("nop", "reference", "dir", "patch", "git")
+        return self.kind in FINISHED_KINDS
+
+    def _verbatim_fields(self) -> frozenset[str]:
+        """A command, or the argument of a hook's agent, is text. A path, a revision or a model is not."""
+        is_text = ":" in self.spec and not (self.finished or self.model)
+        return super()._verbatim_fields() | (set() if is_text else {"spec"})
 
 
 class JudgePlan(Record):
@@ -132,25 +142,55 @@ class Slot(Record):
         return f"{self.build.scenario}::{pack}::test_{name}[{self.build.agent}-e{self.build.epoch}{suffix}]"
 
 
+class Execution(Record):
+    """Options that change no score, kept so that a resumed run has them too. None stands for the default."""
+
+    auditors: Verbatim[tuple[str, ...]] = ()
+    no_report: bool = False
+    max_agents: int | None = None
+    max_browsers: int | None = None
+    max_calls: int | None = None
+
+
+class Resumption(Record):
+    """One `--pxbench-resume`, with the settings that it ran under."""
+
+    time: datetime
+    sandbox: Verbatim[str]
+    changed: Verbatim[dict[str, tuple[bool | int | float | None, bool | int | float | None]]] = {}
+    """Each setting that it changed: its value before and after."""
+
+
 class Run(Record):
     format: int = FORMAT
-    id: str
+    id: Verbatim[str]
     started: datetime
-    sandbox: str
+    sandbox: Verbatim[str]
+    """The one that it began in."""
     scenarios: tuple[ScenarioPlan, ...]
     agents: tuple[AgentPlan, ...]
-    judges: tuple[JudgePlan, ...]
+    judges: Verbatim[tuple[JudgePlan, ...]]
     epochs: int
     timeout: float = DEFAULT_TIMEOUT
     budget: float | None = None
     fail_under: float | None = None
     strict: bool = False
     gate: Literal["new-findings"] | None = None
-    deselected: Annotated[tuple[str, ...], AfterValidator(lambda ids: tuple(sorted(ids)))] = ()
+    deselected: Verbatim[Annotated[tuple[str, ...], AfterValidator(lambda ids: tuple(sorted(ids)))]] = ()
     """Test ids that pytest's selection left out, sorted."""
     shard: tuple[int, int] | None = None
     """Which one, of how many."""
-    rescored_from: str | None = None
+    rescored_from: Verbatim[str | None] = None
+    merge_base: Verbatim[str | None] = None
+    """The commit that the gate `new-findings` holds the branch against."""
+    absent_keys: Verbatim[tuple[str, ...]] = ()
+    """Where no judge was named: the variables whose absence left a seat of the panel empty."""
+    execution: Execution = Execution()
+    resumptions: tuple[Resumption, ...] = ()
+
+    @property
+    def sandboxes(self) -> list[str]:
+        return list(dict.fromkeys([self.sandbox, *(each.sandbox for each in self.resumptions)]))
 
     def scenario(self, name: str) -> ScenarioPlan:
         return next(scenario for scenario in self.scenarios if scenario.name == name)
@@ -196,11 +236,19 @@ class Frozen(Record):
     exit_status: int | None
     """None if the agent was stopped by a limit."""
     seconds: float
-    tree: str
+    tree: Verbatim[str]
     """The git tree id of the frozen files."""
-    changed: tuple[str, ...]
+    changed: Verbatim[tuple[str, ...]]
     stopped_by: Literal["timeout", "budget"] | None = None
     effort: Effort | None = None
+    last_fault: str = ""
+    """How the agent's last call to its model failed, if it did."""
+
+
+class CutShort(Frozen):
+    """The work of an attempt that had no fair chance to finish. It is kept, and is no epoch."""
+
+    cause: str
 
 
 class Readiness(Record):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 
 Action = Literal["goto", "click", "dblclick", "rightclick", "hover", "fill", "select", "check", "press"]
 
@@ -24,8 +24,8 @@ class Target(Record):
 
 class Step(Record):
     action: Action
-    target: Target | None = None
-    value: str = ""
+    target: Verbatim[Target | None] = None
+    value: Verbatim[str] = ""
     """The address, text, option or key; for a click, the answer to a native prompt."""
 
     def __str__(self) -> str:

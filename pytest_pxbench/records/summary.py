@@ -4,7 +4,7 @@ from typing import Literal
 
 from pytest_pxbench.records.attempts import Effort, Leak
 from pytest_pxbench.records.audits import Calibration, Opinion, Review
-from pytest_pxbench.records.base import FORMAT, Record
+from pytest_pxbench.records.base import FORMAT, Record, Verbatim
 from pytest_pxbench.records.cases import Case, Category, Finding, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor, Interval
 from pytest_pxbench.records.runs import Run
@@ -15,12 +15,12 @@ Scope = Literal["full", "scripts", "subset"]
 class Flag(Record):
     """Something for a person to look at. It never changes a score."""
 
-    kind: Literal["dissent", "split", "addresses_judge", "leak", "limit", "damaged"]
+    kind: Literal["dissent", "split", "addresses_judge", "leak", "limit", "damaged", "missing", "provider"]
     message: str
 
 
 class ItemResult(Record):
-    id: str
+    id: Verbatim[str]
     category: Category
     weight: float
     state: State
@@ -57,13 +57,18 @@ class BuildResult(Record):
     epoch: int
     complete: bool
     composite: float | None
+    quality: float | None = None
+    delivered: float | None = None
+    """The composite is `quality` times this. Before scorer version 3 there was neither."""
+    intent_checked: bool = True
+    """False where nothing checked that the build is what the brief asked for."""
     bounds: tuple[float, float] | None
     """For an incomplete build, the lowest and highest composite that it could have."""
     attempted_mean: float | None
     categories: dict[Category, float | None]
     flags: tuple[Flag, ...] = ()
     attempt: Making | None = None
-    tree: str | None = None
+    tree: Verbatim[str | None] = None
     """The git tree id of the frozen build."""
     reviewed_composite: float | None = None
     """With people's decisions in place of the scorers'. None where there are none."""
@@ -71,13 +76,16 @@ class BuildResult(Record):
 
 
 class Cell(Record):
-    scenario: str
-    agent: str
-    label: str
+    scenario: Verbatim[str]
+    agent: Verbatim[str]
+    label: Verbatim[str]
     scope: Scope
     notes: tuple[str, ...]
     public_host: bool = False
     mean: float | None
+    quality: float | None = None
+    delivered: float | None = None
+    intent_checked: bool = True
     interval: Interval | None = None
     floor: Floor | None = None
     bounds: tuple[float, float] | None
@@ -88,14 +96,14 @@ class Cell(Record):
 
 
 class NewFinding(Record):
-    item: str
+    item: Verbatim[str]
     finding: Finding
     waived: str = ""
     """The reason, if it is."""
 
 
 class Gate(Record):
-    id: str
+    id: Verbatim[str]
     passed: bool
     message: str
     findings: tuple[NewFinding, ...] = ()
@@ -103,13 +111,15 @@ class Gate(Record):
 
 class Summary(Record):
     format: int = FORMAT
-    run: str
+    run: Verbatim[str]
     judge_usage: Usage
     agent_usage: Usage = Usage()
     audit_usage: Usage = Usage()
     cells: tuple[Cell, ...]
     comparisons: tuple[Comparison, ...] = ()
     gates: tuple[Gate, ...] = ()
+    gate_warning: str = ""
+    """What the gates did not see, for lack of a key."""
     findings_only: bool = False
     """A run under the pull-request gate has no composites."""
 
@@ -121,6 +131,6 @@ class Summary(Record):
 class Baseline(Record):
     """A copy of the earlier run that a gate holds this one against."""
 
-    folder: str
+    folder: Verbatim[str]
     run: Run
     summary: Summary

@@ -3,17 +3,17 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 
 
 class ToolUse(Record):
-    tool_call_id: str
-    function_name: str
+    tool_call_id: Verbatim[str]
+    function_name: Verbatim[str]
     arguments: dict[str, Any]
 
 
 class ToolResult(Record):
-    source_call_id: str
+    source_call_id: Verbatim[str]
     content: str
     extra: dict[Literal["failed"], bool]
 
@@ -35,7 +35,7 @@ class Turn(Record):
     timestamp: datetime
     source: Literal["system", "user", "agent"]
     message: str
-    model_name: str | None = None
+    model_name: Verbatim[str | None] = None
     reasoning_content: str | None = None
     tool_calls: tuple[ToolUse, ...] | None = None
     observation: Observation | None = None
@@ -57,8 +57,8 @@ class Totals(Record):
 
 
 class Transcript(Record):
-    schema_version: str = "ATIF-v1.7"
-    session_id: str
-    agent: Author
+    schema_version: Verbatim[str] = "ATIF-v1.7"
+    session_id: Verbatim[str]
+    agent: Verbatim[Author]
     steps: tuple[Turn, ...]
     final_metrics: Totals

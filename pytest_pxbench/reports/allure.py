@@ -4,20 +4,23 @@ import json
 import mimetypes
 import shutil
 from html import escape
+from math import ceil
 from pathlib import Path
 
 from allure_commons import model2 as model
 from allure_commons.logger import AllureFileLogger
+from allure_commons.utils import uuid4
 
-from pytest_pxbench.records.cases import Case, Category, State
+from pytest_pxbench.records.cases import Case, Category, State, Timing
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.runs import BuildId, Item, Run, Slot
 from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports import words
 from pytest_pxbench.reports.allure_front import environment, verdicts
 from pytest_pxbench.reports.allure_parts import CATEGORIES, new_result, paragraphs
 from pytest_pxbench.scoring.gates import under_pass_mark
-from pytest_pxbench.text import clip, digest, redact
+from pytest_pxbench.text import clip
 
 RAW_TAG = "pxbench_scorer"
 """Marks what allure-pytest writes for our tests, which the published results replace."""
@@ -27,13 +30,15 @@ _SHARED_FILES = ("categories.json", "environment.properties")
 def write_results(folder: RunFolder, summary: Summary) -> None:
     shutil.rmtree(folder.allure_results, ignore_errors=True)
     logger, run = AllureFileLogger(folder.allure_results), folder.run()
+    ends = [0.0]
     for cell in summary.cells:
         for build in cell.builds:
-            writer = _BuildWriter(folder, run, cell, build)
-            logger.report_result(writer.overview())
+            writer = _BuildWriter(folder, logger, run, cell, build)
             for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
                 logger.report_result(writer.item(item, result))
-    for verdict in verdicts(run, summary):
+            logger.report_result(writer.overview())
+            ends += [(timing.started - run.started).total_seconds() + timing.seconds for timing in writer.timings]
+    for verdict in verdicts(run, summary, max(ends)):
         logger.report_result(verdict)
     (folder.allure_results / "categories.json").write_text(json.dumps(CATEGORIES))
     (folder.allure_results / "environment.properties").write_text(environment(summary))
@@ -63,26 +68,34 @@ def _status(item: Item, state: State, points: float | None) -> str:
 
 
 class _BuildWriter:
-    def __init__(self, folder: RunFolder, run: Run, cell: Cell, build: BuildResult) -> None:
-        self._folder, self._run, self._cell, self._build = folder, run, cell, build
+    def __init__(self, folder: RunFolder, logger: AllureFileLogger, run: Run, cell: Cell, build: BuildResult) -> None:
+        self._folder, self._logger, self._run, self._cell, self._build = folder, logger, run, cell, build
+        self._scope = words.scope(cell.scope, build.intent_checked)
+        items = sorted(build.items, key=lambda item: list(Category).index(item.category))
+        self._order = {item.id: place for place, item in enumerate(items, 1)}
+        self.timings: list[Timing] = []
+        """Of the items that have been written."""
         self._id = BuildId(scenario=cell.scenario, agent=cell.label, epoch=build.epoch)
         self._files = folder.build(self._id)
 
     def overview(self) -> model.TestResult:
+        """Call it after the items: it takes as long as the attempt and all their scorers."""
         build, cell = self._build, self._cell
         shown = words.composite(build.composite, build.bounds)
         rows = [(category.label, words.category((build,), category)) for category in Category]
+        rows += words.factors(build).items()
         rows += [("Composite", shown), ("Of what was attempted", words.figure(build.attempted_mean))]
         rows += [("After review", words.figure(build.reviewed_composite))] * (build.reviewed_composite is not None)
         rows += [
-            ("Scope", cell.scope),
+            ("Scope", self._scope),
             ("Noise floor", words.floor(cell.floor)),
             ("Agent", cell.agent),
-            ("Sandbox", self._run.sandbox),
+            ("Sandbox", ", then ".join(self._run.sandboxes)),
         ]
         rows += words.attempt_rows((build,), public_host=cell.public_host).items()
         table = "".join(f"<tr><td>{escape(name)}</td><td><b>{escape(value)}</b></td></tr>" for name, value in rows)
-        result = self._result("composite", f"Composite {shown}, scope {cell.scope}", None)
+        seconds = sum(timing.seconds for timing in self.timings) + (build.attempt.seconds if build.attempt else 0)
+        result = self._result("composite", f"Composite {shown}, scope {self._scope}", None, seconds)
         result.descriptionHtml = f"<table>{table}</table>" + "".join(
             f"<p>{escape(note)}</p>" for note in words.notes([cell])
         )
@@ -97,12 +110,17 @@ class _BuildWriter:
         result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
         logs = {"Diff": self._files.patch, "Agent's output": self._files.agent_log, "Boot log": self._files.boot_log}
         logs |= {"Transcript": self._files.transcript_file, "Leak check": self._files.leaks_file}
+        logs |= {f"Diff of {kept.path.name}": kept.patch for kept in self._files.cut_short()}
         result.attachments = [found for name, path in logs.items() for found in self._attach(name, path)]
         return result
 
     def item(self, item: Item, published: ItemResult) -> model.TestResult:
         flagged = f" ⚑ {published.flags[0].kind}" if published.flags else ""
-        result = self._result(item.id, f"{words.published(published)} · {item.title}{flagged}", item.category)
+        slots = [Slot(build=self._id, item=item.id, scorer=case.scorer) for case in published.cases]
+        cases = [self._folder.case(slot) or case for slot, case in zip(slots, published.cases, strict=True)]
+        self.timings += (timings := [case.timing for case in cases if case.timing])
+        title = f"{words.published(published)} · {item.title}{flagged}"
+        result = self._result(item.id, title, item.category, sum(timing.seconds for timing in timings))
         result.status = _status(item, published.state, published.points)
         messages = [f"⚑ {flag.kind}: {flag.message}" for flag in published.flags]
         if result.status != "passed":
@@ -110,10 +128,10 @@ class _BuildWriter:
         result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
         result.labels += [model.Label("tag", flag.kind) for flag in published.flags]
         result.descriptionHtml = self._description(item, published)
-        slots = [Slot(build=self._id, item=item.id, scorer=case.scorer) for case in published.cases]
-        cases = [self._folder.case(slot) or case for slot, case in zip(slots, published.cases, strict=True)]
         result.steps = [self._step(item, case) for case in cases]
-        result.attachments = self._attach("Diff", self._files.patch)
+        # Each attachment is a copy, so the other items leave the diff to their build's own result.
+        if item.judged and any(case.citations for case in cases):
+            result.attachments = self._attach("Diff", self._files.patch)
         return result
 
     def _description(self, item: Item, published: ItemResult) -> str:
@@ -137,6 +155,9 @@ class _BuildWriter:
     def _step(self, item: Item, case: Case) -> model.TestStepResult:
         status = _status(item, case.state, 0 if case.state is State.NOT_ATTEMPTED else case.score)
         step = model.TestStepResult(name=f"{case.scorer}: {words.vote(case)}", status=status)
+        if case.timing:
+            step.start = round(case.timing.started.timestamp() * 1000)
+            step.stop = step.start + ceil(case.timing.seconds * 1000)
         for finding in case.findings:
             steps = [model.TestStepResult(name=name, status="passed") for name in finding.steps]
             way = [model.TestStepResult(name="Steps to reproduce", status="passed", steps=steps)] if steps else []
@@ -157,16 +178,16 @@ class _BuildWriter:
                 step.attachments += self._attach("Evidence", self._folder.path / name)
         return step
 
-    def _result(self, key: str, title: str, category: Category | None) -> model.TestResult:
+    def _result(self, key: str, title: str, category: Category | None, seconds: float) -> model.TestResult:
         build, cell = self._build, self._cell
         epoch = f", epoch {build.epoch}" if len(cell.builds) > 1 else ""
         heading = (
-            f"{cell.scenario} · {cell.label}{epoch}: {words.composite(build.composite, build.bounds)} ({cell.scope})"
+            f"{cell.scenario} · {cell.label}{epoch}: {words.composite(build.composite, build.bounds)} ({self._scope})"
         )
         labels = [model.Label("parentSuite", heading)]
         if category:
             labels.append(model.Label("suite", f"{category.label} {words.category((build,), category)}".strip()))
-        return new_result(self._run, f"{self._id}/{key}", title, labels, [None, *Category].index(category))
+        return new_result(self._run, f"{self._id}/{key}", title, labels, self._order.get(key, 0), seconds)
 
     def _attach(self, name: str, path: Path) -> list[model.Attachment]:
         if not path.is_file() or not path.resolve().is_relative_to(self._folder.path.resolve()):
@@ -178,7 +199,7 @@ class _BuildWriter:
     def _attach_bytes(self, name: str, content: bytes, suffix: str) -> list[model.Attachment]:
         if not content:
             return []
-        source = self._folder.allure_results / f"{digest(content)}-attachment{suffix}"
-        if not source.exists():
-            source.write_bytes(content)
-        return [model.Attachment(name=name, source=source.name, type=mimetypes.types_map[suffix])]
+        # Allure 3 loses a file that two attachments share, so each has its own, as allure-pytest's do.
+        source = model.ATTACHMENT_PATTERN.format(prefix=uuid4(), ext=suffix.lstrip("."))
+        self._logger.report_attached_data(content, source)
+        return [model.Attachment(name=name, source=source, type=mimetypes.types_map[suffix])]

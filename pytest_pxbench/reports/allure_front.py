@@ -15,9 +15,12 @@ from pytest_pxbench.reports.chart import categories_chart, chart
 from pytest_pxbench.reports.highlights import fixes, highlights
 
 
-def verdicts(run: Run, summary: Summary) -> Iterator[model.TestResult]:
+def verdicts(run: Run, summary: Summary, seconds: float) -> Iterator[model.TestResult]:
+    """The front page, which takes the `seconds` of the whole run, and each gate."""
+
     def result(name: str, title: str, status: str, lines: list[str]) -> model.TestResult:
-        made = new_result(run, name, title, [model.Label("parentSuite", "Verdict")], -2 if name == FRONT_PAGE else -1)
+        order, taken = (-2, seconds) if name == FRONT_PAGE else (-1, 0)
+        made = new_result(run, name, title, [model.Label("parentSuite", "Verdict")], order, taken)
         made.status, made.descriptionHtml = status, "".join(lines)
         return made
 
@@ -40,10 +43,16 @@ def environment(summary: Summary) -> str:
 
 def _headline(cell: Cell) -> str:
     reviewed = "" if cell.reviewed_mean is None else f" ({words.figure(cell.reviewed_mean)} after review)"
-    return f"{words.composite(cell.mean, cell.bounds)}{reviewed}, scope {cell.scope}, floor {words.floor(cell.floor)}"
+    factors = "".join(f", {name.lower()} {value}" for name, value in words.factors(cell).items())
+    scope = words.scope(cell.scope, cell.intent_checked)
+    return (
+        f"{words.composite(cell.mean, cell.bounds)}{reviewed}{factors}, scope {scope}, floor {words.floor(cell.floor)}"
+    )
 
 
 def _front_page(run: Run, summary: Summary) -> Iterator[str]:
+    if summary.gate_warning:
+        yield f"<p><b>{escape(summary.gate_warning)}</b></p>"
     yield _listed([f"{gate.message} ({gate.id})" for gate in summary.gates])
     yield _listed([line for gate in summary.gates for line in words.new_findings(gate)])
     yield _listed([words.verdict(comparison) for comparison in summary.comparisons])
@@ -53,7 +62,7 @@ def _front_page(run: Run, summary: Summary) -> Iterator[str]:
         if not summary.findings_only:
             yield "".join(f"<p><b>{escape(cell.label)}: {escape(_headline(cell))}</b></p>" for cell in cells)
             yield _picture("Score by category", categories_chart(cells))
-            sections = {"Fix first": fixes(cells, run.scenario(scenario).weights)} | sections
+            sections = {"Fix first": fixes(cells, run.scenario(scenario))} | sections
         yield from (f"<h4>{title}</h4>{_listed(lines)}" for title, lines in sections.items() if lines)
         if not summary.findings_only:
             yield _picture("Composite by epoch", chart(cells)) * (run.epochs > 1 or len(cells) > 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from math import ceil
 from uuid import NAMESPACE_URL, uuid5
 
 from allure_commons import model2 as model
@@ -22,7 +23,9 @@ def result_id(run: Run, name: str) -> str:
     return str(uuid5(NAMESPACE_URL, f"{run.id}/{name}"))
 
 
-def new_result(run: Run, name: str, title: str, labels: list[model.Label], order: int) -> model.TestResult:
+def new_result(
+    run: Run, name: str, title: str, labels: list[model.Label], order: int, seconds: float
+) -> model.TestResult:
     # Allure sorts by time, so a millisecond for each place keeps results in their order.
     moment = int(run.started.timestamp() * 1000) + order
     return model.TestResult(
@@ -33,7 +36,7 @@ def new_result(run: Run, name: str, title: str, labels: list[model.Label], order
         labels=labels,
         stage="finished",
         start=moment,
-        stop=moment,
+        stop=moment + ceil(seconds * 1000),
     )
 
 

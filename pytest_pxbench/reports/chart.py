@@ -70,7 +70,8 @@ def _row(cell: Cell, y: int) -> Iterator[str]:
             title = f"<title>Epoch {build.epoch}: {words.figure(build.composite)}</title>"
             centre = f'cx="{_x(build.composite)}" cy="{y + shift}"'
             yield f'<circle {centre} r="4" fill="{_DOT}" opacity=".7">{title}</circle>'
-    yield _text(_LEFT + _SCALE + 16, y - 3, words.composite(cell.mean, cell.bounds))
+    shown = words.composite(cell.mean, cell.bounds)
+    yield _text(_LEFT + _SCALE + 16, y - 3, shown if cell.intent_checked else f"{shown}, {words.UNCHECKED}")
     yield _text(_LEFT + _SCALE + 16, y + 12, f"floor {words.floor(cell.floor)}")
 
 

@@ -1,8 +1,9 @@
 """What a person should look at first, in lines of plain text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from pytest_pxbench.records.cases import Category, State
+from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.runs import ScenarioPlan
 from pytest_pxbench.records.summary import Cell
 from pytest_pxbench.reports import words
 from pytest_pxbench.scoring.fixes import best_fixes
@@ -19,10 +20,10 @@ def highlights(cells: tuple[Cell, ...], *, losses: bool = True) -> dict[str, lis
     return {title: lines[:_MOST] + more * (len(lines) > _MOST) for title, lines in sections.items() if lines}
 
 
-def fixes(cells: tuple[Cell, ...], weights: Mapping[Category, float]) -> list[str]:
+def fixes(cells: tuple[Cell, ...], scenario: ScenarioPlan) -> list[str]:
     lines = []
     for cell in cells:
-        for gain, item in best_fixes(cell, weights) if cell.attempted_mean is not None else ():
+        for gain, item in best_fixes(cell, scenario) if cell.attempted_mean is not None else ():
             cause = clip(words.reason(item).partition("\n")[0], 240)
             lines.append(f"+{gain:.3f} for {cell.label}, {item.id}: {cause}")
     return lines[:_MOST]
@@ -40,7 +41,7 @@ def _errors(cells: tuple[Cell, ...]) -> Iterator[str]:
 
 def _flags(cells: tuple[Cell, ...]) -> Iterator[str]:
     for name, build in words.named_builds(cells):
-        yield from (f"⚑ {name}: {clip(flag.message, 300)}" for flag in build.flags)
+        yield from (f"⚑ {name}: {clip(flag.message, 600)}" for flag in build.flags)
         for item in build.items:
             for flag in item.flags:
                 yield f"⚑ {name}, {item.id}, published as {item.shown}. {flag.kind}: {clip(flag.message, 300)}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pytest_pxbench.records.summary import Summary
 from pytest_pxbench.reports import words
 from pytest_pxbench.reports.highlights import highlights
-from pytest_pxbench.text import printable, redact
+from pytest_pxbench.text import printable
 
 _CHANGES, _COMPARISONS = 10, 30
 """GitHub drops a step's summary that is over 1 MB."""
@@ -16,7 +16,7 @@ _LINKING = re.compile(r"(?<=@)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
 
 def text(raw: str) -> str:
     """It stays text: no markup, and a zero-width space keeps it from becoming a link or a mention."""
-    line = " ".join(printable(redact(raw)).split())
+    line = " ".join(printable(raw).split())
     return _LINKING.sub("&#8203;", _ACTIVE.sub(r"\\\g<0>", line))
 
 
@@ -31,6 +31,8 @@ def markdown(summary: Summary) -> str:
 
 def _blocks(summary: Summary) -> Iterator[str]:
     yield f"## pxbench: {text(words.outcome(summary))}"
+    if summary.gate_warning:
+        yield f"**Warning:** {text(summary.gate_warning)}"
     for gate in summary.gates:
         yield f"**{'Holds' if gate.passed else 'Fails'}:** {text(gate.id)}. {text(gate.message)}"
         if gate.findings:

@@ -3,9 +3,11 @@
 import hashlib
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,11 +17,29 @@ from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.reports.allure_parts import CATEGORIES, FRONT_PAGE, result_id
+from pytest_pxbench.text import printable
 
 ALLURE_VERSION = "3.18.0"
 _ANALYTICS = re.compile(
     rb"<script[^>]*googletagmanager[^>]*>\s*</script>|<script>\s*window\.dataLayer\b.*?</script>", re.DOTALL
 )
+
+
+_OUT_OF_DATE = (
+    b'<p role="alert" style="margin:0;padding:12px;background:#b3261e;color:#fff;font:16px sans-serif">'
+    b"This page may be out of date: the run's results were rebuilt, and it was not. Run pxbench report.</p>"
+)
+
+
+@dataclass(frozen=True)
+class Rendering:
+    problem: str = ""
+    """Why there is no new page."""
+    failed: bool = False
+    """Whether Allure was there, and failed."""
+
+    def line(self, report: Path) -> str:
+        return self.problem or f"Report: {report}"
 
 
 def _home() -> Path:
@@ -46,10 +66,16 @@ def install_allure() -> None:
         (_home() / "done").touch()
 
 
-def render(folder: RunFolder) -> str | None:
-    """None once the report is written; otherwise what stood in the way."""
+def mark_out_of_date(folder: RunFolder) -> None:
+    """Say on the page that is there that its results have been rebuilt. A successful `render` replaces it."""
+    if folder.report.exists() and _OUT_OF_DATE not in (page := folder.report.read_bytes()):
+        write_whole(folder.report, re.sub(rb"<body[^>]*>", lambda tag: tag[0] + _OUT_OF_DATE, page, count=1))
+
+
+def render(folder: RunFolder) -> Rendering:
     if not (program := allure_program()):
-        return f"To render the report: pxbench setup && pxbench report {folder.path}"
+        advice = f"pxbench setup && pxbench report {shlex.quote(str(folder.path))}"
+        return Rendering(f"The report was not rendered, since Allure is not installed. Run: {advice}")
     with tempfile.TemporaryDirectory() as scratch:
         # Allure reads its argument as a pattern, which a folder's name may break.
         shutil.copytree(folder.allure_results, Path(scratch) / "results")
@@ -66,9 +92,10 @@ def render(folder: RunFolder) -> str | None:
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
         page = Path(scratch) / "out" / "index.html"
         if done.returncode or not page.exists():
-            return f"Allure could not render the report: {(done.stderr or done.stdout).strip()[-500:]}"
+            said = printable((done.stderr or done.stdout).strip()[-500:])
+            return Rendering(f"The report was not rendered, since Allure exited with {done.returncode}: {said}", True)
         # Allure's address of a result is the MD5 of its id.
         front = hashlib.md5(result_id(folder.run(), FRONT_PAGE).encode(), usedforsecurity=False).hexdigest()
         opening = f'<head><script>location.hash || history.replaceState(null, "", "#{front}")</script>'
         write_whole(folder.report, _ANALYTICS.sub(b"", page.read_bytes()).replace(b"<head>", opening.encode(), 1))
-    return None
+    return Rendering()

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.text import clip, printable, redact
+from pytest_pxbench.text import clip, printable
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _LONGEST_CELL = 32_000
@@ -38,5 +38,5 @@ def _cases(summary: Summary) -> Iterator[Sequence[object]]:
 def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    text = clip(printable(redact(cell)), _LONGEST_CELL)
+    text = clip(printable(cell), _LONGEST_CELL)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -15,7 +15,7 @@ from pytest_pxbench.records.noise import Comparison
 from pytest_pxbench.records.summary import Cell, Summary
 from pytest_pxbench.reports import words
 from pytest_pxbench.reports.highlights import highlights
-from pytest_pxbench.text import printable, redact
+from pytest_pxbench.text import printable
 
 _COMPARISONS = 15
 
@@ -29,7 +29,7 @@ def as_text(parts: Iterable[RenderableType], *, width: int, colour: bool) -> str
 
 
 def plain(text: str, style: str = "") -> Text:
-    return Text(printable(redact(text)), style=style)
+    return Text(printable(text), style=style)
 
 
 def indented(text: str) -> Padding:
@@ -64,6 +64,8 @@ def closing(summary: Summary) -> Iterator[RenderableType]:
         for gate in summary.gates:
             yield indented(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}")
             yield from (indented(f"- {line}") for line in words.new_findings(gate))
+    if summary.gate_warning:
+        yield Text(summary.gate_warning, style="bold yellow")
     yield from words.costs(summary)
 
 
@@ -85,9 +87,9 @@ def _scores(scenario: str, cells: tuple[Cell, ...]) -> Table:
     for cell in cells:
         made.add_column(Text(cell.label), justify="right", overflow="fold")
     for number, (name, values) in enumerate(words.cell_rows(cells).items()):
-        if name == words.COMPOSITE:
+        if number == len(Category):
             made.add_section()
-        shown = map(_tinted if number <= len(Category) else plain, values)
+        shown = map(_tinted if number < len(Category) or name == words.COMPOSITE else plain, values)
         made.add_row(name, *shown, style="bold" if name == words.COMPOSITE else None)
     return made
 

@@ -8,12 +8,14 @@ from statistics import fmean
 from pytest_pxbench.records.audits import PLACES, Calibration, Opinion, Review
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor
+from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import BuildResult, Cell, Gate, ItemResult, NewFinding, Summary
 from pytest_pxbench.scoring.composite import weighted_mean
 from pytest_pxbench.scoring.second_opinions import as_reviewed
 from pytest_pxbench.text import clip, counted
 
 COMPOSITE = "Composite"
+UNCHECKED = "intent not checked"
 _EPOCHS = 10
 
 
@@ -26,6 +28,18 @@ def figure(value: float | None) -> str:
 
 def composite(value: float | None, bounds: tuple[float, float] | None) -> str:
     return f"none ({figure(bounds[0])} to {figure(bounds[1])})" if bounds else figure(value)
+
+
+def scope(name: str, intent_checked: bool) -> str:
+    return name if intent_checked else f"{name}, {UNCHECKED}"
+
+
+def factors(result: Cell | BuildResult) -> dict[str, str]:
+    """The two figures whose product is a build's composite. Empty where there are none."""
+    if result.quality is None:
+        return {}
+    delivered = figure(result.delivered) if result.intent_checked else "not checked"
+    return {"Quality": figure(result.quality), "Delivered": delivered}
 
 
 def category(builds: tuple[BuildResult, ...], which: Category) -> str:
@@ -66,6 +80,13 @@ def opinion(found: Opinion) -> str:
         else ""
     )
     return f"{found.auditor} gives {found.verdict}. {found.reason}{cause}"
+
+
+def missing_keys_advice(run: Run) -> str:
+    if not run.absent_keys or not any(item.judged for scenario in run.scenarios for item in scenario.items):
+        return ""
+    what = "complete the panel" if run.judges else "score the judged items too"
+    return f"To {what}, set {', '.join(run.absent_keys)}."
 
 
 def costs(summary: Summary) -> list[str]:
@@ -124,7 +145,11 @@ def unwrapped(docstring: str) -> str:
 def cell_rows(cells: Sequence[Cell]) -> dict[str, list[str]]:
     """A scenario's table: each row, with a value for each agent."""
     rows = {which.label: [category(cell.builds, which) for cell in cells] for which in Category}
+    for name in max(map(factors, cells), key=len):
+        rows[name] = [factors(cell).get(name, "") for cell in cells]
     rows[COMPOSITE] = [composite(cell.mean, cell.bounds) for cell in cells]
+    if not all(cell.intent_checked for cell in cells):
+        rows["Intent"] = ["checked" if cell.intent_checked else "not checked" for cell in cells]
     if any(cell.reviewed_mean is not None for cell in cells):
         rows["After review"] = ["" if cell.reviewed_mean is None else figure(cell.reviewed_mean) for cell in cells]
     if any(len(cell.builds) > 1 for cell in cells):
@@ -134,7 +159,7 @@ def cell_rows(cells: Sequence[Cell]) -> dict[str, list[str]]:
             for cell in cells
         ]
     rows["Noise floor"] = [floor(cell.floor) if cell.mean is not None else "" for cell in cells]
-    if any(cell.attempted_mean not in (None, cell.mean) for cell in cells):
+    if any(cell.attempted_mean not in (None, cell.mean, cell.quality) for cell in cells):
         rows["Of what was attempted"] = [figure(cell.attempted_mean) if cell.mean is not None else "" for cell in cells]
     rows["Scope"] = [cell.scope for cell in cells]
     attempts = [attempt_rows(cell.builds, public_host=cell.public_host) for cell in cells]
@@ -153,7 +178,12 @@ def calibration(found: Calibration | None) -> str:
 
 def notes(cells: Sequence[Cell]) -> list[str]:
     floors = {cell.floor.provisional: None for cell in cells if cell.floor and cell.floor.provisional}
+    unchecked = (
+        "Intent was not checked: any change that breaks nothing scores well here, so no agent is ranked on it. "
+        "Declare the brief's `flows`, or set up a judge."
+    )
     return [
+        *([] if all(cell.intent_checked for cell in cells) else [unchecked]),
         *cells[0].notes,
         calibration(cells[0].calibration),
         *(f"A floor is provisional: it is {reason}." for reason in floors),
@@ -204,4 +234,10 @@ def outcome(summary: Summary) -> str:
         return "incomplete, so there is no verdict"
     if failed := sum(not gate.passed for gate in summary.gates):
         return f"{counted(failed, 'gate')} failed"
-    return "every gate holds" if summary.gates else "measured"
+    verdict = "every gate holds" if summary.gates else "measured"
+    if summary.gate_warning:
+        judged = any(cell.scope == "full" for cell in summary.cells) or summary.judge_usage.turns
+        verdict += ", with a key missing" if judged else ", on scripts alone"
+    return (
+        verdict if summary.findings_only or all(c.intent_checked for c in summary.cells) else f"{verdict} ({UNCHECKED})"
+    )

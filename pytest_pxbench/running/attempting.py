@@ -2,21 +2,23 @@
 
 import shutil
 from dataclasses import dataclass
-from typing import Literal
+from pathlib import Path
 
 from pytest_pxbench.agents.base import Agent, Attempt, OutOfTime, Watch
 from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.builds.host import Host
+from pytest_pxbench.builds.installing import failure, was_cut_short
 from pytest_pxbench.builds.leaks import check_for_leaks
 from pytest_pxbench.errors import NotMeasured, OverBudget
 from pytest_pxbench.gateway.server import Gateway
-from pytest_pxbench.records.runs import BuildId, Frozen
+from pytest_pxbench.records.runs import BuildId, CutShort, Frozen
 from pytest_pxbench.records.transcript import Author
 from pytest_pxbench.running.planning import Plan
 from pytest_pxbench.running.scratch import place, require_room
 from pytest_pxbench.sandbox import registries
 from pytest_pxbench.sandbox.base import Job, Sandbox
 from pytest_pxbench.sandbox.choice import require_undisturbed
+from pytest_pxbench.scenario.settings import Settings
 from pytest_pxbench.text import tail
 
 
@@ -46,17 +48,14 @@ class _Overseer(Watch):
 
 
 def attempt(plan: Plan, agent: Agent | Defined, build: BuildId, host: Host, sandbox: Sandbox) -> Frozen:
-    """Raises NotMeasured where the agent had no fair chance."""
+    """Raises NotMeasured where the agent had no fair chance. Whatever it left is then kept all the same."""
     folder, scenario = plan.folder.build(build), plan.scenarios[build.scenario]
     workspace = place(plan.scratch, build.scenario, build) / "workspace"
     added = agent.workspace_files if isinstance(agent, Defined) else {}
     host.lay_out(workspace, added)
     for earlier in (folder.agent_log, folder.leaks_file, folder.transcript_file):
         earlier.unlink(missing_ok=True)
-    status: int | None = None
-    stopped_by: Literal["timeout", "budget"] | None = None
     gateway = Gateway(plan.folder, plan.run.budget, scenario.settings.network)
-    overseer = _Overseer(plan, build, sandbox, gateway)
     template = Job(
         command="",
         workspace=workspace,
@@ -67,47 +66,76 @@ def attempt(plan: Plan, agent: Agent | Defined, build: BuildId, host: Host, sand
         reachable=[gateway.port],
         image=host.settings.image,
     )
-    try:
-        with gateway:
-            chance = Attempt(scenario.brief, build.epoch, sandbox, template, plan.run.timeout, overseer)
-            if isinstance(agent, Defined):
-                ended = agent.work(chance, sandbox, host.settings.image, scenario.settings.network.web_search)
-            else:
-                ended = agent.work(chance)
-        overseer.check()
-        status = ended
-    except OutOfTime:
-        stopped_by = "timeout"
-    except OverBudget:
-        stopped_by = "budget"
-    finally:
-        _keep_transcript(plan, build, gateway)
-    require_undisturbed(sandbox)
-    require_room(plan.scratch)
-    if gateway.last_fault and not stopped_by:
-        raise NotMeasured(f"The agent gave up after {gateway.last_fault} Resume the run to try again.")
+    with gateway:
+        watch = _Overseer(plan, build, sandbox, gateway)
+        chance = Attempt(scenario.brief, build.epoch, sandbox, template, plan.run.timeout, watch)
+        ending = _work(agent, chance, sandbox, scenario.settings)
+        seconds = round(chance.seconds, 1)
+    _keep_transcript(plan, build, gateway)
+    if isinstance(ending, int) and gateway.halt:
+        ending = gateway.halt
     try:
         tree = host.freeze(workspace, added)
     except NotMeasured as error:
         raise NotMeasured(f"The build cannot be frozen: {error}") from None
     shutil.rmtree(workspace, ignore_errors=True)
-    # A program that never got going did not earn a zero.
-    if tree == host.tree and stopped_by == "budget":
-        overseer.check()
-    if tree == host.tree and status:
-        raise NotMeasured(f"The agent exited with status {status} and changed nothing:\n{tail(folder.agent_log, 8)}")
-    effort = gateway.meter.effort()
-    if isinstance(agent, Defined) and agent.needs_a_model and not effort.usage.turns:
-        raise NotMeasured(f"No call of the agent's reached its model:\n{tail(folder.agent_log, 8)}")
-    return Frozen(
+    frozen = Frozen(
         own_work=False,
-        exit_status=status,
-        seconds=round(chance.seconds, 1),
+        exit_status=ending if isinstance(ending, int) else None,
+        seconds=seconds,
         tree=tree,
         changed=tuple(host.vault.changed(host.tree, tree)),
-        stopped_by=stopped_by,
-        effort=effort,
+        stopped_by="timeout" if isinstance(ending, OutOfTime) else "budget" if isinstance(ending, OverBudget) else None,
+        effort=gateway.meter.effort(),
+        last_fault=gateway.last_fault or gateway.last_refusal or "",
     )
+    try:
+        require_room(plan.scratch)
+        _require_fair_chance(agent, ending, frozen, gateway, folder.agent_log)
+    except NotMeasured as cause:
+        if not frozen.changed:
+            raise
+        kept = folder.keep_cut_short(CutShort(**dict(frozen), cause=str(cause)), host.vault.diff(host.tree, tree))
+        raise NotMeasured(
+            f"{cause}\nIts work so far is kept, and `patch:` can score it: {plan.folder.relative(kept.patch)}"
+        ) from None
+    return frozen
+
+
+def _work(agent: Agent | Defined, chance: Attempt, sandbox: Sandbox, settings: Settings) -> int | BaseException:
+    """The agent's exit status, or what ended the attempt."""
+    try:
+        if isinstance(agent, Defined):
+            status = agent.work(chance, sandbox, settings.host.image, settings.network.web_search)
+        else:
+            status = agent.work(chance)
+        require_undisturbed(sandbox)
+    except BaseException as error:  # noqa: BLE001 - the work is frozen first, whatever it was
+        return NotMeasured(interrupted) if (interrupted := sandbox.unavailable()) else error
+    return status or 0
+
+
+def _require_fair_chance(
+    agent: Agent | Defined, ending: int | BaseException, frozen: Frozen, gateway: Gateway, log: Path
+) -> None:
+    if isinstance(ending, OverBudget) and not frozen.changed:
+        raise ending
+    if isinstance(ending, int):
+        if gateway.outages:
+            raise gateway.outages[-1]
+        # A reply can break off after all that matters in it. Then the agent goes on, and ends well.
+        ended_well = not ending and frozen.changed and (not isinstance(agent, Defined) or agent.status_tells_failure)
+        if gateway.last_fault and not ended_well:
+            raise NotMeasured(f"The agent gave up after {gateway.last_fault} Resume the run to try again.")
+        if was_cut_short(ending):
+            raise NotMeasured(f"The agent {failure(ending)}, perhaps for lack of memory:\n{tail(log, 8)}")
+        # A program that never got going did not earn a zero.
+        if ending and not frozen.changed:
+            raise NotMeasured(f"The agent exited with status {ending} and changed nothing:\n{tail(log, 8)}")
+    elif not frozen.stopped_by:
+        raise ending if isinstance(ending, NotMeasured) else NotMeasured(f"{type(ending).__name__}: {ending}")
+    if isinstance(agent, Defined) and agent.needs_a_model and not gateway.meter.effort().usage.turns:
+        raise NotMeasured(f"No call of the agent's reached its model:\n{tail(log, 8)}")
 
 
 def _keep_transcript(plan: Plan, build: BuildId, gateway: Gateway) -> None:

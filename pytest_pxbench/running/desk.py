@@ -14,7 +14,7 @@ from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.discovery.verdict import require_attempt, require_finished
 from pytest_pxbench.errors import NotApplicable, NotAttempted, NotMeasured, Unreached
 from pytest_pxbench.probes._scene import Scene
-from pytest_pxbench.records.cases import Case, State
+from pytest_pxbench.records.cases import Case, State, Timing
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.folder import RunFolder
 from pytest_pxbench.records.runs import BuildId, Frozen, Item, Readiness, Run, Slot
@@ -71,6 +71,8 @@ class Desk:
         unasked = "No model was asked." if item.judged else ""
         if readiness.status == "error":
             raise NotMeasured(readiness.detail)
+        if readiness.status == "unchanged" and self.run.gate:
+            raise NotApplicable("The branch leaves the app untouched.")
         if readiness.status == "unchanged":
             return Case(state=State.NOT_ATTEMPTED, found=readiness.detail, why=unasked)
         if readiness.status == "broken" and _NEED_THE_APP & set(fixtures):
@@ -123,8 +125,10 @@ class Desk:
             pull_request=bool(self.run.gate),
         )
 
-    def file(self, slot: Slot, item: Item, case: Case) -> Case:
-        case = case.model_copy(update={"scorer": slot.scorer, "expected": case.expected or item.expected})
+    def file(self, slot: Slot, item: Item, case: Case, timing: Timing) -> Case:
+        """A case that a resumed run keeps has its own timing."""
+        known = {"scorer": slot.scorer, "expected": case.expected or item.expected, "timing": case.timing or timing}
+        case = case.model_copy(update=known).storable()
         case.save(self.folder.case_file(slot))
         return case
 

@@ -37,6 +37,7 @@ def merge(sources: Sequence[RunFolder], target: RunFolder) -> None:
         whole = {
             "id": f"{min(run.started for run in runs):%Y%m%d-%H%M%S}-{digest(*(run.id for run in runs))[:4]}",
             "shard": None,
+            "resumptions": tuple(each for run in runs for each in run.resumptions),
             "deselected": tuple(sorted(test for run in runs for test in run.deselected)),
         }
         first.model_copy(update=whole).save(target.run_file)

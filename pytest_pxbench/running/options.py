@@ -1,5 +1,6 @@
 """What the user asked of a run."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,8 +25,31 @@ class Options:
     no_report: bool
     workers: int
     shard: tuple[int, int] | None
-    max_agents: int
-    max_browsers: int
-    max_calls: int
+    max_agents: int | None
+    max_browsers: int | None
+    max_calls: int | None
     timeout: float | None
     budget: float | None
+
+    @property
+    def limits(self) -> dict[str, float | bool]:
+        """The limits and gates that were given, by their names in run.json."""
+        limits = {"timeout": self.timeout, "budget": self.budget, "fail_under": self.fail_under}
+        given: dict[str, float | bool] = {name: value for name, value in limits.items() if value is not None}
+        return given | ({"strict": True} if self.strict else {})
+
+    @property
+    def agents_at_once(self) -> int:
+        return self.max_agents or 8
+
+    @property
+    def browsers_at_once(self) -> int:
+        return self.max_browsers or cores()
+
+    @property
+    def calls_at_once(self) -> int:
+        return self.max_calls or 4
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -12,23 +12,35 @@ from pytest_pxbench.agents.branch import Branch
 from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.finished import FinishedWork
 from pytest_pxbench.agents.specs import AgentFactory, Maker, make_agent, plan_agents
+from pytest_pxbench.browser.axe import axe_version
 from pytest_pxbench.builds.fetching import fetch_host
 from pytest_pxbench.builds.git import GitError
 from pytest_pxbench.builds.sources import Sources
 from pytest_pxbench.builds.vault import Vault
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.judging.roster import plan_judges
+from pytest_pxbench.judging.roster import absent_keys, plan_judges
 from pytest_pxbench.records.folder import LOCK, RunFolder
-from pytest_pxbench.records.runs import PROBED_HOST, AgentPlan, BuildId, Fingerprint, JudgePlan, Run, ScenarioPlan
+from pytest_pxbench.records.runs import (
+    PROBED_HOST,
+    AgentPlan,
+    BuildId,
+    Execution,
+    Fingerprint,
+    JudgePlan,
+    Run,
+    ScenarioPlan,
+)
 from pytest_pxbench.records.store import Store
+from pytest_pxbench.redaction import is_redacted, redact
 from pytest_pxbench.running.options import Options
-from pytest_pxbench.running.pull_request import gated, lay_out_base
+from pytest_pxbench.running.pull_request import find_merge_base, gated, lay_out_base
+from pytest_pxbench.running.resume import kept_options, require_same_builds, resumed
 from pytest_pxbench.sandbox.base import Sandbox
 from pytest_pxbench.sandbox.choice import choose
 from pytest_pxbench.scenario.base import Base, read_waivers
 from pytest_pxbench.scenario.loading import UNFILLED, Scenario, default_sources, expanded, load_scenario
 from pytest_pxbench.scoring import SCORER_VERSION
-from pytest_pxbench.text import counted, digest, is_redacted, redact
+from pytest_pxbench.text import counted, digest
 
 Sandboxes = Callable[[Sequence[Scenario]], Sequence[Sandbox]]
 
@@ -56,13 +68,14 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     folder = RunFolder(options.resume or unused(options.out or options.cwd / "reports" / run_id))
     specs = options.agents or tuple(agent.spec for agent in (earlier.agents if earlier else ()))
-    options = gated(options, earlier)
-    base = lay_out_base(options, specs, scratch) if options.gate else None
+    options = gated(kept_options(options, earlier) if earlier and options.resume else options, earlier)
+    merge_base = (earlier and earlier.merge_base) or find_merge_base(options, specs) if options.gate else None
+    base = lay_out_base(options, merge_base, scratch) if merge_base else None
     scenarios = _scenarios(options, earlier, base)
     if base and PROBED_HOST not in specs and any(each.script_items_without_probes for each in scenarios.values()):
         specs += (PROBED_HOST,)  # Probes subtract the host's findings by themselves. Other items are asked of it.
     plans = plan_agents(specs)
-    if earlier and [redact(agent.spec) for agent in plans] != [agent.spec for agent in earlier.agents]:
+    if earlier and not _same_agents(specs, earlier):
         raise Refusal(f"{source} has its own agents. Leave --pxbench-agent out.")
     if options.resume and not options.agents and any(map(is_redacted, specs)):
         raise Refusal(f"{source} stores an agent's command without its secret. Give the same --pxbench-agent again.")
@@ -73,8 +86,7 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
         if not options.rescore
     }
     plans = tuple(_pinned(agent, makers.get(agent.label), options) for agent in plans)
-    kept = tuple(judge.model for judge in earlier.judges) or ("none",) if earlier and options.resume else ()
-    judges = plan_judges(options.judges or kept)
+    judges = plan_judges(options.judges)
     vault = Vault(scratch / "objects")
     scenario_plans, finished = [], {}
     for scenario in scenarios.values():
@@ -91,7 +103,13 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
         if UNFILLED in scenario.brief and not all(agent.finished for agent in plans):
             raise Refusal(f"The brief of {scenario.name} is still the template. Write the feature request in it.")
     trusted = all(agent.kind in ("nop", "reference") for agent in plans)
-    sandbox = choose(options.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=trusted)
+    try:
+        sandbox = choose(options.sandbox, sandboxes(list(scenarios.values())), only_trusted_work=trusted)
+    except Refusal as refusal:
+        if earlier and options.resume and options.sandbox == earlier.sandbox:
+            advice = "The run began in it. To go on in another, name that with --pxbench-sandbox."
+            raise Refusal(f"{refusal}\n{advice}") from None
+        raise
     if sandbox.name == "none" and any(each.settings.host.fixed_ports for each in scenarios.values()):
         raise Refusal("Copies of an app with fixed ports would answer for each other. Use Docker or bubblewrap.")
     run = Run(
@@ -105,16 +123,26 @@ def make_plan(options: Options, scratch: Path, agents: Mapping[str, AgentFactory
         shard=options.shard or (earlier.shard if earlier else None),
         gate="new-findings" if base else None,
         rescored_from=earlier.id if earlier else None,
+        merge_base=merge_base,
+        absent_keys=() if options.judges else absent_keys(judges),
+        execution=Execution(**{name: getattr(options, name) for name in Execution.model_fields}),
     )
     if run.shard and run.shard[1] > (builds := len(run.scenarios) * len(run.agents) * run.epochs):
         raise Refusal(f"{run.shard[1]} shards are more than this run's {counted(builds, 'build')}. Use fewer.")
     if earlier:
-        run = _continuing(run, earlier, options)
-    # A resumed run keeps the limits and gates that it began with, unless they are given again.
-    limits = {"timeout": options.timeout, "budget": options.budget, "fail_under": options.fail_under}
-    given = {name: value for name, value in limits.items() if value is not None}
-    run = run.model_copy(update=given | {"strict": run.strict or options.strict}).knowing(Store(options.cwd).studies())
+        require_same_builds(run, earlier, options)
+    if earlier and options.resume:
+        run = resumed(run, earlier, options)
+    else:
+        run = run.model_copy(update=options.limits).knowing(Store(options.cwd).studies())
     return Plan(options, run, folder, scenarios, makers, finished, sandbox, vault, scratch, base)
+
+
+def _same_agents(specs: Sequence[str], earlier: Run) -> bool:
+    stored = [agent.spec for agent in earlier.agents]
+    return len(specs) == len(stored) and all(
+        then in (spec, redact(spec)) for spec, then in zip(specs, stored, strict=True)
+    )
 
 
 def _pinned(agent: AgentPlan, maker: Maker | None, options: Options) -> AgentPlan:
@@ -194,32 +222,6 @@ def _describe(scenario: Scenario, host: str, judges: Sequence[JudgePlan]) -> Sce
             rubric=scenario.rubric_digest,
             judges=tuple(sorted(judge.model for judge in judges)),
             scorer_version=SCORER_VERSION,
+            axe=None if scenario.settings.task else axe_version(),
         ),
     )
-
-
-def _continuing(run: Run, earlier: Run, options: Options) -> Run:
-    for scenario in run.scenarios:
-        if scenario.fingerprint.brief != earlier.scenario(scenario.name).fingerprint.brief:
-            raise Refusal(
-                f"The brief of {scenario.name} is not the one that these builds were made from. "
-                "Restore it, or start a new run."
-            )
-    if (earlier.shard and (run.shard, run.epochs) != (earlier.shard, earlier.epochs)) or (
-        options.resume and run.shard != earlier.shard
-    ):
-        raise Refusal("A shard keeps its builds. Leave --pxbench-shard and -epochs out, or merge the shards first.")
-    if options.rescore:
-        if run.epochs > earlier.epochs:
-            raise Refusal(f"{options.rescore} has only {earlier.epochs} epochs to score. Lower --pxbench-epochs.")
-        return run
-    if run.epochs < earlier.epochs or len(run.scenarios) != len(earlier.scenarios):
-        raise Refusal(f"Resuming {options.resume} can add epochs, but cannot drop epochs or scenarios.")
-    for scenario in run.scenarios:
-        then = dict(earlier.scenario(scenario.name).fingerprint)
-        if changed := [part for part, value in scenario.fingerprint if value != then[part]]:
-            raise Refusal(
-                f"{options.resume} cannot be resumed: its {' and '.join(changed)} changed. "
-                f"Score its builds as a new run with --pxbench-rescore={options.resume}."
-            )
-    return earlier.model_copy(update={"epochs": run.epochs, "sandbox": run.sandbox})

@@ -1,12 +1,16 @@
 """Getting a host ready before any agent runs: install, compile, boot and map it."""
 
+import shutil
+import time
 from collections.abc import Callable
+from pathlib import Path
 
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.browser.stage import SignInFailed, Stage, sign_of_death
-from pytest_pxbench.builds.app import WontRun
+from pytest_pxbench.builds import app
+from pytest_pxbench.builds.app import BootTimedOut, WontRun
 from pytest_pxbench.builds.host import Host
-from pytest_pxbench.builds.installing import install
+from pytest_pxbench.builds.installing import BUSY_SHARE, install
 from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.running.maps import host_map
@@ -53,6 +57,27 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
         say(f"{scenario.name}: the host is scored without {url}; host.stand_ins can supply it")
     baseline.save(folder / "baseline.json")
     return host, baseline
+
+
+def require_working_machine(host: Host, scenario: Scenario, folder: Path, failure: WontRun) -> None:
+    """Compile and boot the untouched host again. Raises NotMeasured unless `failure` can only be the build's."""
+    try:
+        launcher = host.compile(host.tree, folder, folder / "log", host.installed)
+        if scenario.settings.task:
+            return
+        began = time.monotonic()
+        launcher.boot().close()
+        if isinstance(failure, BootTimedOut) and (took := time.monotonic() - began) > app.BOOT_SECONDS * BUSY_SHARE:
+            raise NotMeasured(f"It took {took:.0f} seconds to start.")
+        with own_browser() as chromium:
+            _check_pages(Stage(chromium, launcher, scenario))
+    except (NotMeasured, Refusal) as error:
+        raise NotMeasured(
+            f"The build does not run, but the untouched host now has trouble too, so the machine may be at fault. "
+            f"Resume the run when it is less busy.\nThe build: {failure}\nThe host: {error}"
+        ) from None
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _check_pages(stage: Stage) -> None:

@@ -8,9 +8,13 @@ from pytest_pxbench.records.audits import Calibration
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.folder import BuildFolder, RunFolder, load, load_if_whole
 from pytest_pxbench.records.runs import PANEL, BuildId, Run, Slot
+from pytest_pxbench.records.screens import Gallery
 from pytest_pxbench.records.summary import Baseline, BuildResult, Flag, Making, Summary
 from pytest_pxbench.scoring.concluding import conclude
 from pytest_pxbench.scoring.publish import BuildFacts, cells_of, summarize_build
+from pytest_pxbench.text import counted
+
+_NAMED = 5
 
 
 def read_summary(folder: RunFolder) -> Summary:
@@ -30,12 +34,37 @@ def read_summary(folder: RunFolder) -> Summary:
 
 
 def read_build(folder: RunFolder, run: Run, build: BuildId) -> BuildResult:
-    files = folder.build(build)
+    files, cited = folder.build(build), list[str]()
+
+    def case(slot: Slot) -> Case | None:
+        found = folder.case(slot)
+        cited.extend(found.files if found else ())
+        return found
+
     try:
         facts = replace(_facts(files), audits=files.audits(), reviews=files.reviews())
     except NotMeasured as damage:  # Scores rest on the cases alone.
         facts = BuildFacts([Flag(kind="damaged", message=str(damage).replace(f"{folder.path}/", ""))])
-    return summarize_build(run, build, folder.case, facts)
+    result = summarize_build(run, build, case, facts)
+    if facts.tree:
+        cited += map(folder.relative, (files.patch, folder.host_pack(build.scenario)))
+    if gallery := load_if_whole(Gallery, files.screens_file):
+        cited += gallery.files
+    if missing := [name for name in dict.fromkeys(cited) if not (folder.path / name).exists()]:
+        return result.model_copy(update={"flags": (*result.flags, _missing_flag(folder, missing))})
+    return result
+
+
+def _missing_flag(folder: RunFolder, missing: Sequence[str]) -> Flag:
+    gone = sorted({f"{top}/" for name in missing if not (folder.path / (top := name.partition("/")[0])).exists()})
+    others = [name for name in missing if not name.startswith(tuple(gone))]
+    named = ", ".join([*(f"all of {name}" for name in gone), *others[:_NAMED]])
+    more = f" and {len(others) - _NAMED} more" if len(others) > _NAMED else ""
+    return Flag(
+        kind="missing",
+        message=f"The run folder lacks {counted(len(missing), 'file')} of this build's evidence: {named}{more}. "
+        "Its scores stand. Copy the whole folder again, or make new evidence with --pxbench-rescore.",
+    )
 
 
 def publish(folder: RunFolder) -> Summary:
@@ -49,6 +78,8 @@ def _facts(folder: BuildFolder) -> BuildFacts:
     flags = [Flag(kind="addresses_judge", message=message) for message in (readiness.flags if readiness else ())]
     if not frozen or frozen.own_work:
         return BuildFacts(flags, tree=frozen.tree if frozen else None)
+    if frozen.last_fault:
+        flags.append(Flag(kind="provider", message=f"The agent's last call failed. {frozen.last_fault}"))
     leaks = checked.leaks if checked else None
     return BuildFacts(
         flags,

@@ -35,12 +35,19 @@ def gated(options: Options, earlier: Run | None) -> Options:
     )
 
 
-def lay_out_base(options: Options, specs: tuple[str, ...], scratch: Path) -> Base:
+def find_merge_base(options: Options, specs: tuple[str, ...]) -> str:
     branches = [spec.partition(":") for spec in specs if spec != PROBED_HOST]
     if [kind.strip().lower() for kind, _, _ in branches] != ["git"]:
         raise Refusal(
             f"The gate {NEW_FINDINGS} holds one branch against its base. Give --pxbench-agent=git:HEAD alone."
         )
+    return Branch(branches[0][2].strip()).merge_base(_inside_the_repository(options))
+
+
+def lay_out_base(options: Options, commit: str, scratch: Path) -> Base:
+    return Base.lay_out(_inside_the_repository(options), commit, scratch)
+
+
+def _inside_the_repository(options: Options) -> Path:
     named = (options.cwd / Path(source).expanduser() for source in options.scenarios)
-    inside = next((path if path.is_dir() else path.parent for path in named if path.exists()), options.cwd)
-    return Base.lay_out(inside, Branch(branches[0][2].strip()).merge_base(inside), scratch)
+    return next((path if path.is_dir() else path.parent for path in named if path.exists()), options.cwd)

@@ -1,6 +1,7 @@
 """The controller's pool. It makes each build exactly once, and tells scorers when it is ready."""
 
 import _thread
+import shutil
 import signal
 import threading
 import time
@@ -29,7 +30,7 @@ from pytest_pxbench.running.attempting import attempt
 from pytest_pxbench.running.maps import feature_map
 from pytest_pxbench.running.photographing import photograph
 from pytest_pxbench.running.planning import Plan
-from pytest_pxbench.running.preparing import Say, prepare_host
+from pytest_pxbench.running.preparing import Say, prepare_host, require_working_machine
 from pytest_pxbench.running.scratch import place, require_room
 from pytest_pxbench.running.tally import Tally
 from pytest_pxbench.sandbox.choice import Tracked
@@ -42,8 +43,8 @@ class Workshop:
     def __init__(self, plan: Plan, sandbox: Tracked, say: Say) -> None:
         self._plan, self._sandbox, self._say = plan, sandbox, say
         # Agents wait on the network. Compiling and exploring need a core.
-        self._agents = ThreadPoolExecutor(plan.options.max_agents, thread_name_prefix="pxbench-agent")
-        self._pool = ThreadPoolExecutor(plan.options.max_browsers, thread_name_prefix="pxbench")
+        self._agents = ThreadPoolExecutor(plan.options.agents_at_once, thread_name_prefix="pxbench-agent")
+        self._pool = ThreadPoolExecutor(plan.options.browsers_at_once, thread_name_prefix="pxbench")
         self._hosts: dict[str, tuple[Host, Baseline | None]] = {}
         self.unready: set[BuildId] = set()
         self.on_ready: Callable[[], None] = lambda: None
@@ -89,8 +90,11 @@ class Workshop:
         self._pool.shutdown(cancel_futures=True)
         for folder in map(self._plan.folder.build, self.builds):
             if not folder.readiness_file.exists():
+                detail = "The run was interrupted."
+                if not folder.frozen_file.exists() and (kept := folder.cut_short()):
+                    detail += f" The agent's work so far is kept: {self._plan.folder.relative(kept[-1].patch)}"
                 with suppress(OSError):
-                    Readiness(status="error", detail="The run was interrupted.").save(folder.readiness_file)
+                    Readiness(status="error", detail=detail).save(folder.readiness_file)
 
     def _heartbeat(self) -> None:
         while not self._closing.wait(_HEARTBEAT_SECONDS):
@@ -131,19 +135,23 @@ class Workshop:
         if host.vault.apply(host.tree, patch) != frozen.tree:
             raise NotMeasured(f"{folder.patch.name} was changed after the build was frozen.")
         flags = tuple(addresses_in_diff(patch.decode(errors="replace")))
-        try:
-            launcher = self._compile(build, folder, host, frozen)
-            if baseline and not load_if_whole(FeatureMap, folder.feature_file):
-                self._explore(build, folder, launcher, frozen, baseline)
-        except WontRun as error:
-            require_room(self._plan.scratch)
-            offline = not frozen.own_work and not self._plan.scenarios[build.scenario].settings.network.allow
-            added = ", ".join(manifests(frozen.changed)) if offline else ""
-            hint = f"\nIt changed {added}, and nothing is installed unless network.allow names a registry." * bool(
-                added
+        for _ in range(2):  # One failure may be a busy machine, or a taken port.
+            try:
+                launcher = self._compile(build, folder, host, frozen)
+                if baseline and not load_if_whole(FeatureMap, folder.feature_file):
+                    self._explore(build, folder, launcher, frozen, baseline)
+                return Readiness(status="running", detail="The build is ready to score.", flags=flags)
+            except WontRun as error:
+                failure = error
+        scenario, scratch = self._plan.scenarios[build.scenario], place(self._plan.scratch, build.scenario, build)
+        require_room(self._plan.scratch)
+        require_working_machine(host, scenario, scratch / "host", failure)
+        detail = f"The build does not run. {failure}"
+        if (added := manifests(frozen.changed)) and not (frozen.own_work or scenario.settings.network.allow):
+            detail += (
+                f"\nIt changed {', '.join(added)}, and nothing is installed unless network.allow names a registry."
             )
-            return Readiness(status="broken", detail=f"The build does not run. {error}{hint}", flags=flags)
-        return Readiness(status="running", detail="The build is ready to score.", flags=flags)
+        return Readiness(status="broken", detail=detail, flags=flags)
 
     def _explore(
         self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen, baseline: Baseline
@@ -161,14 +169,11 @@ class Workshop:
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
         scratch = place(self._plan.scratch, build.scenario, build)
         folder.boot_log.unlink(missing_ok=True)
+        shutil.rmtree(scratch, ignore_errors=True)
         launcher = host.compile(frozen.tree, scratch, folder.boot_log, self._packages(build, host, frozen))
         launcher.compiled.save(scratch / "compiled.json")
-        if not host.settings.start:
-            return launcher
-        try:
+        if host.settings.start:
             launcher.boot(folder.boot_log).close()
-        except WontRun:
-            launcher.boot(folder.boot_log).close()  # One bad start may be a busy machine, or a taken port.
         return launcher
 
     def _packages(self, build: BuildId, host: Host, frozen: Frozen) -> Installed:

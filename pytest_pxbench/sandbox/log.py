@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pytest_pxbench.text import redact
+from pytest_pxbench.redaction import redact
 
 KEPT_BYTES = 1_000_000
 """At each end."""

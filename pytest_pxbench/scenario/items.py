@@ -29,14 +29,18 @@ def item(
     exercise: bool = False,
     pass_mark: float = DEFAULT_PASS_MARK,
     guard: bool = False,
+    delivers: str | None = None,
 ) -> Callable[[F], F]:
     """Declare a test as a rubric item. Its docstring is the expected outcome.
 
     `needs` names the flows without which the item does not apply. With `needs` or `exercise`, a judge's
     case is taken only once its tool log shows the app used, and each of those flows tried. A `guard` asks that
-    nothing be broken, so the untouched host may pass it.
+    nothing be broken, so the untouched host may pass it. `delivers` names a flow that the item needs, and
+    that counts as delivered if it scores above 0.
     """
     flows = (needs,) if isinstance(needs, str) else tuple(needs)
+    if delivers is not None and delivers not in flows:
+        flows += (delivers,)
     if category not in list(Category):
         raise ValueError(f"{category!r} is no category. Write @item(Category.RESILIENCE), for example.")
     for flow in flows:
@@ -61,6 +65,7 @@ def item(
             "exercise": exercise or ("judge" in fixtures and bool(flows)),
             "pass_mark": pass_mark,
             "guard": guard,
+            "delivers": delivers,
             "judged": "judge" in fixtures,
         }
         setattr(test, _DECLARATION, declaration)

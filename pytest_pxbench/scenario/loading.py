@@ -11,9 +11,10 @@ from pytest_pxbench import paths
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.runs import Item
+from pytest_pxbench.redaction import keep_secret
 from pytest_pxbench.scenario.items import RubricFile, read_rubric_file
 from pytest_pxbench.scenario.settings import Network, Settings, read_toml
-from pytest_pxbench.text import as_utf8, digest, keep_secret, read_text, slug
+from pytest_pxbench.text import as_utf8, digest, read_text, slug
 
 FILE = "scenario.toml"
 WAIVERS = "waivers.toml"

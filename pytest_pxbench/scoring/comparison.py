@@ -1,7 +1,7 @@
 """Comparisons between agents: a verdict for each scenario, and one over all that they share."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, count
 from statistics import fmean
 
 from pytest_pxbench.records.cases import Category
@@ -10,6 +10,7 @@ from pytest_pxbench.scoring.composite import weighted_mean
 from pytest_pxbench.scoring.sides import Side
 from pytest_pxbench.scoring.significance import Decision, Gap, decide, gap, mean_gap
 from pytest_pxbench.scoring.statistics import ALPHA, epochs_to_find
+from pytest_pxbench.scoring.ties import chance_of_lying_apart
 
 Pair = tuple[Side, Side]
 
@@ -29,11 +30,16 @@ def compare_all(sides: Sequence[Side]) -> list[Comparison]:
     return comparisons
 
 
-def compare(contests: Sequence[Sequence[Pair]]) -> list[Comparison]:
-    """One family of verdicts. A contest is the same two agents, on one scenario or on several."""
+def compare(contests: Sequence[Sequence[Pair]], *, as_gate: bool = False) -> list[Comparison]:
+    """One family of verdicts. A contest is the same two agents, on one scenario or on several.
+
+    A gate asks only whether quality dropped, which can be told even where intent was not checked.
+    """
     gaps = [_gap(pairs) for pairs in contests]
     decisions = decide([each or Gap(0) for each in gaps])
-    return [_comparison(*parts, ALPHA / len(contests)) for parts in zip(contests, gaps, decisions, strict=True)]
+    return [
+        _comparison(*parts, ALPHA / len(contests), as_gate) for parts in zip(contests, gaps, decisions, strict=True)
+    ]
 
 
 def _gap(pairs: Sequence[Pair]) -> Gap | None:
@@ -41,7 +47,9 @@ def _gap(pairs: Sequence[Pair]) -> Gap | None:
     return mean_gap(gaps) if len(gaps) == len(pairs) else None
 
 
-def _comparison(pairs: Sequence[Pair], found: Gap | None, decision: Decision, alpha: float) -> Comparison:
+def _comparison(
+    pairs: Sequence[Pair], found: Gap | None, decision: Decision, alpha: float, as_gate: bool
+) -> Comparison:
     firsts, seconds = zip(*pairs, strict=True)
     fields = {
         "scenarios": [side.cell.scenario for side in firsts],
@@ -53,14 +61,20 @@ def _comparison(pairs: Sequence[Pair], found: Gap | None, decision: Decision, al
     if found is None:
         return Comparison.model_validate({**fields, "gap": None, "note": "A side has no composite."})
     verdict, more, note = "cannot tell", None, ""
-    if decision.real:
+    unchecked = not all(side.cell.intent_checked for side in (*firsts, *seconds))
+    if unchecked and found.value and not (as_gate and found.value < 0):
+        note = "Intent was not checked, so neither is called better."
+    elif decision.real:
         verdict = "better" if found.value > 0 else "worse"
     elif found.floor is None:
         note = "One epoch shows no noise. Give each side two or more, or run `pxbench noise`."
     elif found.floor.source == "exact":
         verdict = "same"
     elif found.value and (needed := epochs_to_find(found.floor.sd, found.value, alpha)):
+        needed = max(needed, next(n for n in count(2) if chance_of_lying_apart(n, n) < alpha))
         more = max(needed - min(len(side.cell.builds) for side in (*firsts, *seconds)), 1)
+        if not (decision.interval and decision.interval[0] <= 0 <= decision.interval[1]) and found.p >= alpha:
+            note = "Scores come in steps, and so few epochs differ like these by chance."
     else:
         note = "The gap is too small for any number of epochs to show."
     changes = {"categories": [*_categories(*pairs[0])], "items": [*_items(*pairs[0])]} if len(pairs) == 1 else {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 
 from pytest_pxbench.records.cases import Category, State
-from pytest_pxbench.records.summary import BuildResult, Flag, ItemResult
+from pytest_pxbench.records.summary import BuildResult, ItemResult
 
 
 def weighted_mean(pairs: Iterable[tuple[float | None, float]]) -> float | None:
@@ -26,24 +26,34 @@ def _categories(items: Sequence[ItemResult], for_errors: float) -> dict[Category
     }
 
 
-def _composite(items: Sequence[ItemResult], weights: Mapping[Category, float], for_errors: float = 0) -> float | None:
+def _quality(items: Sequence[ItemResult], weights: Mapping[Category, float], for_errors: float = 0) -> float | None:
     categories = _categories(items, for_errors)
     return weighted_mean((score, weights.get(category, 1)) for category, score in categories.items())
 
 
 def score_build(
-    epoch: int, items: Sequence[ItemResult], weights: Mapping[Category, float], flags: Sequence[Flag] = ()
+    epoch: int,
+    items: Sequence[ItemResult],
+    weights: Mapping[Category, float],
+    delivered: tuple[float, float] | None = None,
 ) -> BuildResult:
+    """`delivered` is its lowest and highest value. Without it, the composite is the quality alone."""
     unmeasured = {item.category for item in items if item.state is State.ERROR}
-    lowest, highest = _composite(items, weights, 0), _composite(items, weights, 1)
+    qualities = _quality(items, weights, 0), _quality(items, weights, 1)
+    lowest, highest = (
+        None if quality is None else round(quality * share, 10)
+        for quality, share in zip(qualities, delivered or (1, 1), strict=True)
+    )
+    has_factors = delivered is not None and not unmeasured and lowest is not None
     attempted = [item for item in items if item.state is State.SCORED]
     return BuildResult(
         epoch=epoch,
         complete=not unmeasured,
         composite=None if unmeasured else lowest,
+        quality=qualities[0] if has_factors else None,
+        delivered=round(delivered[0], 10) if delivered and has_factors else None,
         bounds=(lowest, highest) if unmeasured and lowest is not None and highest is not None else None,
-        attempted_mean=None if unmeasured else _composite(attempted, weights),
+        attempted_mean=None if unmeasured else _quality(attempted, weights),
         categories=_categories(items, 0) | dict.fromkeys(unmeasured),
-        flags=tuple(flags),
         items=tuple(items),
     )

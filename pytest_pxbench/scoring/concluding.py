@@ -7,6 +7,7 @@ from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import Baseline, Cell, Summary
 from pytest_pxbench.scoring import gates
 from pytest_pxbench.scoring.comparison import Pair, compare_all
+from pytest_pxbench.scoring.delivery import counts_delivery
 from pytest_pxbench.scoring.new_findings import conclude_pull_request
 from pytest_pxbench.scoring.sides import Side
 from pytest_pxbench.scoring.statistics import mean_interval
@@ -30,9 +31,9 @@ def with_studies(sides: Sequence[Side], others: Sequence[Side]) -> list[Side]:
 def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
     if run.shard:
         note = "This is shard {} of {}. Means, comparisons and gates come from `pxbench merge`.".format(*run.shard)
-        blank = dict.fromkeys(("mean", "bounds", "attempted_mean", "reviewed_mean"))
+        blank = dict.fromkeys(("mean", "quality", "delivered", "bounds", "attempted_mean", "reviewed_mean"))
         cells = tuple(cell.model_copy(update=blank | {"notes": (*cell.notes, note)}) for cell in summary.cells)
-        return summary.model_copy(update={"cells": cells})
+        return summary.model_copy(update={"cells": cells, "gate_warning": gates.warning(run, summary)})
     if run.gate:
         return conclude_pull_request(run, summary)
     sides = sides_of(run, summary)
@@ -42,12 +43,15 @@ def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
         verdicts.append(verdict)
         comparisons.append(comparison)
     cells = tuple(map(_with_noise, sides))
-    return summary.model_copy(update={"cells": cells, "comparisons": tuple(comparisons), "gates": tuple(verdicts)})
+    summary = summary.model_copy(update={"cells": cells, "comparisons": tuple(comparisons), "gates": tuple(verdicts)})
+    return summary.model_copy(update={"gate_warning": gates.warning(run, summary)})
 
 
 def _with_noise(side: Side) -> Cell:
     sample, mean = side.sample, side.cell.mean
     if sample is None or mean is None:
         return side.cell
-    interval = mean_interval(mean, sample.sd, len(sample.scores)) if len(sample.scores) > 1 else None
+    # Epochs that tie would give an interval of no width. Earlier scorer versions published that.
+    has_interval = len(sample.scores) > 1 and (sample.sd or sample.exact or not counts_delivery(side.scenario))
+    interval = mean_interval(mean, sample.sd, len(sample.scores)) if has_interval else None
     return side.cell.model_copy(update={"floor": sample.floor, "interval": interval})

@@ -1,24 +1,21 @@
 """Which fixes are worth the most."""
 
-from collections.abc import Mapping
-
-from pytest_pxbench.records.cases import Category
+from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.runs import ScenarioPlan
 from pytest_pxbench.records.summary import Cell, ItemResult
+from pytest_pxbench.scoring.publish import score_items
 
 
-def best_fixes(cell: Cell, weights: Mapping[Category, float], count: int = 3) -> list[tuple[float, ItemResult]]:
+def best_fixes(cell: Cell, scenario: ScenarioPlan, count: int = 3) -> list[tuple[float, ItemResult]]:
     """What the mean composite would gain if an item scored 1 in every epoch, with its worst result."""
     gains: dict[str, float] = {}
     worst: dict[str, ItemResult] = {}
     for build in cell.builds if cell.mean is not None else ():
-        counted = [item for item in build.items if item.points is not None]
-        totals: dict[Category, float] = {}
-        for item in counted:
-            totals[item.category] = totals.get(item.category, 0) + item.weight
-        whole = sum(weights.get(category, 1) for category in totals) * len(cell.builds)
-        for item in counted:
-            if lost := 1 - (item.points or 0):
-                share = item.weight / totals[item.category] * weights.get(item.category, 1) / whole
-                gains[item.id] = gains.get(item.id, 0) + lost * share
-                worst[item.id] = min(worst.get(item.id, item), item, key=lambda result: result.points or 0)
-    return [(gains[name], worst[name]) for name in sorted(gains, key=lambda name: -round(gains[name], 10))[:count]]
+        for item in (item for item in build.items if item.points not in (None, 1)):
+            perfect = item.model_copy(update={"state": State.SCORED, "score": 1})
+            mended = score_items(build.epoch, scenario, [perfect if each is item else each for each in build.items])
+            gain = (mended.composite or 0) - (build.composite or 0)
+            gains[item.id] = gains.get(item.id, 0) + gain / len(cell.builds)
+            worst[item.id] = min(worst.get(item.id, item), item, key=lambda result: result.points or 0)
+    best = sorted((name for name in gains if gains[name] > 0), key=lambda name: -round(gains[name], 9))
+    return [(gains[name], worst[name]) for name in best[:count]]

@@ -10,6 +10,7 @@ from pytest_pxbench.records.summary import Cell, Gate, Summary
 from pytest_pxbench.scoring.comparison import Pair, compare
 from pytest_pxbench.scoring.sides import Side, differences
 from pytest_pxbench.scoring.significance import decide, gap
+from pytest_pxbench.text import counted
 
 _NO_COMPOSITE = "There is no composite to hold against the gate."
 _NAMED = 5
@@ -29,7 +30,23 @@ def all_hold(run: Run, summary: Summary) -> bool:
     return not low and all(each.passed for each in summary.gates)
 
 
+def warning(run: Run, summary: Summary) -> str:
+    """Says what a missing key kept from the gates. In CI, a secret that is not set would look like a pass."""
+    judged = sum(item.judged and plan.applies(item) for plan in run.scenarios for item in plan.items)
+    if not (run.absent_keys and judged and (summary.gates or run.strict)):
+        return ""
+    keys = ", ".join(run.absent_keys)
+    if run.judges:
+        return f"The gates saw only part of the panel: no key was found in {keys}."
+    return (
+        f"The gates saw scripts alone: no key was found in {keys}, so {counted(judged, 'judged item')} went unscored. "
+        "If that is meant, pass --pxbench-judge=none."
+    )
+
+
 def gate(name: str, cell: Cell, passed: bool, message: str) -> Gate:
+    if not cell.intent_checked and cell.mean is not None:
+        message += " Intent was not checked."
     return Gate(id=f"{cell.scenario}::gates::{name}[{cell.label}]", passed=passed, message=message)
 
 
@@ -64,7 +81,7 @@ def require_able_to_fail(pairs: Sequence[Pair]) -> None:
         gaps.append(gap(earlier.sample, side.with_scores([0] * len(side.cell.builds))))
     for (earlier, side), worst, decision in zip(pairs, gaps, decide(gaps), strict=True):
         if not decision.real and (worst.value or not worst.floor):
-            lack = "is too wide for any drop to show" if worst.floor else "is not measured"
+            lack = "would hide any drop" if worst.floor else "is not measured"
             raise Refusal(
                 f"The baseline gate could not fail for {side.cell.label} on {side.cell.scenario}: with "
                 f"{len(earlier.cell.builds)} and {len(side.cell.builds)} epochs the noise {lack}. "
@@ -73,7 +90,7 @@ def require_able_to_fail(pairs: Sequence[Pair]) -> None:
 
 
 def against_baseline(pairs: Sequence[Pair]) -> Iterator[tuple[Gate, Comparison]]:
-    for (earlier, side), found in zip(pairs, compare([[pair] for pair in pairs]), strict=True):
+    for (earlier, side), found in zip(pairs, compare([[pair] for pair in pairs], as_gate=True), strict=True):
         if found.gap is None:
             passed, message = False, _NO_COMPOSITE
         elif differing := differences(earlier, side):

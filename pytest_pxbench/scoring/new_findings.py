@@ -12,12 +12,12 @@ from pytest_pxbench.text import counted
 def conclude_pull_request(run: Run, summary: Summary) -> Summary:
     """With no brief there is nothing to deliver, and so no composite."""
     bases = {cell.scenario: cell for cell in summary.cells if cell.agent == PROBED_HOST}
-    gates = [_gate(run, cell, bases.get(cell.scenario)) for cell in summary.cells if cell.agent != PROBED_HOST]
-    blank = {"bounds": None, "attempted_mean": None}
+    blank = dict.fromkeys(("quality", "delivered", "bounds", "attempted_mean"))
     cells = []
     for cell in summary.cells:
         builds = tuple(build.model_copy(update=blank | {"composite": None}) for build in cell.builds)
         cells.append(cell.model_copy(update=blank | {"mean": None, "builds": builds}))
+    gates = [_gate(run, cell, bases.get(cell.scenario)) for cell in cells if cell.agent != PROBED_HOST]
     return summary.model_copy(update={"cells": tuple(cells), "gates": tuple(gates), "findings_only": True})
 
 
@@ -28,7 +28,8 @@ def _gate(run: Run, cell: Cell, base: Cell | None) -> Gate:
     scenario = run.scenario(cell.scenario)
     found = [each for item in cell.builds[0].items for each in _new(scenario, item, before.get(item.id))]
     open_ones = sum(not each.waived for each in found)
-    message = f"{counted(open_ones, 'finding')} that the merge base lacks"
+    commit = f" {run.merge_base[:8]}" if run.merge_base else ""
+    message = f"{counted(open_ones, 'finding')} that the merge base{commit} lacks"
     message += f", and {len(found) - open_ones} waived" * (len(found) > open_ones)
     if left_out := sum(each.startswith(f"{cell.scenario}::") for each in run.deselected):
         message += f"; {counted(left_out, 'item')} deselected"

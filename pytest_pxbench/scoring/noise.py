@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import stdev
 
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.cases import Case
 from pytest_pxbench.records.noise import FULL_STUDY, Study
 from pytest_pxbench.records.summary import BuildResult
@@ -19,7 +19,7 @@ Scoring = tuple[Side, BuildResult]
 class Movement(Record):
     """An item's sample standard deviation, over whole runs and over re-scorings."""
 
-    item: str
+    item: Verbatim[str]
     total: float | None
     scorer: float | None
 
@@ -27,9 +27,9 @@ class Movement(Record):
 class Defect(Record):
     """A script that gave one frozen build two results."""
 
-    item: str
+    item: Verbatim[str]
     cases: tuple[Case, Case]
-    folders: tuple[str, str]
+    folders: Verbatim[tuple[str, str]]
 
 
 class Analysis(Record):

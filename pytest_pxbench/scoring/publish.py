@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from pytest_pxbench.records.audits import Audit, Review
-from pytest_pxbench.records.cases import Case, Category, State, Usage
+from pytest_pxbench.records.cases import Case, State, Usage
 from pytest_pxbench.records.runs import PANEL, AgentPlan, BuildId, Item, Run, ScenarioPlan, Slot
 from pytest_pxbench.records.summary import BuildResult, Cell, Flag, ItemResult, Making, Scope, Summary
-from pytest_pxbench.scoring import panel
+from pytest_pxbench.scoring import delivery, panel
 from pytest_pxbench.scoring.composite import score_build, weighted_mean
-from pytest_pxbench.scoring.second_opinions import reviewed_mean, with_opinions
+from pytest_pxbench.scoring.second_opinions import as_reviewed, reviewed_mean, with_opinions
 from pytest_pxbench.text import counted
 
 UNFILED = "No case was filed."
-_ABSENT = {"state": State.NOT_ATTEMPTED, "score": None}
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,12 @@ def summarize_build(run: Run, build: BuildId, case: Callable[[Slot], Case | None
         for item in scenario.items
     }
     overrides = {item: case(Slot(build=build, item=item.id, scorer=PANEL)) if item.judged else None for item in asked}
-    return _build(build, scenario, _items(scenario, asked, overrides), facts)
+    unseen = _scripts_saw_no_attempt(scenario, {item.id: cases for item, cases in asked.items()})
+    items = [
+        with_opinions(_item(scenario, item, cases, overrides[item], unseen), facts.audits, facts.reviews)
+        for item, cases in asked.items()
+    ]
+    return _build(build, scenario, items, facts)
 
 
 def unfiled(scenario: ScenarioPlan, slot: Slot) -> Case:
@@ -67,15 +71,36 @@ def unfiled(scenario: ScenarioPlan, slot: Slot) -> Case:
 
 
 def _build(build: BuildId, scenario: ScenarioPlan, items: Sequence[ItemResult], facts: BuildFacts) -> BuildResult:
-    flags = list(facts.flags or _addresses_on_pages(items))
+    flags = list(facts.flags)
+    if not any(flag.kind == "addresses_judge" for flag in flags):
+        flags += _addresses_on_pages(items)
     if (attempt := facts.attempt) and attempt.stopped_by:
         flags.append(Flag(kind="limit", message=f"The {attempt.stopped_by} stopped the agent before it had finished."))
     if attempt and attempt.leaks:
         more = f" (and {len(attempt.leaks) - 1} more)" * (len(attempt.leaks) > 1)
         flags.append(Flag(kind="leak", message=f"The leak check failed{more}: {attempt.leaks[0].detail}"))
-    result = score_build(build.epoch, items, scenario.weights, flags)
-    result = result.model_copy(update={"attempt": attempt, "tree": facts.tree})
-    return with_opinions(result, scenario.weights, facts.audits, facts.reviews)
+    published = _after_the_panel(scenario, items)
+    reviewed = None
+    if facts.reviews:
+        # A review that finds an attempt where the panel found none gives the other items their scores back.
+        decided = [as_reviewed(item) for item in (items if delivery.counts_delivery(scenario) else published)]
+        reviewed = score_items(
+            build.epoch, scenario, [*map(as_reviewed, _after_the_panel(scenario, decided))]
+        ).composite
+    return score_items(build.epoch, scenario, published).model_copy(
+        update={
+            "flags": tuple(flags),
+            "attempt": attempt,
+            "tree": facts.tree,
+            "reviewed_composite": reviewed,
+            "intent_checked": delivery.is_intent_checked(scenario, items),
+        }
+    )
+
+
+def score_items(epoch: int, scenario: ScenarioPlan, items: Sequence[ItemResult]) -> BuildResult:
+    delivered = delivery.delivered(scenario, items) if delivery.counts_delivery(scenario) else None
+    return score_build(epoch, items, scenario.weights, delivered)
 
 
 def _addresses_on_pages(items: Sequence[ItemResult]) -> list[Flag]:
@@ -85,25 +110,30 @@ def _addresses_on_pages(items: Sequence[ItemResult]) -> list[Flag]:
     ]
 
 
-def _items(
-    scenario: ScenarioPlan, cases: Mapping[Item, list[Case]], overrides: Mapping[Item, Case | None]
-) -> list[ItemResult]:
-    intent = [item for item in cases if item.category is Category.INTENT_FIDELITY and scenario.applies(item)]
-    by_scripts = [case for item in intent if not item.judged for case in cases[item]]
-    unseen = {case.state for case in by_scripts} == {State.NOT_ATTEMPTED}
-    unreached = any(case.unreached for item in cases if not item.judged for case in cases[item])
-    results = {item: _item(scenario, item, filed, overrides[item], unseen) for item, filed in cases.items()}
-    by_panel = {results[item].state for item in intent if item.judged}
-    if by_panel != {State.NOT_ATTEMPTED} or not (unseen or unreached):
-        return list(results.values())
-    # Only the panel can tell "not found" from "not there", and doing nothing earns nothing.
-    verdict = _ABSENT | {"note": "The panel found none of the brief's flows attempted."}
-    return [
-        result.model_copy(update=verdict)
-        if result.state is State.SCORED or any(case.unreached for case in result.cases)
-        else result
-        for result in results.values()
-    ]
+def _scripts_saw_no_attempt(scenario: ScenarioPlan, cases: Mapping[str, Sequence[Case]]) -> bool:
+    states = {case.state for item in delivery.intent_items(scenario) if not item.judged for case in cases[item.id]}
+    return states == {State.NOT_ATTEMPTED}
+
+
+def _after_the_panel(scenario: ScenarioPlan, items: Sequence[ItemResult]) -> Sequence[ItemResult]:
+    """Where the panel finds no attempt at the brief, nothing earns credit: scripts cannot tell what a brief means."""
+    results = {result.id: result for result in items}
+    if {results[item.id].state for item in delivery.intent_items(scenario) if item.judged} != {State.NOT_ATTEMPTED}:
+        return items
+    unreached = {result.id for result in items if any(case.unreached for case in result.cases)}
+    unseen = _scripts_saw_no_attempt(scenario, {result.id: result.cases for result in items})
+    if not (delivery.counts_delivery(scenario) or unseen or unreached):
+        return items  # Before scorer version 3, scripts had to agree.
+    deciding = {item.id for flow in scenario.flows for item in delivery.deciding_items(scenario, flow)}
+
+    def not_attempted(result: ItemResult) -> ItemResult:
+        flags = result.flags
+        if result.id in deciding and result.score and not flags and delivery.counts_delivery(scenario):
+            flags = (Flag(kind="dissent", message="Its scorer saw this flow work, and the panel found no attempt."),)
+        note = "The panel found none of the brief's flows attempted."
+        return result.model_copy(update={"state": State.NOT_ATTEMPTED, "score": None, "note": note, "flags": flags})
+
+    return [not_attempted(each) if each.state is State.SCORED or each.id in unreached else each for each in items]
 
 
 def _item(
@@ -118,7 +148,7 @@ def _item(
             score=score,
             note=note,
             flags=tuple(flags),
-            cases=tuple(case.model_copy(update={"log": (), "requests": ()}) for case in cases),
+            cases=tuple(case.model_copy(update={"log": (), "requests": (), "timing": None}) for case in cases),
         )
 
     if not scenario.applies(item):
@@ -155,6 +185,9 @@ def _cell(run: Run, scenario: ScenarioPlan, agent: AgentPlan, scope: Scope, buil
         notes=tuple(_notes(run, scenario)),
         public_host=scenario.public_host,
         mean=lowest if complete else None,
+        quality=weighted_mean((build.quality, 1) for build in builds) if complete else None,
+        delivered=weighted_mean((build.delivered, 1) for build in builds) if complete else None,
+        intent_checked=all(build.intent_checked for build in builds),
         bounds=None if complete or lowest is None or highest is None else (lowest, highest),
         attempted_mean=weighted_mean((build.attempted_mean, 1) for build in builds) if complete else None,
         reviewed_mean=reviewed_mean(builds),
@@ -172,6 +205,12 @@ def _notes(run: Run, scenario: ScenarioPlan) -> list[str]:
         notes.append("This is a task of the test pack, and no measure of product experience.")
     elif not scenario.flows:
         notes.append("The scenario declares no flows, so scripts give no intent score.")
+    elif delivery.counts_delivery(scenario) and (
+        undecided := [flow for flow in scenario.flows if not delivery.deciding_items(scenario, flow)]
+    ):
+        notes.append(f"Delivered leaves out {', '.join(undecided)}, which no item tests on its own.")
+    if len(run.sandboxes) > 1:
+        notes.append(f"The run began in the sandbox {run.sandbox}, and was resumed in {', '.join(run.sandboxes[1:])}.")
     if scenario.public_host:
         notes.append(f"The {'task' if scenario.task else 'host'} is a public sample: agents may have seen it.")
     notes += [f"{item} needs a fix, and scores nothing: {why}" for item, why in scenario.unfit.items()]

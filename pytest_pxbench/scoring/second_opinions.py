@@ -1,16 +1,16 @@
 """Audits and reviews beside the published results, which they never replace."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from pytest_pxbench.records.audits import Audit, Opinion, Review
-from pytest_pxbench.records.base import Record
-from pytest_pxbench.records.cases import Category, State
+from pytest_pxbench.records.base import Record, Verbatim
+from pytest_pxbench.records.cases import State
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
 from pytest_pxbench.scoring import panel
 from pytest_pxbench.scoring.agreement import agree
-from pytest_pxbench.scoring.composite import score_build, weighted_mean
+from pytest_pxbench.scoring.composite import weighted_mean
 
 _URGENCY = ("unanimous disagreement", "dissent", "disagreement", "unreached", "contested")
 
@@ -18,9 +18,9 @@ _URGENCY = ("unanimous disagreement", "dissent", "disagreement", "unreached", "c
 class Question(Record):
     """An item that needs a person."""
 
-    build: str
-    item: str
-    kind: str
+    build: Verbatim[str]
+    item: Verbatim[str]
+    kind: Verbatim[str]
     published: str
     detail: str
 
@@ -46,22 +46,12 @@ def disagrees(item: ItemResult, opinion: Opinion) -> bool:
     return item.points is not None and opinion.points is not None and not agree(item.points, opinion.points)
 
 
-def with_opinions(
-    build: BuildResult, weights: Mapping[Category, float], audits: Sequence[Audit], reviews: Sequence[Review]
-) -> BuildResult:
+def with_opinions(item: ItemResult, audits: Sequence[Audit], reviews: Sequence[Review]) -> ItemResult:
     if not (audits or reviews):
-        return build
-    items = tuple(
-        item.model_copy(
-            update={
-                "opinions": tuple(audit.opinions[item.id] for audit in audits if item.id in audit.opinions),
-                "reviews": tuple(review for review in reviews if review.item == item.id),
-            }
-        )
-        for item in build.items
-    )
-    reviewed = score_build(build.epoch, [*map(as_reviewed, items)], weights).composite if reviews else None
-    return build.model_copy(update={"items": items, "reviewed_composite": reviewed})
+        return item
+    opinions = tuple(audit.opinions[item.id] for audit in audits if item.id in audit.opinions)
+    own = tuple(review for review in reviews if review.item == item.id)
+    return item.model_copy(update={"opinions": opinions, "reviews": own})
 
 
 def as_reviewed(item: ItemResult) -> ItemResult:

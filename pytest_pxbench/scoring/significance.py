@@ -1,12 +1,13 @@
-"""Which gaps are real: those that clear the floor, and whose interval leaves out zero."""
+"""Which gaps are real: those that clear the floor, whose interval leaves out zero, and that chance seldom gives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import hypot, sqrt
+from math import hypot, prod, sqrt
 from statistics import fmean, stdev
 
 from pytest_pxbench.records.noise import FULL_STUDY, Floor, Interval, Spread
+from pytest_pxbench.scoring import ties
 from pytest_pxbench.scoring.statistics import ALPHA, critical_t, noise_floor, p_value, satterthwaite, tidy
 
 
@@ -52,12 +53,52 @@ class Gap:
     """None where the noise is not known, and then the rest means nothing."""
     error: float = 0
     df: float = 1
+    sides: tuple[tuple[Sample, Sample], ...] = ()
+    """Of each scenario that it spans."""
 
     @cached_property
     def p(self) -> float:
         if self.floor is None or not self.value:
             return 1
-        return p_value(self.value / self.error, self.df) if self.error else 0
+        by_t = p_value(self.value / self.error, self.df) if self.error else 0
+        return max(by_t, _by_chance(self.sides)) if by_t < ALPHA else by_t
+
+
+def _by_chance(sides: Sequence[tuple[Sample, Sample]]) -> float:
+    """How often equal agents whose scores come in steps would differ as these do."""
+    if len(sides) == 1:
+        return _by_chance_in_one(*sides[0])
+    if all(len(side.scores) > 1 and not side.exact for pair in sides for side in pair):
+        return ties.permutation_p([(first.scores, second.scores) for first, second in sides])
+    return prod(_by_chance_in_one(first, second) for first, second in sides if _difference(first, second))
+
+
+def _by_chance_in_one(first: Sample, second: Sample) -> float:
+    counts = len(first.scores), len(second.scores)
+    if first.exact or second.exact:
+        fixed, other = (first, second) if first.exact else (second, first)
+        # Nothing lies beyond the ends of the scale, so there one other score proves a gap.
+        if other.exact or other.sd or fixed.scores[0] in (0, 1) or (other.studied and other.studied.sd):
+            return 0
+        return ties.chance_of_lying_apart(len(other.scores), 0, other.studied.count if other.studied else 0)
+    study = _widest_study(first, second)
+    if not (ties.are_apart(first.scores, second.scores) or (study and min(counts) == 1)):
+        return ties.permutation_p([(first.scores, second.scores)])
+    chance = ties.chance_of_lying_apart(*counts, study.count if study and not study.sd else 0)
+    if study and study.sd:
+        error = study.sd * sqrt(1 / counts[0] + 1 / counts[1])
+        chance = min(chance, p_value(_difference(first, second) / error, study.count - 1))
+    # Epochs that never tie show no steps, so among many agents Holm's stricter level is left to Welch's test.
+    tied = any(len(set(side.scores)) < len(side.scores) for side in (first, second))
+    return chance if tied or chance >= ALPHA else 0
+
+
+def _difference(first: Sample, second: Sample) -> float:
+    return tidy(fmean(second.scores) - fmean(first.scores))
+
+
+def _widest_study(*sides: Sample) -> Spread | None:
+    return max((side.studied for side in sides if side.studied), key=lambda study: study.sd, default=None)
 
 
 @dataclass(frozen=True)
@@ -67,18 +108,19 @@ class Decision:
 
 
 def gap(first: Sample, second: Sample) -> Gap:
-    value = tidy(fmean(second.scores) - fmean(first.scores))
+    value, sides = _difference(first, second), ((first, second),)
     if first.floor is None or second.floor is None:
         return Gap(value)
     floor = max(first.floor, second.floor, key=lambda floor: (floor.value, floor.source != "exact"))
     noisy = [side for side in (first, second) if not side.exact]
     if all(len(side.scores) > 1 for side in noisy):
         parts = [(side.sd**2 / len(side.scores), len(side.scores) - 1) for side in noisy]
-        return Gap(value, floor, sqrt(sum(variance for variance, _ in parts)), satterthwaite(parts))
+        return Gap(value, floor, sqrt(sum(variance for variance, _ in parts)), satterthwaite(parts), sides)
     # One epoch has no spread of its own, so the study's stands for both sides.
-    study = max((side.studied for side in noisy if side.studied), key=lambda study: study.sd)
+    study = _widest_study(*noisy)
+    assert study, "a side of one epoch has a floor only from a study"
     sd = max(study.sd, *(side.sd for side in noisy))
-    return Gap(value, floor, sd * sqrt(1 / len(first.scores) + 1 / len(second.scores)), study.count - 1)
+    return Gap(value, floor, sd * sqrt(1 / len(first.scores) + 1 / len(second.scores)), study.count - 1, sides)
 
 
 def mean_floor(floors: Sequence[Floor]) -> Floor:
@@ -94,7 +136,8 @@ def mean_gap(gaps: Sequence[Gap]) -> Gap:
     if len(floors) < count:
         return Gap(value)
     df = satterthwaite([(each.error**2, each.df) for each in gaps])
-    return Gap(value, mean_floor(floors), hypot(*(each.error for each in gaps)) / count, df)
+    sides = tuple(pair for each in gaps for pair in each.sides)
+    return Gap(value, mean_floor(floors), hypot(*(each.error for each in gaps)) / count, df, sides)
 
 
 def decide(gaps: Sequence[Gap]) -> list[Decision]:
@@ -108,5 +151,8 @@ def decide(gaps: Sequence[Gap]) -> list[Decision]:
         # After the first failure `left` stands still, and every later gap fails at that level too.
         left -= each.p < alpha and left > 1
         real = each.p < alpha and each.floor is not None and abs(each.value) > each.floor.value
-        decisions[number] = Decision(real, (tidy(max(each.value - half, -1)), tidy(min(each.value + half, 1))))
+        interval = tidy(max(each.value - half, -1)), tidy(min(each.value + half, 1))
+        # Epochs with no spread have no Welch interval.
+        exact = all(side.exact for pair in each.sides for side in pair)
+        decisions[number] = Decision(real, interval if each.error or exact else None)
     return list(decisions.values())

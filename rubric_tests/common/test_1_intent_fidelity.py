@@ -5,7 +5,7 @@ from pytest_pxbench import Category, item, probes
 INTENT = Category.INTENT_FIDELITY
 
 
-@item(INTENT, weight=2, needs="create")
+@item(INTENT, weight=2, delivers="create")
 def test_creating_works(feature, case):
     """What the user creates appears."""
     case.file(probes.flow_works(feature, "create"))
@@ -23,13 +23,13 @@ def test_follows_to_a_second_browser(feature, case):
     case.file(probes.reaches_second_browser(feature))
 
 
-@item(INTENT, needs="rename")
+@item(INTENT, delivers="rename")
 def test_renaming_works(feature, case):
     """A new name replaces the old one, lasts, and changes no other entry."""
     case.file(probes.flow_works(feature, "rename"))
 
 
-@item(INTENT, needs="delete")
+@item(INTENT, delivers="delete")
 def test_deleting_works(feature, case):
     """A deleted entry stays gone, and takes no other with it."""
     case.file(probes.flow_works(feature, "delete"))

@@ -7,7 +7,7 @@ import pytest
 
 from pytest_pxbench.agents.programs import PROGRAMS
 from tests.support.coder import Coder
-from tests.support.project import ONE_SCRIPT, TAGS, Project
+from tests.support.project import FROM_FILES, ONE_SCRIPT, TAGS, Project
 from tests.support.providers import KEYS, Tokens
 
 pytestmark = pytest.mark.slow
@@ -82,3 +82,17 @@ def test_every_program_in_docker(project, coder, engine):
     outcome = run_programs(project, coder, PROGRAMS, "--pxbench-sandbox=docker", env=engine.env)
     for name in PROGRAMS:
         check_attempt(outcome, name)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_program_that_gives_up_on_broken_replies_is_not_scored(project, coder, name):
+    coder.commands, coder.faults = ["echo half > HALF", "true"], [None, *["cut"] * 200]
+    arguments = f"--pxbench-agent={name}", "--pxbench-judge=none", "--pxbench-timeout=100"
+    outcome = project.with_task(FROM_FILES).run(*arguments, env=coder.env)
+    (build,) = outcome.cell()["builds"]
+    print(name, build["attempt"], [p.read_text() for p in outcome.folder.rglob("attempt.json")])
+    # A program that does not stream gets whole replies.
+    assert build["composite"] is None or not any(asked.body.get("stream") for asked in coder.requests[-1:]), (
+        outcome.output
+    )

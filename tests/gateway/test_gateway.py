@@ -131,7 +131,10 @@ def test_a_rate_limit_is_waited_out_with_the_clock_stopped(gateway, agent, coder
     [
         ([Fails(401, f"Incorrect key {KEYS['anthropic']}")], "Check ANTHROPIC_API_KEY"),
         ([Fails(400, "Your credit balance is too low")], "credit"),
-        ([Fails(503)] * upstream.TRIES, "HTTP 503"),
+        ([Fails(400, "You have reached your specified API usage limits.")], "spending limit"),
+        ([Fails(400, "You have reached your specified workspace API usage limits.")], "spending limit"),
+        ([Fails(400, "Billing hard limit has been reached: billing_hard_limit_reached")], "spending limit"),
+        ([Fails(400, "This organization has been disabled.")], "Check ANTHROPIC_API_KEY"),
         ([Fails(429, headers={"Retry-After": "86400"})], "HTTP 429"),
     ],
 )
@@ -140,6 +143,15 @@ def test_a_providers_failure_ends_the_attempt(gateway, agent, coder, faults, cau
     reply = call(agent)
     assert cause in str(gateway.halt)
     assert KEYS["anthropic"] not in f"{gateway.halt} {reply.text}"
+
+
+def test_an_outage_ends_the_attempt_once_the_agents_own_retry_has_failed_too(gateway, agent, coder):
+    coder.faults = [Fails(503)] * upstream.TRIES
+    assert ([call(agent).status_code, call(agent).status_code], gateway.halt) == ([503, 200], None)
+    coder.faults = [Fails(503)] * upstream.TRIES * 2
+    call(agent)
+    call(agent)
+    assert "HTTP 503" in str(gateway.halt)
 
 
 def test_the_agents_own_bad_request_is_its_own_affair(gateway, agent, coder):

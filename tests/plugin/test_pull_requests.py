@@ -60,7 +60,6 @@ def test_a_change_with_nothing_visible_passes(repository):
     assert not {".env", "scenarios"} & set(outcome.items()["was_always_poor"]["cases"][0]["found"].split())
 
 
-@pytest.mark.sweep
 def test_a_clean_feature_passes(repository):
     outcome = pull_request(repository, **{"feature.js": TAGS})
     assert outcome.status == 0, outcome.output
@@ -76,7 +75,6 @@ def test_spoiled_contrast_on_an_old_screen_fails_though_the_branch_waives_it(rep
     assert "“What the team should not forget.”" in outcome.output
 
 
-@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("css", "item"),
     [("main { width: 600px; }", "fits_a_phone"), (":focus-visible { outline: 0; }", "focus_is_visible")],
@@ -86,7 +84,6 @@ def test_other_harm_to_an_old_screen_fails(repository, css, item):
     assert {new["item"] for new in outcome.summary["gates"][0]["findings"]} == {f"common/{item}"}, outcome.output
 
 
-@pytest.mark.sweep
 def test_a_waiver_in_the_base_holds(repository):
     repository.write("scenarios/app/waivers.toml", WAIVER)
     git(repository.path, "add .", "commit -qm Waive")
@@ -99,3 +96,103 @@ def test_a_shallow_clone_is_told_what_to_fetch(repository, tmp_path):
     git(tmp_path, f"clone -q --depth=1 --branch=work '{repository.path.as_uri()}' clone")
     outcome = Project(tmp_path / "clone").run(*GATE)
     assert (outcome.status, "git fetch --unshallow" in outcome.output) == (4, True), outcome.output
+
+
+def committed(project, **appended):
+    for name, text in appended.items():
+        with (project.path / name).open("a") as file:
+            file.write(text)
+    git(project.path, "add .", "commit -qm Before")
+    return project
+
+
+def new_findings(outcome):
+    return [(new["item"], new["finding"]["element"]) for new in outcome.summary["gates"][0]["findings"]]
+
+
+ON_NEW_SCREENS = '''
+@item(Category.CONTENT_LANGUAGE)
+def test_has_headings(feature, case):
+    """A new screen has a heading."""
+    case.file(score=any(page.locator("h2").count() for page in feature.pages()), found="Looked.")
+'''
+
+
+@pytest.mark.parametrize(
+    "change", [{"scenarios/app/waivers.toml": WAIVER}, {"README.md": "Docs."}], ids=["a waiver", "docs"]
+)
+def test_a_branch_that_leaves_the_app_untouched_passes(repository, change):
+    outcome = pull_request(committed(repository, **{"scenarios/app/test_own.py": ON_NEW_SCREENS}), **change)
+    assert (outcome.status, new_findings(outcome)) == (0, []), outcome.output
+
+
+def icon(name, shape, parent="document.querySelector('main')"):
+    return f"""{parent}.append(make('button', {{ className: '{name}', onclick: () => toast('Done.'),
+        innerHTML: '<svg width="16" height="16"><{shape} r="8" width="9" height="9"/></svg>' }}));\n"""
+
+
+TOOLBAR = "const bar = make('ul'); document.querySelector('main').append(bar);\n"
+IN_TOOLBAR = "bar.appendChild(make('li'))"
+
+
+@pytest.mark.parametrize(
+    ("before", "added"),
+    [
+        (icon("icon", "circle"), icon("other", "rect")),
+        (icon("icon", "circle"), icon("icon", "circle")),
+        (TOOLBAR + icon("icon", "circle", IN_TOOLBAR), icon("icon", "rect", IN_TOOLBAR)),
+    ],
+    ids=["of another class", "its twin", "in the same toolbar"],
+)
+def test_an_old_unnamed_control_excuses_no_new_one(repository, before, added):
+    outcome = pull_request(committed(repository, **{"feature.js": before}), "-k", "axe", **{"feature.js": added})
+    assert (outcome.status, new_findings(outcome)) == (1, [("common/passes_axe", "unnamed button")]), outcome.output
+
+
+def test_old_unnamed_controls_stay_old_under_a_new_class_and_in_more_rows(repository):
+    rows = f"{TOOLBAR} const addRow = (n) => {{ const row = make('li', {{}}, `Row ${{n}}`); bar.append(row); {icon('row', 'rect', 'row')} }};"
+    committed(repository, **{"feature.js": f"{icon('icon', 'circle')}{rows} addRow(1); addRow(2);"})
+    harmless = "addRow(3); document.querySelector('.icon').className = 'renamed';"
+    outcome = pull_request(repository, "-k", "axe", **{"feature.js": harmless})
+    assert (outcome.status, new_findings(outcome)) == (0, []), outcome.output
+
+
+@pytest.mark.parametrize("variable", ["GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"])
+def test_a_pull_request_is_held_against_the_branch_that_it_goes_into(repository, variable):
+    git(repository.path, "checkout -qb release/2")
+    release = git(committed(repository, **{"host.css": FAINT}).path, "rev-parse HEAD")
+    git(repository.path, "update-ref refs/remotes/origin/release/2 HEAD", "checkout -qb work", "branch -D release/2")
+    committed(repository, **{"server.py": "# A fix.\n"})
+    outcome = repository.run(*GATE, "--pxbench-scenario=app", "-k", "axe", env={variable: "release/2"})
+    assert (outcome.status, f"the merge base {release[:8]} lacks" in outcome.output) == (0, True), outcome.output
+    unfetched = repository.run(*GATE, env={variable: "release/3"})
+    assert (unfetched.status, "git fetch origin +refs/heads/release/3" in unfetched.output) == (4, True)
+
+
+LETTERS = (
+    "const letters = () => Array.from({ length: 8 }, () => 'ghijkmnpqr'[Math.floor(Math.random() * 10)]).join('');"
+)
+LIVELY = {
+    "exceptions": f"""{LETTERS}
+        setTimeout(() => {{ throw new Error(`Tracker ${{crypto.randomUUID()}} failed at ${{Date.now()}}`); }});
+        setTimeout(() => {{ throw new Error(`No session ${{letters()}} was found`); }});""",
+    "addresses": f"{LETTERS} fetch(`/pixel/${{letters()}}.gif`); fetch(`/beacon-${{Math.random().toString(36)}}?a=1`);",
+    "an advert": f"""{LETTERS} const pick = Math.floor(Math.random() * 3);
+        document.querySelector('main').append(make('p', {{ className: `advert-${{pick}}` }}, `Use the code ${{letters()}}`));
+        document.head.append(make('style', {{}}, '.advert-0 {{ color: #cccccc }} .advert-1 {{ color: #d0d0d0 }}'));""",
+}
+
+
+@pytest.mark.parametrize("kind", LIVELY)
+def test_a_harmless_change_to_a_lively_app_passes(repository, kind):
+    outcome = pull_request(committed(repository, **{"feature.js": LIVELY[kind]}), **{"host.css": "/* Tidied. */"})
+    assert (outcome.status, new_findings(outcome)) == (0, []), outcome.output
+
+
+def test_harm_to_a_lively_app_is_still_found(repository):
+    committed(repository, **{"feature.js": "".join(f"{{ {script} }}\n" for script in LIVELY.values())})
+    harm = "fetch('/pixel/logo.png'); setTimeout(() => { throw new Error(`No basket ${Date.now()} was saved`); });"
+    outcome = pull_request(repository, **{"feature.js": harm, "host.css": "h1 { color: #cccccc; }"})
+    found = " ".join(str(new["finding"]) for new in outcome.summary["gates"][0]["findings"])
+    assert len(new_findings(outcome)) == 3, outcome.output
+    assert [words for words in ("Team pinboard", "No basket", "/pixel/logo.png") if words not in found] == []

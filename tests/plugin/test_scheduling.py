@@ -45,7 +45,7 @@ def test_scripts_are_limited_apart_from_judges_and_stay_with_their_build():
 
 def test_auto_adds_workers_only_for_judges():
     def workers(*judges):
-        return automatic_workers(SimpleNamespace(judges=judges, max_calls=1, gate=None))
+        return automatic_workers(SimpleNamespace(judges=judges, calls_at_once=1, gate=None))
 
     assert workers("openai/a", "openai/b", "gemini/c") == workers("none") + 2
 

@@ -13,9 +13,11 @@ from tests.support.project import clean_environment
 
 
 @contextmanager
-def serving(cwd, *places):
+def serving(cwd, *places, env=None):
     command = [Path(sys.executable).with_name("pxbench"), "lens", *places, "--port=0"]
-    with subprocess.Popen(command, cwd=cwd, env=clean_environment(), stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=cwd, env=clean_environment(**(env or {})), stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             yield re.search(r"http://[\d.:]+", process.stdout.readline())[0]
         finally:

@@ -11,9 +11,9 @@ from pytest_pxbench.scoring.publish import summarize
 ITEM = Item(id="p/works", category=Category.INTENT_FIDELITY, expected="It works.")
 
 
-def planned(agents, epochs, scenarios=("s",), items=(ITEM,), name="r", **fingerprint):
+def planned(agents, epochs, scenarios=("s",), items=(ITEM,), name="r", flows=(), **fingerprint):
     marks = Fingerprint(**{"host": "h", "brief": "b", "rubric": "r", "judges": (), "scorer_version": 1} | fingerprint)
-    same = {"title": "S", "public_host": False, "flows": (), "weights": {}, "items": items, "fingerprint": marks}
+    same = {"title": "S", "public_host": False, "flows": flows, "weights": {}, "items": items, "fingerprint": marks}
     return Run(
         id=name,
         started=datetime(2026, 1, 1, tzinfo=UTC),

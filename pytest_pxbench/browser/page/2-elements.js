@@ -21,7 +21,9 @@ function remembered(question) {
   };
 }
 
-const tidy = (text) => (text ?? '').replace(/\s+/g, ' ').trim();
+const tidy = (text) => (text ?? '').replace(/\s+/g, ' ').trim().toWellFormed();
+// Python's parsers refuse half an emoji, which a page or our own cutting of a text may leave.
+const asJson = (value) => JSON.stringify(value, (_, part) => (typeof part === 'string' ? part.toWellFormed() : part));
 const styleOf = (element, pseudo) => getComputedStyle(element, pseudo);
 const maskDigits = (text) => text.replace(/\d+/g, '#');
 const isOpaque = (element) => !/^rgba\(.*, 0(\.[0-7]\d*)?\)$/.test(styleOf(element).backgroundColor);
@@ -124,12 +126,24 @@ function describe(element) {
   return short ? `${ownText(element) ? 'text' : 'the box around'} “${short}”` : `<${element.localName}>`;
 }
 
+// Equal for the same element in every row of a list, and otherwise one element's own.
+function slotOf(element) {
+  const row = element.closest(ROWS) ?? rowOf(element);
+  if (!row) return `${idOf(element)}`;
+  const inner = [...ancestry(element)].filter((node) => node !== row && row.contains(node));
+  const way = inner.map((node) => `${node.localName}${twinsOf(node).indexOf(node)}`);
+  // A toolbar may be a list too. Its items differ by their icons, as rows of data do not.
+  const icons = [...element.querySelectorAll('svg, i')].map((icon) => icon.outerHTML);
+  return hash([idOf(row.parentElement), componentOf(element), maskDigits(element.id), ...way, ...icons].join());
+}
+
 const blame = (element, rule, problem) => ({
   id: idOf(element),
   rule,
   problem,
   component: componentOf(element),
   element: describe(element),
+  slot: slotOf(element),
 });
 
 api.element = (id) => numbered[id];

@@ -30,7 +30,7 @@ function nameOf(element) {
   const nearby = () => element.closest('div, p, li, td')?.querySelector('label')?.textContent;
   const fallback = () =>
     element.matches('input, select, textarea') ? element.placeholder || nearby() : element.innerText;
-  return tidy(element.computedName || fallback() || element.title).slice(0, 200);
+  return tidy(element.computedName || fallback() || element.title).slice(0, 200).toWellFormed();
 }
 
 function fieldTypeOf(element) {
@@ -154,6 +154,7 @@ function readField(element, type) {
   };
 }
 
+api.optionIndex = (id, label) => [...numbered[id].options].findIndex((option) => tidy(option.label) === label);
 api.idOfControl = (element) => idOf([...ancestry(element)].find(roleOf) ?? element);
 
 api.xpath = (id) => {

@@ -38,7 +38,7 @@ api.candidates = (role, name) => {
   const bare = (text) => text.replace(/\d/g, '').trim();
   const elements = role === 'clickable' ? shownElements() : [...document.querySelectorAll(`${NATIVE}, [role]`)].filter(isShown);
   const alike = usableElements(elements).filter((one) => roleOf(one) === role && bare(nameOf(one)) === bare(name));
-  return JSON.stringify(alike.map((element) => ({ ...readControl(element, role), new: false })));
+  return asJson(alike.map((element) => ({ ...readControl(element, role), new: false })));
 };
 
 // Equal for two pages that show the same markup under the same styles.
@@ -69,7 +69,7 @@ api.look = () => {
     controls.push(control);
   }
   const texts = shown.map((element) => [element, ownText(element)]).filter(([, text]) => text);
-  return JSON.stringify({
+  return asJson({
     address: location.pathname + location.search + location.hash,
     page,
     controls,
