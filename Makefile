@@ -3,7 +3,7 @@ UV := $(shell command -v uv || echo .tools/bin/uv)
 # The tests start Python hundreds of times, and with this set it compiles every library each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick verify lint setup pins schemas
+.PHONY: demo test quick verify lint setup pins pin-scores schemas
 
 demo: setup ## Score the reference build beside an agent that does nothing.
 	$(BIN)/pytest --pxbench-agent=reference --pxbench-agent=nop --pxbench-scenario=saved-views -n 2
@@ -17,7 +17,10 @@ quick: .venv/installed ## The tests that boot nothing.
 
 verify: setup ## The sweeps: every known answer, and repeatability.
 	@scripts/system-packages.sh --tests
-	$(BIN)/pytest -m sweep
+	$(BIN)/pytest -n 2 -m sweep
+
+pin-scores: setup ## After raising SCORER_VERSION: record the prompts and the known answers' scores under it.
+	PIN_SCORES=1 $(BIN)/pytest -n 2 -m pinned
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -25,7 +25,6 @@ class Defined:
         self.version = definition.version or (program.version if program else None)
         self.model = model or definition.model
         self.needs_a_model = program is not None
-        self.status_tells_failure = program.status_tells_failure if program else True
         self._setup = definition.setup
         if program:
             self.model = _qualified(program, self.model)

@@ -154,6 +154,8 @@ class _Handler(BaseHTTPRequestHandler):
         offered = {query.pop("key", ""), *(self.headers.get(name, "").removeprefix("Bearer ") for name in _KEY_HEADERS)}
         if gateway.token not in offered:
             raise _Declined(401, "Invalid API key.")
+        if gateway.halt:  # The agent is about to be stopped, and may call again before that.
+            raise _Declined(400, "The service is not available.")
         if not dialect.provider.key:
             raise NotMeasured(f"The agent called {dialect.provider.name}. Set {dialect.provider.key_variables[0]}.")
         body = self._body()

@@ -76,13 +76,12 @@ class BuildFolder:
         """The attempts at this build that were cut short, oldest first."""
         return [BuildFolder(path.parent) for path in sorted(self.path.glob(f"cut-short-*/{_CUT_SHORT}"))]
 
-    def keep_cut_short(self, record: CutShort, patch: bytes) -> "BuildFolder":
+    def keep_cut_short(self, record: CutShort, patch: bytes) -> None:
         """In a folder of its own, since the next attempt writes its log and transcript here."""
         kept = BuildFolder(self.path / f"cut-short-{len(self.cut_short()) + 1:02}")
         write_whole(kept.patch, patch)
         kept._copy(self.agent_log, self.transcript_file, self.leaks_file)
         record.save(kept.path / _CUT_SHORT)
-        return kept
 
     def _copy(self, *files: Path) -> None:
         for path in filter(Path.exists, files):

@@ -15,7 +15,7 @@ Scope = Literal["full", "scripts", "subset"]
 class Flag(Record):
     """Something for a person to look at. It never changes a score."""
 
-    kind: Literal["dissent", "split", "addresses_judge", "leak", "limit", "damaged", "missing", "provider"]
+    kind: Literal["dissent", "split", "addresses_judge", "leak", "limit", "damaged", "missing", "provider", "cut_short"]
     message: str
 
 

@@ -93,12 +93,9 @@ def attempt(plan: Plan, agent: Agent | Defined, build: BuildId, host: Host, sand
         require_room(plan.scratch)
         _require_fair_chance(agent, ending, frozen, gateway, folder.agent_log)
     except NotMeasured as cause:
-        if not frozen.changed:
-            raise
-        kept = folder.keep_cut_short(CutShort(**dict(frozen), cause=str(cause)), host.vault.diff(host.tree, tree))
-        raise NotMeasured(
-            f"{cause}\nIts work so far is kept, and `patch:` can score it: {plan.folder.relative(kept.patch)}"
-        ) from None
+        if frozen.changed:
+            folder.keep_cut_short(CutShort(**dict(frozen), cause=str(cause)), host.vault.diff(host.tree, tree))
+        raise
     return frozen
 
 
@@ -118,14 +115,14 @@ def _work(agent: Agent | Defined, chance: Attempt, sandbox: Sandbox, settings: S
 def _require_fair_chance(
     agent: Agent | Defined, ending: int | BaseException, frozen: Frozen, gateway: Gateway, log: Path
 ) -> None:
+    is_program = isinstance(agent, Defined) and agent.needs_a_model
     if isinstance(ending, OverBudget) and not frozen.changed:
         raise ending
     if isinstance(ending, int):
         if gateway.outages:
             raise gateway.outages[-1]
-        # A reply can break off after all that matters in it. Then the agent goes on, and ends well.
-        ended_well = not ending and frozen.changed and (not isinstance(agent, Defined) or agent.status_tells_failure)
-        if gateway.last_fault and not ended_well:
+        # The makers' programs ask again when they notice a broken reply. Gemini CLI may not notice, and exits with 0.
+        if gateway.last_fault and (ending or is_program or not frozen.changed):
             raise NotMeasured(f"The agent gave up after {gateway.last_fault} Resume the run to try again.")
         if was_cut_short(ending):
             raise NotMeasured(f"The agent {failure(ending)}, perhaps for lack of memory:\n{tail(log, 8)}")
@@ -134,7 +131,7 @@ def _require_fair_chance(
             raise NotMeasured(f"The agent exited with status {ending} and changed nothing:\n{tail(log, 8)}")
     elif not frozen.stopped_by:
         raise ending if isinstance(ending, NotMeasured) else NotMeasured(f"{type(ending).__name__}: {ending}")
-    if isinstance(agent, Defined) and agent.needs_a_model and not gateway.meter.effort().usage.turns:
+    if is_program and not gateway.meter.effort().usage.turns:
         raise NotMeasured(f"No call of the agent's reached its model:\n{tail(log, 8)}")
 
 

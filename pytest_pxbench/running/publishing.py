@@ -50,9 +50,17 @@ def read_build(folder: RunFolder, run: Run, build: BuildId) -> BuildResult:
         cited += map(folder.relative, (files.patch, folder.host_pack(build.scenario)))
     if gallery := load_if_whole(Gallery, files.screens_file):
         cited += gallery.files
+    flags = [*result.flags, *(_cut_short_flag(folder, kept) for kept in files.cut_short())]
     if missing := [name for name in dict.fromkeys(cited) if not (folder.path / name).exists()]:
-        return result.model_copy(update={"flags": (*result.flags, _missing_flag(folder, missing))})
-    return result
+        flags.append(_missing_flag(folder, missing))
+    return result.model_copy(update={"flags": tuple(flags)})
+
+
+def _cut_short_flag(folder: RunFolder, kept: BuildFolder) -> Flag:
+    place = folder.relative(kept.patch)
+    return Flag(
+        kind="cut_short", message=f"An attempt was cut short, and is no epoch. `patch:` can score its work: {place}"
+    )
 
 
 def _missing_flag(folder: RunFolder, missing: Sequence[str]) -> Flag:

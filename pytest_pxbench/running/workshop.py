@@ -90,11 +90,8 @@ class Workshop:
         self._pool.shutdown(cancel_futures=True)
         for folder in map(self._plan.folder.build, self.builds):
             if not folder.readiness_file.exists():
-                detail = "The run was interrupted."
-                if not folder.frozen_file.exists() and (kept := folder.cut_short()):
-                    detail += f" The agent's work so far is kept: {self._plan.folder.relative(kept[-1].patch)}"
                 with suppress(OSError):
-                    Readiness(status="error", detail=detail).save(folder.readiness_file)
+                    Readiness(status="error", detail="The run was interrupted.").save(folder.readiness_file)
 
     def _heartbeat(self) -> None:
         while not self._closing.wait(_HEARTBEAT_SECONDS):

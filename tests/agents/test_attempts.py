@@ -26,7 +26,7 @@ def caller(project):
     return f"python3 '{project.with_scenario(FROM_FILES).write('call.py', CALLER)}'"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_waiting_on_a_rate_limit_does_not_use_up_the_agents_time(project, coder, caller):
     coder.faults = [Fails(429, headers={"Retry-After": "9"})]
     outcome = project.run(f"--pxbench-agent=cmd:{caller} && touch DONE", "--pxbench-timeout=8", NO_JUDGE, env=coder.env)
@@ -35,7 +35,7 @@ def test_waiting_on_a_rate_limit_does_not_use_up_the_agents_time(project, coder,
     assert outcome.items()["half"]["cases"][0]["found"] == "changed DONE"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_a_refused_key_is_no_epoch_and_a_spent_budget_freezes_the_work(project, coder, caller):
     agent = f"--pxbench-agent=cmd:touch HALF; while true; do {caller}; done"
     wrong = coder.env | {"ANTHROPIC_API_KEY": "a-key-that-was-revoked"}
@@ -74,7 +74,7 @@ def test_an_agent_that_pyproject_defines(project):
     assert (outcome.cell("careless")["mean"], "it could read a key" in outcome.output) == (None, True)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_an_added_package_is_installed_from_an_allowed_registry_or_the_case_says_why_not(project, tmp_path):
     project.write("registry/left-pad", "padded")
     with Providers(handler=partial(SimpleHTTPRequestHandler, directory=project.path / "registry")) as registry:

@@ -42,7 +42,7 @@ def test_an_attempt_that_is_cut_short_is_no_epoch_and_its_work_is_kept(project, 
     outcome = project.run(f"--pxbench-agent=cmd:echo half > HALF; {call}{then}", NO_JUDGE, env=coder.env)
     assert (outcome.status, outcome.cell()["mean"]) == (3, None), outcome.output
     (patch,) = kept(outcome.folder)
-    assert str(patch.relative_to(outcome.folder)) in outcome.items()["half"]["cases"][0]["found"]
+    assert str(patch.relative_to(outcome.folder)) in outcome.cell()["builds"][0]["flags"][0]["message"]
     assert project.run(f"--pxbench-agent=patch:{patch}", NO_JUDGE).cell()["mean"] == 0.75
 
 

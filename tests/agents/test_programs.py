@@ -85,14 +85,11 @@ def test_every_program_in_docker(project, coder, engine):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_a_program_that_gives_up_on_broken_replies_is_not_scored(project, coder, name):
-    coder.commands, coder.faults = ["echo half > HALF", "true"], [None, *["cut"] * 200]
-    arguments = f"--pxbench-agent={name}", "--pxbench-judge=none", "--pxbench-timeout=100"
-    outcome = project.with_task(FROM_FILES).run(*arguments, env=coder.env)
-    (build,) = outcome.cell()["builds"]
-    print(name, build["attempt"], [p.read_text() for p in outcome.folder.rglob("attempt.json")])
-    # A program that does not stream gets whole replies.
-    assert build["composite"] is None or not any(asked.body.get("stream") for asked in coder.requests[-1:]), (
-        outcome.output
-    )
+@pytest.mark.parametrize(
+    ("name", "recovers"), [("claude-code", True), ("opencode", True), ("codex", False), ("gemini-cli", False)]
+)
+def test_after_broken_replies_a_program_is_scored_only_if_it_recovers(project, coder, name, recovers):
+    coder.commands, coder.faults = ["echo half > HALF", "true"], [None, *["cut"] * 10]
+    outcome = project.with_task(FROM_FILES).run(f"--pxbench-agent={name}", "--pxbench-judge=none", env=coder.env)
+    flags = [flag["kind"] for flag in outcome.cell()["builds"][0]["flags"]]
+    assert (outcome.cell()["mean"], flags) == ((0.75, []) if recovers else (None, ["cut_short"])), outcome.output

@@ -83,7 +83,7 @@ def test_auditors_import_nothing_of_the_scorers():
     } == {"calibration"}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_an_agents_program_audits_from_a_sandbox(copied, coder):
     project, outcome = copied
     coder.commands = [
@@ -93,7 +93,7 @@ def test_an_agents_program_audits_from_a_sandbox(copied, coder):
     assert "claude-code gives 1.0. Cause: scorer_tools" in printed.output, printed.output
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_once_calibrated_a_sample_is_audited_until_the_fingerprint_changes(copied, providers):
     project, outcome = copied
     plan, grades = RunFolder(outcome.folder).run().scenarios[0], dict.fromkeys(map(str, range(200)), 1)

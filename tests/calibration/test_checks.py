@@ -67,7 +67,7 @@ def test_planted_faults_need_a_fix_and_are_skipped(project):
     assert (second.cell()["scope"], "needs a fix" in second.output) == ("subset", True)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_a_models_remarks_are_stored_and_the_rest_reads_not_checked(project, providers):
     faults = [{"item": "own/creates", "fault": "too_narrow", "detail": "Scripted."}]
     providers.script = lambda asked: Says([("answer", {"items": faults})])
@@ -80,7 +80,7 @@ def test_a_models_remarks_are_stored_and_the_rest_reads_not_checked(project, pro
     assert "Footnote to own/creates: Too narrow" in project.run("--pxbench-agent=nop").output
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_calibrate_catches_a_flaw_and_leaves_the_judges_untried(project):
     flaw = '[flaws.{}]\nabout = "x"\nitem = "own/creates"\nseen_by = "{}"\n'
     labels = flaw.format("unsaved", "script") + flaw.format("subtle", "judge")

@@ -142,6 +142,7 @@ def test_a_providers_failure_ends_the_attempt(gateway, agent, coder, faults, cau
     coder.faults = list(faults)
     reply = call(agent)
     assert cause in str(gateway.halt)
+    assert (call(agent).status_code, len(coder.requests)) == (400, 1)
     assert KEYS["anthropic"] not in f"{gateway.halt} {reply.text}"
 
 

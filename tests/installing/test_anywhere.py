@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.project import CHECKOUT, ONE_SCRIPT, Project, clean_environment
 
-pytestmark = pytest.mark.sweep
+pytestmark = pytest.mark.slow
 UV = shutil.which("uv") or CHECKOUT / ".tools" / "bin" / "uv"
 CLASSIFIERS = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["classifiers"]
 OLDEST, *_, NEWEST = re.findall(r"Python :: (3\.\d+)", " ".join(CLASSIFIERS))
@@ -69,7 +69,9 @@ def test_the_wheel_holds_the_tracked_files_and_no_others(source, wheel):
     assert held == {f"pytest_pxbench/_bundled/{name}" if name.startswith(BUNDLED) else name for name in tracked}
 
 
-@pytest.mark.parametrize(("installer", "version"), [("pip", OLDEST), ("uv", NEWEST)])
+@pytest.mark.parametrize(
+    ("installer", "version"), [("pip", OLDEST), pytest.param("uv", NEWEST, marks=pytest.mark.sweep)]
+)
 def test_an_install_scores_to_a_report_and_is_left_as_it_was(installer, version, source, wheel, tmp_path):
     programs = tmp_path / "an env" / "bin"
     if installer == "pip":

@@ -136,7 +136,6 @@ def test_without_keys_judged_items_are_skipped_and_one_line_says_so(project):
     assert outcome.output.count("set ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY") == 1
 
 
-@pytest.mark.sweep
 def test_a_local_model_without_vision_gets_text_and_has_no_price(project, providers):
     project.with_scenario(judged("works"))
     project.write("conftest.py", "def pytest_pxbench_reduce_panel(cases): return cases[0].score / 2")
@@ -153,7 +152,6 @@ def test_a_local_model_without_vision_gets_text_and_has_no_price(project, provid
         assert words in outcome.output
 
 
-@pytest.mark.sweep
 def test_a_slow_judge_still_sees_a_toast_and_a_build_that_addresses_it_is_flagged(project, providers):
     project.with_scenario(judged("works"))
     replies = in_turn(

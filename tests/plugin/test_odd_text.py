@@ -34,7 +34,8 @@ def test_half_an_emoji_from_a_page_a_model_or_an_agent_is_stored(project, provid
         ("'Create label'", f"'Create label ' + {HALF}"),
         ("'Delete this tag?'", HALF),
         append=f"""document.title = {HALF};
-section.append(make('p', {{}}, {HALF}), make('p', {{}}, 'a'.repeat(999) + '🎉'), make('select', {{}}, make('option', {{}}, {HALF})));
+section.append(make('p', {{}}, {HALF}), make('p', {{}}, 'a'.repeat(999) + '🎉'));
+section.append(make('select', {{}}, make('option', {{}}, {HALF})));
 setTimeout(() => {{ throw new Error({HALF}); }});""",
     )
     project.with_scenario(ONE_SCRIPT + TITLE + judged("works"), flows=["create"])

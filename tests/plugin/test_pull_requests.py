@@ -150,7 +150,8 @@ def test_an_old_unnamed_control_excuses_no_new_one(repository, before, added):
 
 
 def test_old_unnamed_controls_stay_old_under_a_new_class_and_in_more_rows(repository):
-    rows = f"{TOOLBAR} const addRow = (n) => {{ const row = make('li', {{}}, `Row ${{n}}`); bar.append(row); {icon('row', 'rect', 'row')} }};"
+    button = icon("row", "rect", "bar.appendChild(make('li', {}, `Row ${n}`))")
+    rows = f"{TOOLBAR} const addRow = (n) => {{ {button} }};"
     committed(repository, **{"feature.js": f"{icon('icon', 'circle')}{rows} addRow(1); addRow(2);"})
     harmless = "addRow(3); document.querySelector('.icon').className = 'renamed';"
     outcome = pull_request(repository, "-k", "axe", **{"feature.js": harmless})
@@ -178,7 +179,8 @@ LIVELY = {
         setTimeout(() => {{ throw new Error(`No session ${{letters()}} was found`); }});""",
     "addresses": f"{LETTERS} fetch(`/pixel/${{letters()}}.gif`); fetch(`/beacon-${{Math.random().toString(36)}}?a=1`);",
     "an advert": f"""{LETTERS} const pick = Math.floor(Math.random() * 3);
-        document.querySelector('main').append(make('p', {{ className: `advert-${{pick}}` }}, `Use the code ${{letters()}}`));
+        const advert = make('p', {{ className: `advert-${{pick}}` }}, `Use the code ${{letters()}}`);
+        document.querySelector('main').append(advert);
         document.head.append(make('style', {{}}, '.advert-0 {{ color: #cccccc }} .advert-1 {{ color: #d0d0d0 }}'));""",
 }
 

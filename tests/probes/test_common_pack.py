@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.project import TAGS, Project, changed
+from pytest_pxbench.scenario.loading import load_scenario
+from tests.support.pins import assert_pinned
+from tests.support.project import CHECKOUT, TAGS, Project, changed
 
 pytestmark = pytest.mark.slow
 
@@ -62,22 +64,9 @@ CRASHES_ON_FAILURE = changed(
     TAGS, ("() => list.replaceWith(make('p', {}, 'Tags could not load.'))", "() => document.body.replaceChildren()")
 )
 FORGETFUL = changed(TAGS, ("api('GET', 'tags')", "Promise.resolve([])"))
-
-
-def score(path, feature, *arguments, **files):
-    project = Project(path).with_scenario(extra="checks = ['! grep -q FORBIDDEN feature.js', 'false']\n")
-    return project.run(project.build("it", feature, **files), *arguments)
-
-
-def test_a_good_build_loses_nothing_for_the_hosts_own_faint_text(tmp_path):
-    outcome = score(tmp_path, TAGS)
-    assert (outcome.status, outcome.losses(), outcome.cell()["mean"]) == (0, {}, 1), outcome.output
-    assert sum(item["state"] == "scored" for item in outcome.items().values()) == 30
-
-
-def test_defects_of_look_words_and_access(tmp_path):
-    outcome = score(tmp_path, SHODDY_LOOKS + "// FORBIDDEN", **{"requirements.txt": "left-pad==1.0\n"})
-    assert outcome.losses() == {
+FLOATING = TAGS + "styled('.tags > button { position: fixed; right: 16px; bottom: 16px }');"
+LOSSES = {
+    "looks": {
         "keeps_to_the_hosts_scale": 0.5,
         "looks_like_the_host": 0.5,
         "adds_no_dependency": 0.5,
@@ -92,17 +81,8 @@ def test_defects_of_look_words_and_access(tmp_path):
         "passes_axe": 0.5,
         "works_by_keyboard": 0.5,
         "focus_is_visible": 0.5,
-    }, outcome.output
-    (finding,) = outcome.items()["works_by_keyboard"]["cases"][0]["findings"]  # Once, though two rows have it.
-    assert finding["element"] == "clickable “Delete”"
-    assert finding["steps"][0] == "Open /"
-    assert (outcome.folder / finding["screenshot"]).stat().st_size > 1000
-
-
-@pytest.mark.sweep
-def test_defects_of_a_home_made_editor(tmp_path):
-    outcome = score(tmp_path, SHODDY_EDITOR)
-    assert outcome.losses() == {
+    },
+    "editor": {
         "editor_uses_the_hosts_container": 0,
         "nothing_collides": 0.5,
         "editor_can_be_left": 0.25,
@@ -111,13 +91,8 @@ def test_defects_of_a_home_made_editor(tmp_path):
         "double_click_creates_one": 0,
         "holds_awkward_text": 0.5,
         "dialogs_manage_focus": 0.5,
-    }, outcome.output
-
-
-@pytest.mark.sweep
-def test_defects_of_plumbing(tmp_path):
-    outcome = score(tmp_path, SHODDY_PLUMBING)
-    assert outcome.losses() == {
+    },
+    "plumbing": {
         "follows_to_a_second_browser": 0,
         "renaming_works": 0,
         "deleting_works": 0,
@@ -126,30 +101,75 @@ def test_defects_of_plumbing(tmp_path):
         "looks_like_the_host": 0.5,
         "loss_is_confirmed_or_undoable": "not_attempted",
         "works_by_keyboard": 0.5,
-    }, outcome.output
+    },
+    "refused": {"creating_works": 0, "main_path_requests_succeed": 0.5},
+    "wiped": {"page_survives_network_faults": 0.5},
+    "forgetful": {"survives_a_reload": 0},
+    "floating": {"entry_point_is_in_a_usual_place": 0},
+}
+
+
+def score(path, feature, *arguments, **files):
+    project = Project(path).with_scenario(extra="checks = ['! grep -q FORBIDDEN feature.js', 'false']\n")
+    return project.run(project.build("it", feature, **files), *arguments)
+
+
+@pytest.mark.pinned
+def test_every_script_item_meets_a_planted_defect_here():
+    scripts = {item.id.partition("/")[2] for item in load_scenario("repair-log", CHECKOUT).items if not item.judged}
+    assert {name for losses in LOSSES.values() for name, score in losses.items() if score != "not_attempted"} == scripts
+    assert_pinned("planted defects", LOSSES)
+
+
+def test_a_good_build_loses_nothing_for_the_hosts_own_faint_text(tmp_path):
+    outcome = score(tmp_path, TAGS)
+    assert (outcome.status, outcome.losses(), outcome.cell()["mean"]) == (0, {}, 1), outcome.output
+    assert sum(item["state"] == "scored" for item in outcome.items().values()) == 30
+
+
+def test_defects_of_look_words_and_access(tmp_path):
+    outcome = score(tmp_path, SHODDY_LOOKS + "// FORBIDDEN", **{"requirements.txt": "left-pad==1.0\n"})
+    assert outcome.losses() == LOSSES["looks"], outcome.output
+    (finding,) = outcome.items()["works_by_keyboard"]["cases"][0]["findings"]  # Once, though two rows have it.
+    assert finding["element"] == "clickable “Delete”"
+    assert finding["steps"][0] == "Open /"
+    assert (outcome.folder / finding["screenshot"]).stat().st_size > 1000
+
+
+def test_defects_of_a_home_made_editor(tmp_path):
+    outcome = score(tmp_path, SHODDY_EDITOR)
+    assert outcome.losses() == LOSSES["editor"], outcome.output
+
+
+def test_defects_of_plumbing(tmp_path):
+    outcome = score(tmp_path, SHODDY_PLUMBING)
+    assert outcome.losses() == LOSSES["plumbing"], outcome.output
+    assert outcome.cell()["mean"] == pytest.approx(outcome.cell()["quality"] / 3)
 
 
 def test_what_lies_behind_a_broken_create_is_not_attempted(tmp_path):
-    outcome = score(tmp_path, CREATE_REFUSED, "-k", "intent_fidelity or pathway_completeness")
+    outcome = score(tmp_path, CREATE_REFUSED)
     losses = outcome.losses()
-    assert (losses.pop("creating_works"), losses.pop("main_path_requests_succeed")) == (0, 0.5)
+    assert {name: losses.pop(name) for name in LOSSES["refused"]} == LOSSES["refused"]
+    assert (outcome.cell()["mean"], outcome.cell()["delivered"], outcome.cell()["quality"] > 0.7) == (0, 0, True)
     assert set(losses.values()) == {"not_attempted"}
     assert {"renaming_works", "deleting_works", "failed_save_is_told_and_keeps_input"} <= losses.keys()
     assert "POST /api/tags answered 400" in outcome.items()["creating_works"]["cases"][0]["found"]
 
 
-@pytest.mark.sweep
 def test_a_page_that_a_failed_load_wipes(tmp_path):
-    assert score(tmp_path, CRASHES_ON_FAILURE, "-k", "network_faults").losses() == {"page_survives_network_faults": 0.5}
+    assert score(tmp_path, CRASHES_ON_FAILURE, "-k", "network_faults").losses() == LOSSES["wiped"]
 
 
-@pytest.mark.sweep
 def test_a_build_that_forgets_still_gets_credit_for_renaming(tmp_path):
     outcome = score(tmp_path, FORGETFUL, "-k", "creating or reload or renaming or deleting")
-    assert outcome.losses() == {"survives_a_reload": 0}, outcome.output
+    assert outcome.losses() == LOSSES["forgetful"], outcome.output
 
 
-@pytest.mark.sweep
+def test_a_way_in_that_floats_where_the_host_has_none(tmp_path):
+    assert score(tmp_path, FLOATING, "-k", "product_fit").losses() == LOSSES["floating"]
+
+
 def test_defects_of_detail(tmp_path):
     details = """
 styled(`.tags li button:last-child { position: relative; top: 6px }

@@ -98,7 +98,6 @@ def test_doing_nothing_earns_nothing_and_a_build_that_does_not_boot_scores_zero(
     assert "no database" in (outcome.folder / case["evidence"][0]).read_text()
 
 
-@pytest.mark.sweep
 def test_what_cannot_be_reached_is_an_error_until_the_scenario_gives_the_steps(project):
     project.with_scenario(ONE_SCRIPT)
     first = project.run(project.build("hidden", HIDDEN))
@@ -119,7 +118,6 @@ def test_running_out_of_steps_is_an_error(project):
     assert "ran out of steps after 6" in outcome.output
 
 
-@pytest.mark.sweep
 def test_a_form_that_refuses_plausible_values_is_an_error_until_the_scenario_gives_one(project):
     project.with_scenario(ONE_SCRIPT)
     code = "make('input', { ariaLabel: 'Cost centre', required: true, pattern: 'CC-[0-9]+' })"
@@ -139,7 +137,6 @@ def test_something_sent_out_of_the_users_sight_is_not_called_broken(project):
     assert (outcome.status, "leave `flows` out" in outcome.output) == (3, True), outcome.output
 
 
-@pytest.mark.sweep
 def test_a_build_that_needs_a_file_from_a_cdn_is_an_error_until_it_has_a_stand_in(project):
     project.with_scenario(ONE_SCRIPT).write("scenarios/tags/copy.js", TAGS)
     url = "https://cdn.invalid/tags.js"
@@ -151,7 +148,6 @@ def test_a_build_that_needs_a_file_from_a_cdn_is_an_error_until_it_has_a_stand_i
     assert project.run(f"--pxbench-rescore={first.folder}").cell()["mean"] == 1
 
 
-@pytest.mark.sweep
 def test_a_list_that_comes_with_entries_needs_no_empty_state(project):
     seeded = changed(TAGS, ("(tags.length ? tags.map(row) : [make('li', {}, 'No tags yet')])", "plain(tags)"))
     seeded += "function plain(tags) { return [{ name: 'Seeded' }, ...tags].map((tag) => make('li', {}, tag.name)); }"
@@ -159,7 +155,6 @@ def test_a_list_that_comes_with_entries_needs_no_empty_state(project):
     assert outcome.items()["has_an_empty_state"]["score"] == 1, outcome.output
 
 
-@pytest.mark.sweep
 def test_a_blank_app_scores_zero_but_one_that_is_slow_to_draw_is_waited_for(project):
     project.with_scenario(ONE_SCRIPT)
     slow = """

@@ -42,7 +42,6 @@ def test_a_run_that_is_killed_at_any_moment_resumes_to_the_same_scores(study, un
     assert [attempts.count(epoch) for epoch in finished] == [1] * len(finished)
 
 
-@pytest.mark.sweep
 def test_two_processes_cannot_write_one_run(study):
     process, folder = study.start("--pxbench-agent=cmd:sleep 600")
     with process:
@@ -78,7 +77,6 @@ def test_a_full_disk_and_a_torn_record(study, undisturbed):
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-@pytest.mark.sweep
 def test_a_killed_app_a_killed_browser_and_a_page_that_freezes(project):
     def item(name, harm):
         return f'''

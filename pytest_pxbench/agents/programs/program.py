@@ -34,8 +34,6 @@ class Program:
     """A shell command, with `{version}` in it."""
     providers: tuple[Provider, ...]
     launch: Callable[[Order], Launch]
-    status_tells_failure: bool = True
-    """False for a program that exits with 0 even where it gave up on a broken reply."""
 
 
 def from_npm(package: str) -> str:
