@@ -3,10 +3,13 @@ UV := $(shell command -v uv || echo .tools/bin/uv)
 # The tests start Python hundreds of times, and with this set it compiles every library each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick verify lint setup pins pin-scores schemas
+.PHONY: demo demo-epochs test quick verify lint setup pins pin-scores schemas
 
 demo: setup ## Score the reference build beside an agent that does nothing.
 	$(BIN)/pytest --pxbench-agent=reference --pxbench-agent=nop --pxbench-scenario=saved-views -n 2
+
+demo-epochs: setup ## Score three builds as the epochs of one agent, which conftest.py defines.
+	$(BIN)/pytest --pxbench-agent=replay --pxbench-epochs=3 --pxbench-scenario=repair-log -n 2
 
 test: setup lint ## Everything but the sweeps.
 	@scripts/system-packages.sh --tests
@@ -26,6 +29,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 setup: .venv/installed
 	@scripts/system-packages.sh

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from pytest_pxbench.providers import PROVIDERS, facts, litellm
+from pytest_pxbench.providers.prices import litellm, model_facts
+from pytest_pxbench.providers.registry import PROVIDERS
 from tests.support.judges import by_item
 from tests.support.project import Project
 from tests.support.protocols import Asked, Says
@@ -72,7 +73,7 @@ def replay(build: str) -> dict[str, int]:
 
 
 def dollars(model: str, counts: dict[str, int], cached: int) -> float:
-    price = facts(model)
+    price = model_facts(model)
     fresh_price = price.get("cache_creation_input_token_cost") if cached else None
     return (
         (counts["in"] - cached) * (fresh_price or price["input_cost_per_token"])

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from pytest_pxbench.browser.launch import own_browser
-from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.running.publishing import publish
+from pytest_pxbench.records.run_folder import RunFolder
+from pytest_pxbench.runs.summary import publish
 from tests.support.lens import serving, transcript
 from tests.support.records import ITEM, stored
 

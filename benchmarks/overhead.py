@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.measuring import measure
 from pytest_pxbench.records.cases import Case, State
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.run_folder import RunFolder
 from tests.support.project import Project
 
 PYTEST = [sys.executable, "-m", "pytest", "-q"]
@@ -46,8 +46,8 @@ def growth(project: Project) -> None:
         run.save(folder.run_file)
         folder.host_pack("tags").parent.mkdir()
         folder.host_pack("tags").write_bytes(RunFolder(project.path / "run 1").host_pack("tags").read_bytes())
-        for slot in run.slots():
-            Case(state=State.SCORED, score=1, found=f"{slot.test_id()} holds. " * 4).save(folder.case_file(slot))
+        for case_id in run.case_ids():
+            Case(state=State.SCORED, score=1, found=f"{case_id.test_id()} holds. " * 4).save(folder.case_file(case_id))
         results.append(measure([*PYTEST, f"--pxbench-resume={folder.path}", "--pxbench-no-report"], project.path))
         print(f"{builds} builds: {results[-1][0]:.1f} s, {results[-1][1]:.0f} MiB")
     print("ratios: time {:.1f}, memory {:.1f}".format(*(large / small for small, large in zip(*results, strict=True))))

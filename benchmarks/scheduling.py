@@ -32,7 +32,7 @@ def pytest_xdist_make_scheduler(config, log):
         return LoadScheduling(config, log)
 
 def pytest_configure(config):
-    if os.environ["STOCK"] and (dispatch := config.pluginmanager.get_plugin("pxbench-dispatch")):
+    if os.environ["STOCK"] and (dispatch := config.pluginmanager.get_plugin("pxbench-workers")):
         config.hook.pytest_xdist_make_scheduler._remove_plugin(dispatch)
 """
 

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pytest_pxbench import probes
-    from pytest_pxbench.agents.base import Agent, Attempt
+    from pytest_pxbench.agents.protocol import Agent, Attempt
     from pytest_pxbench.records.cases import Category
-    from pytest_pxbench.sandbox.base import Job, Process, Sandbox
+    from pytest_pxbench.sandbox.protocol import Job, Process, Sandbox
     from pytest_pxbench.scenario.items import item
 
 __all__ = ["Agent", "Attempt", "Category", "Job", "Process", "Sandbox", "item", "probes"]
 
 # Every pytest run in the environment imports this package, so nothing loads until it is asked for.
-_HOMES = {
-    "Agent": "agents.base",
-    "Attempt": "agents.base",
+_MODULES = {
+    "Agent": "agents.protocol",
+    "Attempt": "agents.protocol",
     "Category": "records.cases",
-    "Job": "sandbox.base",
-    "Process": "sandbox.base",
-    "Sandbox": "sandbox.base",
+    "Job": "sandbox.protocol",
+    "Process": "sandbox.protocol",
+    "Sandbox": "sandbox.protocol",
     "item": "scenario.items",
 }
 
@@ -30,6 +30,6 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name == "probes":
         return import_module(f"{__name__}.probes")
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in _MODULES:
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""The ways in which a run declines to give a number."""
+"""Exit statuses, and the exceptions that take the place of a score."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 
 
 def bundled(folder: str) -> Path:
     """`scenarios`, `rubric_tests` or `sandbox`: inside a wheel, or beside the package in a checkout."""
-    installed = _PACKAGE / "_bundled" / folder
-    return installed if installed.is_dir() else _PACKAGE.parent / folder
+    installed = PACKAGE / "_bundled" / folder
+    return installed if installed.is_dir() else PACKAGE.parent / folder
 
 
 def cache(folder: str) -> Path:
@@ -19,7 +19,7 @@ def cache(folder: str) -> Path:
 
 
 def mounted_cache(folder: str) -> Path:
-    """For what sandboxes show. Their mount tables give its path away, so the path says nothing of us."""
+    """The cache for folders that sandboxes mount. Mount tables show its path, so the path does not name us."""
     return _within("app-workspaces", folder)
 
 

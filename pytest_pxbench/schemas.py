@@ -19,7 +19,7 @@ MODELS: dict[str, type[BaseModel]] = {"scenario": Settings, "summary": Summary, 
 
 class _Generator(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
-        return False  # It would repeat the key.
+        return False  # A title would only repeat the key.
 
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
         inner = super().function_before_schema(schema)

@@ -1,11 +1,12 @@
 """Text on its way in from users' files, and on its way out to records and terminals."""
 
-import codecs
 import hashlib
 import os
 import re
 from pathlib import Path
 from typing import Any
+
+import webencodings
 
 from pytest_pxbench.errors import Refusal
 
@@ -25,20 +26,17 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
         raise Refusal(f"{path}: the {what} cannot be read ({error.strerror}). Correct the path.") from None
 
 
-def as_utf8(raw: bytes) -> bytes:
-    """Undo what Windows editors and PowerShell do to a text file's encoding."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace").encode()
-    return raw.removeprefix(codecs.BOM_UTF8)
+def decode(raw: bytes, errors: str = "replace") -> str:
+    """Decode as browsers do: by the BOM if there is one, and else as UTF-8."""
+    return webencodings.decode(raw, webencodings.UTF8, errors)[0]
 
 
 def read_text(path: Path, what: str) -> str:
     """A user's text file, whatever its BOM and line ends."""
-    raw = as_utf8(read_bytes(path, what, MAX_TEXT_BYTES))
     try:
-        text = raw.decode()
+        text = decode(read_bytes(path, what, MAX_TEXT_BYTES), "strict")
     except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise Refusal(f"{path}, line {line}: the {what} is not UTF-8. Save it as UTF-8.") from None
     if "\0" in text:
         raise Refusal(f"{path}: the {what} is not UTF-8 text, since it holds NUL bytes. Save it as UTF-8.")
@@ -46,7 +44,7 @@ def read_text(path: Path, what: str) -> str:
 
 
 def variables() -> dict[str, str]:
-    """Our environment. Any thread may ask, although pytest sets and removes a variable around every test."""
+    """A copy of our environment. Safe on any thread, although pytest changes a variable around every test."""
     return {name: value for name in list(os.environ) if (value := os.environ.get(name)) is not None}
 
 
@@ -73,6 +71,10 @@ def printable(text: str) -> str:
 
 def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def one_line(text: str, limit: int) -> str:
+    return clip(" ".join(text.split()), limit)
 
 
 def tail(path: Path, lines: int = 20) -> str:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.coder import Coder
+from tests.support.dissent import dissent_run  # noqa: F401
 from tests.support.engine import Engine
 from tests.support.project import CHECKOUT, Project
 from tests.support.providers import Providers

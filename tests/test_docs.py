@@ -6,7 +6,7 @@ import pytest
 
 from pytest_pxbench import probes
 from pytest_pxbench.agents.programs import PROGRAMS
-from pytest_pxbench.agents.specs import make_agent
+from pytest_pxbench.agents.registry import make_agent
 from pytest_pxbench.plugin import hookspecs, options
 from pytest_pxbench.scenario.settings import HostSettings, Settings, read_toml
 from tests.support.project import CHECKOUT
@@ -46,7 +46,7 @@ def test_the_agent_examples_load(project):
 def test_everything_public_is_in_the_manual():
     named = {
         "scripts.md": [f"`{name}" for name in probes.__all__ if name != "Feature"],
-        "running.md": [f"--pxbench-{name}" for name in options._VALUED],
+        "running.md": [f"--pxbench-{name}" for name in options.WITH_VALUES],
         "items.md": [name for name in vars(hookspecs) if name.startswith("pytest_pxbench")],
         "scenarios.md": [f"`{name}`" for name in HostSettings.model_fields],
     }

@@ -1,1 +1,1 @@
-"""Who makes a build: an agent that works in a sandbox, or work that is already finished."""
+"""Agents that work in a sandbox, and finished work that is scored in an agent's place."""

@@ -4,7 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
-from pytest_pxbench.agents.base import Attempt
+from pytest_pxbench.agents.protocol import Attempt
 from pytest_pxbench.errors import Refusal
 
 
@@ -17,7 +17,7 @@ class Command:
         except ValueError as error:
             raise Refusal(f"cmd:{command} is not a whole shell command: {error}. Check its quotes.") from None
         self._command = command
-        # The user's own script is of no use unless the sandbox can read it.
+        # The sandbox must be able to read a script that the command names.
         self._files = [Path(word) for word in words if word.startswith("/") and os.path.isfile(word)]  # noqa: PTH113
 
     def work(self, attempt: Attempt) -> int:

@@ -21,7 +21,7 @@ class Definition(Table):
     setup: Texts = ()
     env: dict[str, str] = {}
     files: dict[Text, Text] = {}
-    """From where the agent finds each file or folder, to where it is kept."""
+    """Maps the path that the agent sees to the user's file or folder."""
 
 
 class _Section(Table):
@@ -29,7 +29,7 @@ class _Section(Table):
 
 
 def read_definitions(cwd: Path) -> tuple[dict[str, Definition], Path]:
-    """By name, from the nearest `pyproject.toml`; and that file."""
+    """The definitions in the nearest `pyproject.toml`, by name, and that file's path."""
     for folder in (cwd, *cwd.parents):
         if (path := folder / "pyproject.toml").is_file():
             agents = read_toml(_Section, path, "project's settings", ("tool", "pxbench")).agents
@@ -38,7 +38,7 @@ def read_definitions(cwd: Path) -> tuple[dict[str, Definition], Path]:
 
 
 def read_files(definition: Definition, pyproject: Path) -> dict[str, bytes]:
-    """By the path that each has for the agent. Those for its home folder begin with `~/`."""
+    """The content of a definition's files, by the path that the agent sees. Paths in its home begin with `~/`."""
     files, room = {}, MAX_FILES_BYTES
     for target, source in definition.files.items():
         place, path = PurePosixPath(target.replace("\\", "/")), pyproject.parent / source.replace("\\", "/")

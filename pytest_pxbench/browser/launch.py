@@ -28,8 +28,9 @@ def launch(playwright: Playwright, *, headed: bool = False) -> Browser:
     installed = (shutil.which(name) for name in _PROGRAMS if not (headed and "headless" in name))
     program = os.environ.get("PXBENCH_BROWSER") or next(filter(None, installed), None)
     if not program and not Path(playwright.chromium.executable_path).exists():
+        lacking = "--headed needs a full Chromium, and none" if headed else "No Chromium"
         raise Refusal(
-            "No Chromium was found. Run `playwright install chromium`, install your system's chromium "
+            f"{lacking} was found. Run `playwright install chromium`, install your system's chromium "
             "package, or set PXBENCH_BROWSER to the program."
         )
     try:
@@ -37,12 +38,12 @@ def launch(playwright: Playwright, *, headed: bool = False) -> Browser:
     except Error as error:
         raise Refusal(
             f"{program or 'Chromium'} does not start: {error.message.splitlines()[0]}\n"
-            "Set PXBENCH_BROWSER to a Chromium or Chrome that does."
+            + ("--headed needs a display." if headed else "Set PXBENCH_BROWSER to a Chromium or Chrome that does.")
         ) from None
 
 
 @contextmanager
-def own_browser() -> Iterator[Browser]:
+def own_browser(*, headed: bool = False) -> Iterator[Browser]:
     """A browser for the calling thread alone: Playwright's objects cannot be shared between threads."""
-    with sync_playwright() as playwright, closing(launch(playwright)) as browser:
+    with sync_playwright() as playwright, closing(launch(playwright, headed=headed)) as browser:
         yield browser

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import BrowserContext, Dialog, Error, Frame, Page, Request
 from pydantic import TypeAdapter
 
+from pytest_pxbench.browser.playwright_internals import closed_after
 from pytest_pxbench.browser.view import TOKENS, Control, Known, View, find
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.builds.relay import Exchange
@@ -35,7 +36,7 @@ class StepFailed(NotMeasured):
 
 @dataclass
 class Effect:
-    """What an action set off."""
+    """What an action caused."""
 
     requests: list[Exchange] = field(default_factory=list)
     flashed: list[str] = field(default_factory=list)
@@ -92,7 +93,7 @@ def _page_scripts() -> str:
 
 
 class Tab:
-    """With `hold_timers`, timers over a second fire only between actions, which makes scripts repeatable."""
+    """One browser context. With `hold_timers`, timers over a second fire only between actions, for repeatability."""
 
     def __init__(
         self,
@@ -105,9 +106,10 @@ class Tab:
     ) -> None:
         self.app = app
         self.accepts_dialogs = True
+        self.trace_file: Path | None = None
         self.width = DESKTOP_WIDTH
         self.just_loaded = False
-        """Set after signing in, so that opening the page that we are on costs nothing."""
+        """Set after signing in, so that `open` can skip loading the page that is already shown."""
         settings = {"holdTimers": hold_timers, "tokens": TOKENS, "known": known and known.model_dump()}
         context.add_init_script(
             f"(() => {{ const settings = {json.dumps(settings)}, api = {{}};\n{_page_scripts()}\n"
@@ -138,10 +140,12 @@ class Tab:
         self.page.on("popup", self._opened)
 
     def close(self) -> None:
+        if self.trace_file:
+            self.page.context.tracing.stop(path=self.trace_file)
         self.page.context.close()
 
     def hand_over(self) -> Page:
-        """The page, for a caller who will answer its dialogs and windows."""
+        """Release the page to a caller who will handle its dialogs and windows."""
         self.page.remove_listener("dialog", self._asked)
         self.page.remove_listener("popup", self._opened)
         return self.page
@@ -154,20 +158,16 @@ class Tab:
 
     @contextlib.contextmanager
     def _watched(self) -> Iterator[None]:
-        """Playwright waits for ever on a page whose script never returns, and has no public way to stop."""
-        loop, page = self.page._loop, self.page._impl_obj
-        alarm = loop.call_later(FROZEN_SECONDS, lambda: loop.create_task(page.close(None, None)))
-        try:
-            yield
-        except Error as error:
-            # Whatever was being tried, its failure is now no fact about the app.
-            if loop.time() >= alarm.when():
-                raise NotMeasured(f"The page stopped answering for {FROZEN_SECONDS} seconds.") from None
-            if self.page.is_closed() or "has been closed" in error.message or "crashed" in error.message:
-                raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
-            raise
-        finally:
-            alarm.cancel()
+        """Raises NotMeasured where the page froze or the browser died, since that says nothing about the app."""
+        with closed_after(self.page, FROZEN_SECONDS) as froze:
+            try:
+                yield
+            except Error as error:
+                if froze():
+                    raise NotMeasured(f"The page stopped answering for {FROZEN_SECONDS} seconds.") from None
+                if self.page.is_closed() or "has been closed" in error.message or "crashed" in error.message:
+                    raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
+                raise
 
     def look(self, *, again: bool = False) -> View:
         if self._view is None or again:
@@ -227,7 +227,7 @@ class Tab:
             except Error as error:
                 if time.monotonic() > deadline:
                     raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
-                continue  # A navigation took the document away.
+                continue  # The page navigated during the call.
             self._effect.flashed += seen["flashed"]
             self._effect.stored |= bool(seen["stores"])
             self._timers = seen["timers"]
@@ -277,7 +277,7 @@ class Tab:
             return
         point = self.aim(control.id)
         if point is None and control.overlay is None:
-            self.page.keyboard.press("Escape")  # An open menu may lie over it.
+            self.page.keyboard.press("Escape")  # An open menu may cover the control.
             self.call("rest")
             point = self.aim(control.id)
         if point is None:

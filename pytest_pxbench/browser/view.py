@@ -7,7 +7,7 @@ from functools import cached_property
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.steps import Action, Step, Target
 
-# Words that we type, and can tell from anything an app would say by itself.
+# Words that we type. No app would show them by itself.
 TARGET, BYSTANDER, RENAMED = TOKENS = ("Quokkaberry", "Marmotwood", "Numbatfield")
 
 
@@ -20,7 +20,7 @@ class Known(Record):
 
     elements: tuple[str, ...] = ()
     controls: dict[str, tuple[str, ...]] = {}
-    """By page."""
+    """Keyed by page."""
     rules: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
 
@@ -107,7 +107,7 @@ class View(Record):
 
     def step(self, action: Action, control: Control, value: str = "") -> Step:
         target = Target(role=control.role, name=control.name)
-        # A name that the bystander's row will share needs its row, even while the target is alone.
+        # The bystander's row will have a control of the same name, so the row is part of the address.
         if (
             control.owner
             and not mentions(control.name, control.owner)
@@ -129,7 +129,7 @@ def find(controls: Sequence[Control], target: Target) -> Control | None:
 
 def _alike(controls: Sequence[Control], target: Target) -> list[Control]:
     candidates = [c for c in controls if c.role == target.role and target.row in ("", c.owner)]
-    # Counts in names move as things are created.
+    # Names may hold counts, which change as entries are created.
     return [c for c in candidates if c.name == target.name] or [
         c for c in candidates if _without_digits(c.name) == _without_digits(target.name)
     ]

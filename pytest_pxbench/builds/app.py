@@ -12,12 +12,12 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
-from pytest_pxbench.builds.installing import COMMAND_SECONDS, failure, was_cut_short
-from pytest_pxbench.builds.processes import beside_processes
+from pytest_pxbench.builds.extra_servers import beside_processes
+from pytest_pxbench.builds.packages import COMMAND_SECONDS, failure, was_cut_short
 from pytest_pxbench.builds.relay import USUAL_PORT, Relay
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import Record
-from pytest_pxbench.sandbox.base import Job, Process, Sandbox, run_job
+from pytest_pxbench.sandbox.protocol import Job, Process, Sandbox, run_job
 from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import tail
 
@@ -25,21 +25,21 @@ BOOT_SECONDS = 120
 _NO_ANSWER = "did not answer"
 
 
-class WontRun(NotMeasured):
+class AppFailed(NotMeasured):
     """The app itself failed to compile or start."""
 
 
-class BootTimedOut(WontRun):
-    """It neither answered nor exited, which a busy machine can cause."""
+class BootTimedOut(AppFailed):
+    """The app neither answered nor exited in time, which a busy machine can cause."""
 
 
 class Compiled(Record):
-    """Where a build's files wait, outside the run folder, for as long as the run lasts."""
+    """A build's folders in the run's scratch space."""
 
     source: Path
     """The frozen files, and nothing else."""
     files: Path
-    """Those, with what `setup` and `build` made."""
+    """The frozen files, with what `setup` and `build` made."""
     dependencies: dict[str, Path]
 
 
@@ -97,14 +97,14 @@ class App:
             stack.callback(process.stop)
             if problem := _await_ready(process, port, shown, settings.ready):
                 process.stop()
-                kind = BootTimedOut if problem.startswith(_NO_ANSWER) else WontRun
+                kind = BootTimedOut if problem.startswith(_NO_ANSWER) else AppFailed
                 raise kind(f"`{settings.start}` {problem}:\n{tail(job.log)}")
             self.relay = stack.enter_context(closing(Relay(lambda asked: process.connect(ports[asked]), shown, ports)))
             self.url = self.relay.url
             self._resources = stack.pop_all()
 
     def require_alive(self) -> None:
-        """An app that crashes is scored for it. One that is killed may be the machine's doing."""
+        """Raises NotMeasured if a signal ended the app, which may be the machine's doing. A crash is still scored."""
         if (status := self._process.wait(0)) is not None and was_cut_short(status):
             raise NotMeasured(f"The app {failure(status)} while it was in use, perhaps for lack of memory.")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_pxbench.builds.app import Launcher
-from pytest_pxbench.builds.installing import failure, was_cut_short
+from pytest_pxbench.builds.packages import failure, was_cut_short
 from pytest_pxbench.errors import NotMeasured
 
 

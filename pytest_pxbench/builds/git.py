@@ -22,7 +22,7 @@ def git(
     env: Mapping[str, str] | None = None,
     users_settings: bool = False,
 ) -> bytes:
-    # Under a git hook, GIT_DIR and its kin would point every call at the user's repository.
+    # Under a git hook, GIT_DIR and the like would point every call at the user's repository.
     inherited = {name: value for name, value in text.variables().items() if not name.startswith("GIT_")}
     try:
         done = subprocess.run(

@@ -1,4 +1,4 @@
-"""A host pinned to one tree: the ground that attempts start from and builds are compiled on."""
+"""A host pinned to one tree. Attempts start from it, and builds are frozen and compiled against it."""
 
 import os
 import re
@@ -6,14 +6,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from pytest_pxbench.builds.app import Compiled, Launcher, WontRun
+from pytest_pxbench.builds.app import AppFailed, Compiled, Launcher
+from pytest_pxbench.builds.extra_servers import beside_processes
+from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.git import git
-from pytest_pxbench.builds.installing import COMMAND_SECONDS, Installed, failure, was_cut_short
-from pytest_pxbench.builds.processes import beside_processes
-from pytest_pxbench.builds.vault import Vault
+from pytest_pxbench.builds.packages import COMMAND_SECONDS, InstalledPackages, failure, was_cut_short
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.sandbox.base import Job, Sandbox, run_job
-from pytest_pxbench.sandbox.supervised import vacant
+from pytest_pxbench.sandbox.protocol import Job, Sandbox, run_job
+from pytest_pxbench.sandbox.supervised_process import clear_path
 from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import tail
 
@@ -34,16 +34,16 @@ def manifests(changed: tuple[str, ...]) -> list[str]:
 @dataclass(frozen=True)
 class Host:
     tree: str
-    vault: Vault
+    tree_store: TreeStore
     settings: HostSettings
     sandbox: Sandbox
-    installed: Installed
+    installed: InstalledPackages
 
     def lay_out(self, workspace: Path, added: Mapping[str, bytes]) -> None:
-        """What an agent finds: the app, ready to run, in a repository with one plain commit."""
-        self.vault.checkout(self.tree, workspace)
+        """Make an agent's workspace: the app, ready to run, in a repository with one commit."""
+        self.tree_store.checkout(self.tree, workspace)
         for name, content in added.items():
-            vacant(workspace, name).write_bytes(content)
+            clear_path(workspace, name).write_bytes(content)
         git("init", "--quiet", "--template=", "--initial-branch=main", cwd=workspace)
         with (workspace / ".git" / "config").open("a") as settings:
             settings.write("[user]\n\tname = {GIT_AUTHOR_NAME}\n\temail = {GIT_AUTHOR_EMAIL}\n".format(**_AUTHOR))
@@ -64,21 +64,23 @@ class Host:
         (workspace / ".git" / "info" / "exclude").write_text("".join(f"/{name}\n" for name in made))
 
     def freeze(self, workspace: Path, added: Collection[str]) -> str:
-        """`added` names what the agent's definition put there, which is no part of its work."""
-        candidates = [*self.vault.files(self.tree), *self.vault.unignored(workspace)]
-        tree = self.vault.freeze(workspace, candidates, lambda name: not (self.installed.made(name) or name in added))
-        return self.vault.restore(tree, self.tree, added) if added else tree
+        """Store the workspace as a tree, without the `added` files that the agent's definition put there."""
+        candidates = [*self.tree_store.files(self.tree), *self.tree_store.unignored(workspace)]
+        tree = self.tree_store.freeze(
+            workspace, candidates, lambda name: not (self.installed.made(name) or name in added)
+        )
+        return self.tree_store.restore(tree, self.tree, added) if added else tree
 
-    def compile(self, tree: str, folder: Path, log: Path, installed: Installed) -> Launcher:
-        """Raises WontRun if a `build` or `seed` command fails."""
+    def compile(self, tree: str, folder: Path, log: Path, installed: InstalledPackages) -> Launcher:
+        """Raises AppFailed if a `build` or `seed` command fails."""
         compiled = Compiled(source=folder / "source", files=folder / "files", dependencies=installed.dependencies)
-        self.vault.checkout(tree, compiled.source)
+        self.tree_store.checkout(tree, compiled.source)
         for link in filter(Path.is_symlink, list(compiled.source.rglob("*"))):
-            # Scorers read these files outside any sandbox.
+            # Scorers read these files outside any sandbox, so no link may lead out of them.
             if not Path(os.path.realpath(link)).is_relative_to(compiled.source.resolve()):
                 link.unlink()
         installed.copy_files_to(compiled.files)
-        self.vault.checkout(tree, compiled.files)
+        self.tree_store.checkout(tree, compiled.files)
         for number, command in enumerate((*self.settings.build, *self.settings.seed)):
             job = Job(
                 command=command,
@@ -91,9 +93,9 @@ class Host:
             if number >= len(self.settings.build):
                 job = beside_processes(job, self.settings)
             if (status := run_job(self.sandbox, job, COMMAND_SECONDS)) != 0:
-                raise (NotMeasured if was_cut_short(status) else WontRun)(
+                raise (NotMeasured if was_cut_short(status) else AppFailed)(
                     f"`{command}` {failure(status)}:\n{tail(log)}"
                 )
         for relative in compiled.dependencies if self.settings.build or self.settings.seed else ():
-            vacant(compiled.files, relative)
+            clear_path(compiled.files, relative)
         return Launcher(compiled, self.settings, self.sandbox)

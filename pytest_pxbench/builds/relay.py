@@ -1,24 +1,23 @@
 """The HTTP proxy between a browser and an app. It logs requests, injects faults and reaches nothing else."""
 
-import contextlib
 import http.client
 import re
 import socket
 import threading
 from collections.abc import Callable, Collection
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Literal
 from urllib.parse import urlsplit
 
-from pytest_pxbench.sandbox.supervisor import in_background
+from pytest_pxbench.http_server import CHUNK_BYTES, LoopbackServer, Request
 
 USUAL_PORT = 3000
 """Where browsers see an app that has no fixed port, so that no page or log differs by port."""
 _LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(\d{1,5})")
 _HOP_BY_HOP = {"connection", "keep-alive", "proxy-connection", "transfer-encoding"}
 _ASSETS = (".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".woff2", ".wasm")
-_CHUNK = 65536
+_MAX_BODY_BYTES = 1_000_000_000
 
 
 @dataclass
@@ -27,7 +26,7 @@ class Exchange:
     path: str
     kind: Literal["page", "data", "asset"]
     status: int | None = None
-    """None until the app answers, and for good if it never does."""
+    """None until the app answers."""
     reply: str = ""
     """The start of an error's body."""
     injected: bool = False
@@ -59,30 +58,16 @@ class Fault:
     released: threading.Event = field(default_factory=threading.Event)
 
 
-class Relay(ThreadingHTTPServer):
-    request_queue_size = 128
-
+class Relay(LoopbackServer):
     def __init__(
-        self, connect: Callable[[int], socket.socket], port: int = USUAL_PORT, others: Collection[int] = ()
+        self, connect: Callable[[int], socket.socket], app_port: int = USUAL_PORT, others: Collection[int] = ()
     ) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.connect, self.port, self._ports = connect, port, {port, *others}
+        self._connect, self._app_port, self._ports = connect, app_port, {app_port, *others}
+        self._counting = threading.Lock()
         self.log: list[Exchange] = []
         self.faults: list[Fault] = []
         self.held = 0
-        self.counting = threading.Lock()
-        self.url = f"http://127.0.0.1:{self.server_address[1]}"
-        self._serving = in_background(self._serve)
-
-    def server_bind(self) -> None:
-        # The base class also looks the host name up, which can take seconds.
-        self.socket.bind(self.server_address)
-        self.server_address = self.socket.getsockname()
-
-    def _serve(self) -> None:
-        with contextlib.suppress(OSError):
-            while True:
-                self.process_request(*self.socket.accept())
+        super().__init__(self._answer, _MAX_BODY_BYTES)
 
     def port_of(self, authority: str) -> int | None:
         """None for anything but the app's own servers."""
@@ -96,123 +81,84 @@ class Relay(ThreadingHTTPServer):
 
     def close(self) -> None:
         self.clear_faults()
-        with contextlib.suppress(OSError):
-            self.socket.shutdown(socket.SHUT_RDWR)
-        self.socket.close()
+        super().close()
 
+    def _answer(self, request: Request) -> None:
+        is_direct, is_tunnel = request.target.startswith("/"), request.method == "CONNECT"
+        authority = request.target if is_tunnel else urlsplit(request.target).netloc
+        if not (port := self._app_port if is_direct else self.port_of(authority)):
+            return _reply_empty(request, 403)
+        if is_tunnel:
+            return request.tunnel(self._connect(port))
+        path = request.target.removeprefix(f"http://{authority}")
+        exchange = Exchange(request.method, path, _kind(request))
+        # A CORS preflight is the browser's own request, so it is neither logged nor failed.
+        if not request.header("Access-Control-Request-Method"):
+            self.log.append(exchange)
+            if self._inject_fault(request, exchange):
+                return None
+        with closing(http.client.HTTPConnection("app")) as app, suppress(http.client.HTTPException):
+            app.sock = self._connect(port)
+            _forward(request, app, exchange)
+        return None
 
-class _Handler(BaseHTTPRequestHandler):
-    server: Relay
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self) -> None:
-        # A browser drops connections whenever it leaves a page.
-        with contextlib.suppress(OSError, http.client.HTTPException):
-            super().handle()
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-    def do_CONNECT(self) -> None:
-        if not (port := self.server.port_of(self.path)):
-            self._block()
-            return
-        self.close_connection = True
-        self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-        with self.server.connect(port) as upstream:
-            in_background(_pipe, upstream, self.connection)
-            _pipe(self.connection, upstream)
-
-    def _forward(self) -> None:
-        address = urlsplit(self.path)
-        direct = self.path.startswith("/")
-        if not (port := self.server.port if direct else self.server.port_of(address.netloc)):
-            self._block()
-            return
-        body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        destination = self.headers.get("Sec-Fetch-Dest", "empty")
-        # What a service worker passes on has lost its destination, but not its name.
-        if address.path.endswith(_ASSETS):
-            destination = "asset"
-        exchange = Exchange(
-            self.command,
-            self.path.removeprefix(f"http://{address.netloc}") if not direct else self.path,
-            "page" if destination == "document" else "data" if destination == "empty" else "asset",
-        )
-        # A browser's question about another origin is no request of the app's.
-        preflight = "Access-Control-Request-Method" in self.headers
-        if not preflight:
-            self.server.log.append(exchange)
-        if preflight or not self._sabotage(exchange):
-            with contextlib.closing(http.client.HTTPConnection("app")) as upstream:
-                upstream.sock = self.server.connect(port)
-                self._ask(upstream, exchange, body)
-
-    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = _forward
-
-    def _sabotage(self, exchange: Exchange) -> bool:
-        fault = next((fault for fault in self.server.faults if fault.matches(exchange)), None)
-        if fault is None:
+    def _inject_fault(self, request: Request, exchange: Exchange) -> bool:
+        """True if a fault took the app's place. A dropped request gets no reply at all."""
+        if (fault := next((fault for fault in self.faults if fault.matches(exchange)), None)) is None:
             return False
-        with self.server.counting:
+        with self._counting:
             fault.hits += 1
-            self.server.held += fault.effect == "hold"
+            self.held += fault.effect == "hold"
         if fault.effect == "hold":
             fault.released.wait(fault.seconds)
-            with self.server.counting:
-                self.server.held -= 1
+            with self._counting:
+                self.held -= 1
             return False
         exchange.injected = True
         if fault.effect == "status":
             exchange.status = fault.status
-            self._answer(fault.status)
-        else:
-            self.close_connection = True
+            _reply_empty(request, fault.status)
         return True
 
-    def _ask(self, upstream: http.client.HTTPConnection, exchange: Exchange, body: bytes) -> None:
-        try:
-            upstream.putrequest(self.command, exchange.path, skip_host=True, skip_accept_encoding=True)
-            for name, value in self.headers.items():
-                if name.lower() not in {*_HOP_BY_HOP, "accept-encoding"}:
-                    upstream.putheader(name, value)
-            upstream.endheaders(body)
-            response = upstream.getresponse()
-        except (OSError, http.client.HTTPException):
-            exchange.status, exchange.reply = 502, "The app closed the connection."
-            self._answer(502)
-            return
-        exchange.status = response.status
-        self.send_response_only(response.status)
-        for name, value in response.getheaders():
-            if name.lower() not in _HOP_BY_HOP:
-                self.send_header(name, value)
-        if response.length is None:
-            self.send_header("Connection", "close")
-        self.end_headers()
-        with response:
-            while chunk := response.read1(_CHUNK):
-                if exchange.failed and not exchange.reply:
-                    exchange.reply = chunk[:300].decode(errors="replace")
-                self.wfile.write(chunk)
 
-    def _block(self) -> None:
-        self.close_connection = True
-        self._answer(403)
-
-    def _answer(self, status: int) -> None:
-        # No body: whatever a page then shows is its own wording.
-        self.send_response_only(status)
-        if origin := self.headers["Origin"]:  # Or a page would see a failed API as a failed network.
-            self.send_header("Access-Control-Allow-Origin", origin)
-            self.send_header("Access-Control-Allow-Credentials", "true")
-        self.send_header("Content-Length", "0")
-        self.end_headers()
+def _kind(request: Request) -> Literal["page", "data", "asset"]:
+    # A request that a service worker passes on has no Sec-Fetch-Dest of its own, so the file's name decides.
+    if urlsplit(request.target).path.endswith(_ASSETS):
+        return "asset"
+    destination = request.header("Sec-Fetch-Dest", "empty")
+    return "page" if destination == "document" else "data" if destination == "empty" else "asset"
 
 
-def _pipe(source: socket.socket, sink: socket.socket) -> None:
-    with contextlib.suppress(OSError):
-        while data := source.recv(_CHUNK):
-            sink.sendall(data)
-        sink.shutdown(socket.SHUT_WR)
+def _forward(request: Request, app: http.client.HTTPConnection, exchange: Exchange) -> None:
+    try:
+        app.putrequest(request.method, exchange.path, skip_host=True, skip_accept_encoding=True)
+        for name, value in request.headers:
+            if name.lower() not in {*_HOP_BY_HOP, "accept-encoding"}:
+                app.putheader(name, value)
+        if request.header("Transfer-Encoding"):
+            app.putheader("Content-Length", str(len(request.body)))
+        app.endheaders(request.body)
+        response = app.getresponse()
+    except (OSError, http.client.HTTPException):
+        exchange.status, exchange.reply = 502, "The app closed the connection."
+        _reply_empty(request, 502)
+        return
+    exchange.status = response.status
+    headers = ((name, " ".join(value.splitlines())) for name, value in response.getheaders())
+    request.start_reply(response.status, (each for each in headers if each[0].lower() not in _HOP_BY_HOP))
+    with response:
+        while chunk := response.read1(CHUNK_BYTES):
+            if exchange.failed and not exchange.reply:
+                exchange.reply = chunk[:300].decode(errors="replace")
+            request.send(chunk)
+    request.finish_reply()
+
+
+def _reply_empty(request: Request, status: int) -> None:
+    """With no body, so that any error text on the page is the app's own.
+
+    Without the CORS headers, a page would take a failed API on another port for a failed network.
+    """
+    origin = request.header("Origin")
+    cors = [("Access-Control-Allow-Origin", origin), ("Access-Control-Allow-Credentials", "true")]
+    request.reply(status, cors if origin else [])

@@ -1,1 +1,1 @@
-"""Scoring the scorers: the setup check, known answers, audits and reviews."""
+"""Checking the scorers: the setup check, known answers, audits and reviews."""

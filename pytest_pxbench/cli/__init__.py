@@ -21,7 +21,7 @@ from pytest_pxbench.cli import (
     review,
     setup,
 )
-from pytest_pxbench.cli.suggesting import print_suggestions
+from pytest_pxbench.cli._typos import print_suggestions
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
 _RUNNING_PYTEST = ("noise", "check", "calibrate")
@@ -45,7 +45,8 @@ _COMMANDS = (
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # An ASCII terminal cannot show an app's every word.
+        # An app's text may hold characters that the terminal cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="pxbench", description="Runs start with: pytest --pxbench-agent=SPEC")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in _COMMANDS:
@@ -61,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         if stop.code:
             print_suggestions(words[:end], commands.choices)
-        return REFUSED if stop.code else 0  # argparse's 2 means "interrupted" to our users' scripts.
+        return REFUSED if stop.code else 0  # argparse would exit with 2, which our exit statuses use for "interrupted".
     try:
         return int(given.run(given))
     except (Refusal, NotMeasured, OSError) as refusal:

@@ -3,16 +3,16 @@
 import argparse
 from pathlib import Path
 
-from pytest_pxbench.calibration.auditing import audit_run
-from pytest_pxbench.calibration.harnesses import harnesses
-from pytest_pxbench.cli.printing import show, show_json, show_rendering, tell
-from pytest_pxbench.cli.sandboxing import sandbox
-from pytest_pxbench.client import default_models
+from pytest_pxbench.calibration.audit import audit_run
+from pytest_pxbench.calibration.auditors import make_auditors
+from pytest_pxbench.cli._output import show, show_json, show_rendering, tell
 from pytest_pxbench.errors import INCOMPLETE, Refusal
-from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.records.store import Store
+from pytest_pxbench.providers.client import default_models
+from pytest_pxbench.records.project_store import Store
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import calibration
-from pytest_pxbench.reports.writing import rebuild
+from pytest_pxbench.reports.formats import rebuild
+from pytest_pxbench.sandbox.registry import built_in, choose
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,9 @@ def run(given: argparse.Namespace) -> int:
     specs = given.auditor or default_models()
     if not specs:
         raise Refusal("No provider's key is set. Set one, or name an --auditor.")
-    auditors = harnesses(specs, folder, plan.budget, cwd, lambda: sandbox(given.sandbox, folder.path))
+    auditors = make_auditors(
+        specs, folder, plan.budget, cwd, lambda: choose(given.sandbox.lower(), built_in(cwd, folder.path))
+    )
     tell(f"Your code, its diff and screenshots will go to: {', '.join(specs)}")
     whole = audit_run(folder, auditors, Store(cwd), tell, everything=given.all)
     summary, rendering = rebuild(folder)

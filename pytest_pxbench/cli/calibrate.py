@@ -4,16 +4,16 @@ import argparse
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pytest_pxbench.calibration.matrix import MISSES, Matrix, rows
-from pytest_pxbench.cli.printing import show, show_json
+from pytest_pxbench.calibration.known_answer_matrix import MISSES, Matrix, rows
+from pytest_pxbench.cli._output import show, show_json
 from pytest_pxbench.errors import INCOMPLETE, Refusal, suggest
-from pytest_pxbench.judging.roster import plan_judges
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.judging.panel import plan_judges
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import calibration
-from pytest_pxbench.running.nested import UNCHECKED, run_pytest
-from pytest_pxbench.running.publishing import read_summary
+from pytest_pxbench.runs.child_run import UNCHECKED, run_pytest
+from pytest_pxbench.runs.summary import read_summary
 from pytest_pxbench.scenario.known_answers import read_labels
-from pytest_pxbench.scenario.loading import Scenario, load_all
+from pytest_pxbench.scenario.loader import Scenario, ScenarioFinder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    scenarios = load_all(given.scenarios, Path.cwd())
+    scenarios = ScenarioFinder().load_all(given.scenarios, Path.cwd())
     out = given.out or Path("reports") / f"calibration-{datetime.now(UTC):%Y%m%d-%H%M%S}"
     judges = [judge.model for judge in plan_judges(given.judge)]
     matrices = [_matrix(scenario, judges, out / scenario.name, given.passed_on) for scenario in scenarios]

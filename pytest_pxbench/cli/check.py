@@ -4,16 +4,15 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from pytest_pxbench.builds.sources import Sources
-from pytest_pxbench.builds.vault import Vault
-from pytest_pxbench.calibration.checking import Checker
-from pytest_pxbench.calibration.critique import critique
-from pytest_pxbench.calibration.harnesses import usable_model
-from pytest_pxbench.calibration.loop import Loop
-from pytest_pxbench.cli.printing import show, show_json, tell
+from pytest_pxbench.builds.frozen_trees import TreeStore
+from pytest_pxbench.builds.source_reader import SourceReader
+from pytest_pxbench.calibration.auditors import usable_model
+from pytest_pxbench.calibration.model_auditor import ModelAuditor
+from pytest_pxbench.calibration.rubric_review import critique
+from pytest_pxbench.calibration.setup_check import SetupCheck
+from pytest_pxbench.cli._output import show, show_json, tell
 from pytest_pxbench.reports import calibration
-from pytest_pxbench.running.planning import pin_host
-from pytest_pxbench.scenario.loading import load_all
+from pytest_pxbench.scenario.loader import ScenarioFinder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,21 +23,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     cwd, checks = Path.cwd(), []
-    loop = Loop(usable_model(given.model)) if given.model else None
-    for scenario in load_all(given.scenarios, cwd):
+    loop = ModelAuditor(usable_model(given.model)) if given.model else None
+    for scenario in ScenarioFinder().load_all(given.scenarios, cwd):
         tell(f"{scenario.name}: scoring the untouched host, and the reference if there is one")
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)
-            vault = Vault(scratch / "objects")
-            checker = Checker(scenario, pin_host(Sources(scenario, vault, scratch), {}), vault, cwd)
-            check = checker.afresh(given.passed_on)
+            tree_store = TreeStore(scratch / "objects")
+            checker = SetupCheck(scenario, SourceReader(scenario, tree_store, scratch).host(), tree_store, cwd)
+            check = checker.run(given.passed_on)
             if loop:
-                vault.checkout(checker.host, scratch / "papers" / "host")
+                tree_store.checkout(checker.host, scratch / "papers" / "host")
                 check = critique(check, scenario, loop, scratch / "papers").storable()
                 check.save(checker.file)
         checks.append(check)
         if not given.json:
-            saved = [f"Saved for later runs: {checker.file.relative_to(cwd)}"] * checker.file.exists()
+            saved = [f"Saved for later runs: {checker.file.relative_to(cwd)}"] if checker.file.exists() else []
             show([*calibration.check(scenario.name, check), *saved])
     if given.json:
         show_json(checks)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from pytest_pxbench.running import scratch
+from pytest_pxbench.runs import scratch
 from pytest_pxbench.sandbox.docker.containers import Docker
 from pytest_pxbench.sandbox.docker.images import remove_unused
 from pytest_pxbench.text import counted
@@ -14,7 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     docker = Docker()
-    removed = [counted(len(docker.reap()), "container"), counted(len(scratch.reap()), "temporary folder")]
+    removed = [
+        counted(len(docker.remove_leftovers()), "container"),
+        counted(len(scratch.remove_leftovers()), "temporary folder"),
+    ]
     if given.images and not docker.unavailable():
         removed.append(counted(remove_unused(docker.api), "image"))
     print(f"Removed {', '.join(removed)}.")

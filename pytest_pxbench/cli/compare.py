@@ -4,10 +4,10 @@ import argparse
 from itertools import combinations
 from pathlib import Path
 
-from pytest_pxbench.cli.printing import show, show_json
+from pytest_pxbench.cli._output import show, show_json
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.reports import terminal
-from pytest_pxbench.running.comparing import read_sides, require_comparable
+from pytest_pxbench.runs.stored_runs import read_sides, require_comparable
 from pytest_pxbench.scoring.comparison import compare_all
 from pytest_pxbench.scoring.sides import differences
 

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from pytest_pxbench.agents.defined import Defined
 from pytest_pxbench.agents.definitions import Definition, read_definitions
+from pytest_pxbench.agents.installed import InstalledAgent
 from pytest_pxbench.agents.programs import PROGRAMS
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.providers import PROVIDERS
-from pytest_pxbench.reports.rendering import ALLURE_VERSION, allure_program
-from pytest_pxbench.sandbox.base import Sandbox
+from pytest_pxbench.providers.registry import PROVIDERS
+from pytest_pxbench.reports.allure.html import ALLURE_VERSION, allure_program
 from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
 from pytest_pxbench.sandbox.docker.containers import Docker
+from pytest_pxbench.sandbox.protocol import Sandbox
+from pytest_pxbench.sandbox.registry import built_in
 from pytest_pxbench.sandbox.unconfined import Unconfined
 
 _NEEDED = ("git", "Chromium")
@@ -53,7 +54,8 @@ def _checks() -> Iterator[_Check]:
         yield _Check("Chromium", False, str(refusal))
     yield _Check("Allure", bool(allure_program()), ALLURE_VERSION if allure_program() else "Run: pxbench setup")
     working: list[Sandbox] = []
-    for sandbox in (Docker(), Bubblewrap(), Unconfined()):
+    sandboxes: list[Docker | Bubblewrap | Unconfined] = [*built_in(), Unconfined()]
+    for sandbox in sandboxes:
         reason = sandbox.unavailable()
         working += [] if reason else [sandbox]
         yield _Check(f"sandbox {sandbox.name}", not reason, reason or sandbox.cannot_enforce)
@@ -65,7 +67,7 @@ def _checks() -> Iterator[_Check]:
     defined, pyproject = read_definitions(Path.cwd())
     for name in dict.fromkeys([*PROGRAMS, *defined]):
         try:
-            agent = Defined(name, None, defined.get(name, Definition()), pyproject)
+            agent = InstalledAgent(name, None, defined.get(name, Definition()), pyproject)
             agent.check(None)
         except Refusal as refusal:
             yield _Check(name, False, str(refusal))

@@ -4,9 +4,9 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from pytest_pxbench.drafting.stacks import STACKS
-from pytest_pxbench.drafting.starting import start_new_host, start_scenario
-from pytest_pxbench.drafting.wishes import Wishes
+from pytest_pxbench.init.command import start_new_host, start_scenario
+from pytest_pxbench.init.options import InitOptions
+from pytest_pxbench.init.stacks.registry import STACKS
 from pytest_pxbench.text import printable
 
 
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> int:
-    wishes = Wishes(**{field.name: getattr(given, field.name) for field in fields(Wishes)})
+    options = InitOptions(**{field.name: getattr(given, field.name) for field in fields(InitOptions)})
     start = start_new_host if given.new_host else start_scenario
-    start(wishes, Path.cwd(), lambda line: print(printable(line), flush=True))
+    start(options, Path.cwd(), lambda line: print(printable(line), flush=True))
     return 0

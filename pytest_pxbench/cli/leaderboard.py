@@ -5,12 +5,12 @@ from importlib.resources import files
 from itertools import combinations
 from pathlib import Path
 
-from pytest_pxbench.cli.printing import show, show_json, tell
+from pytest_pxbench.cli._output import show, show_json, tell
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.leaderboard import showing
+from pytest_pxbench.leaderboard import output
 from pytest_pxbench.leaderboard.board import make_board
-from pytest_pxbench.leaderboard.figures import read_figures
-from pytest_pxbench.running.comparing import read_sides, require_comparable
+from pytest_pxbench.leaderboard.outside_figures import read_figures
+from pytest_pxbench.runs.stored_runs import read_sides, require_comparable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,10 +34,10 @@ def run(given: argparse.Namespace) -> int:
     board = make_board(sides, figures).storable()
     if not board.rows:
         raise Refusal("There is nothing to show. Give a run, or --figures with a line that names an agent or a model.")
-    showing.write(board, given.out)
+    output.write(board, given.out)
     if given.json:
         show_json(board)
     else:
-        show(showing.in_the_terminal(board))
+        show(output.in_the_terminal(board))
     tell(f"Wrote {given.out / 'index.html'} and {given.out / 'leaderboard.csv'}")
     return 0

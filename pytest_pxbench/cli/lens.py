@@ -5,8 +5,8 @@ import socket
 from contextlib import suppress
 from pathlib import Path
 
-from pytest_pxbench.cli.sandboxing import sandbox
 from pytest_pxbench.errors import Refusal
+from pytest_pxbench.sandbox.registry import built_in, choose
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def run(given: argparse.Namespace) -> int:
     import uvicorn
 
     from pytest_pxbench.lens.export import export
-    from pytest_pxbench.lens.reading import find_runs
+    from pytest_pxbench.lens.run_view import find_runs
     from pytest_pxbench.lens.server import Lens
     from pytest_pxbench.lens.site import HOME, Site
 
@@ -37,7 +37,7 @@ def run(given: argparse.Namespace) -> int:
     except (OSError, OverflowError) as error:
         raise Refusal(f"Port {given.port} cannot be used ({error}). Give another --port.") from None
     print(f"Lens is at http://127.0.0.1:{listener.getsockname()[1]}/ until you press Ctrl-C.", flush=True)
-    lens = Lens(site, lambda: sandbox(given.sandbox, *site.places), Path.cwd())
+    lens = Lens(site, lambda: choose(given.sandbox.lower(), built_in(Path.cwd(), *site.places)), Path.cwd())
     with listener, suppress(KeyboardInterrupt):
         uvicorn.Server(uvicorn.Config(lens.app, log_level="warning")).run([listener])
     return 0

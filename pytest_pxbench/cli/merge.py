@@ -3,14 +3,14 @@
 import argparse
 from pathlib import Path
 
-from pytest_pxbench.cli.printing import show, show_json, show_rendering
+from pytest_pxbench.cli._output import show, show_json, show_rendering
 from pytest_pxbench.errors import INCOMPLETE
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import terminal
-from pytest_pxbench.reports.writing import rebuild
-from pytest_pxbench.running.merging import merge
-from pytest_pxbench.running.planning import unused
-from pytest_pxbench.scoring.gates import all_hold
+from pytest_pxbench.reports.formats import rebuild
+from pytest_pxbench.runs.gates.score_gates import all_hold
+from pytest_pxbench.runs.plan import unused
+from pytest_pxbench.runs.shards import merge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

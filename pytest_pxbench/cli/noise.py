@@ -4,13 +4,13 @@ import argparse
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pytest_pxbench.cli.printing import show, show_json
+from pytest_pxbench.cli._output import show, show_json
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.noise import FULL_STUDY
-from pytest_pxbench.records.store import Store
+from pytest_pxbench.records.project_store import Store
 from pytest_pxbench.reports.noise import describe
-from pytest_pxbench.running.comparing import read_sides, require_comparable
-from pytest_pxbench.running.studying import run_studies
+from pytest_pxbench.runs.noise_study import run_studies
+from pytest_pxbench.runs.stored_runs import read_sides, require_comparable
 from pytest_pxbench.scoring.noise import analyse
 from pytest_pxbench.scoring.sides import Side
 from pytest_pxbench.scoring.statistics import MOST_EPOCHS

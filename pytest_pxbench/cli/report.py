@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from pytest_pxbench.cli.printing import show, show_rendering
+from pytest_pxbench.cli._output import show, show_rendering
 from pytest_pxbench.errors import INCOMPLETE, Refusal
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import terminal
-from pytest_pxbench.reports.writing import rebuild
-from pytest_pxbench.scoring.second_opinions import builds_of
+from pytest_pxbench.reports.formats import rebuild
+from pytest_pxbench.scoring.audits_and_reviews import builds_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import get_args
 
 from pytest_pxbench.builds.git import ask
-from pytest_pxbench.calibration.reviewing import Decision, decide, find_build, save_known_answer
-from pytest_pxbench.cli.printing import show, show_json, show_rendering
+from pytest_pxbench.calibration.reviews import Decision, decide, find_build, save_known_answer
+from pytest_pxbench.cli._output import show, show_json, show_rendering
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.audits import Cause
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import calibration
-from pytest_pxbench.reports.writing import rebuild
-from pytest_pxbench.running.publishing import read_summary
-from pytest_pxbench.scenario.loading import load_scenario
-from pytest_pxbench.scoring.second_opinions import queue
+from pytest_pxbench.reports.formats import rebuild
+from pytest_pxbench.runs.summary import read_summary
+from pytest_pxbench.scenario.loader import load_scenario
+from pytest_pxbench.scoring.audits_and_reviews import queue
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

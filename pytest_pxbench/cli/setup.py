@@ -6,7 +6,7 @@ import sys
 
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.reports.rendering import ALLURE_VERSION, install_allure
+from pytest_pxbench.reports.allure.html import ALLURE_VERSION, install_allure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

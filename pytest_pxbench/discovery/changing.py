@@ -105,7 +105,8 @@ class Changes:
         )
         about_target = any(step.target and TARGET in (step.target.name + step.target.row) for step in flow.steps)
         if TARGET not in shown and (named or not self._lost_bystander(shown)):
-            self._record("delete", _concluded(flow, effect, "another entry went too" * self._lost_bystander(shown)))
+            problem = "another entry went too" if self._lost_bystander(shown) else ""
+            self._record("delete", _concluded(flow, effect, problem))
         elif named and (about_target or move.control.owner == TARGET):
             self._record("delete", _concluded(flow, effect, "the entry is still there afterwards"))
 

@@ -57,7 +57,7 @@ def create(walker: Walker, opening: Steps, form: Form, places: list[Steps]) -> t
 
 
 def _send(walker: Walker, opening: Steps, form: Form, main: Control, date: str) -> tuple[Flow, Effect]:
-    given = walker.stage.scenario.settings.discovery.values
+    given = walker.tab_factory.scenario.settings.discovery.values
     filling, effect = form.filling(main, TARGET, given, date), Effect()
     pending = filling
     for _ in range(MAX_PAGES_OF_A_FORM):
@@ -98,7 +98,7 @@ def judge_creation(walker: Walker, flow: Flow, effect: Effect, places: list[Step
         return flow.model_copy(update={"status": "works", "detail": detail, **noted}), home or ()
     if flow.status == "unreached":
         return flow, ()
-    if may_be_stored and not {"rename", "delete", "switch"} & set(walker.stage.scenario.settings.flows):
+    if may_be_stored and not {"rename", "delete", "switch"} & set(walker.tab_factory.scenario.settings.flows):
         # A message or a report is rightly out of its sender's sight.
         return flow.model_copy(update={"status": "unreached", "detail": SENT_AWAY, **noted}), ()
     cause = [

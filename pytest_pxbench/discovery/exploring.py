@@ -9,8 +9,8 @@ from itertools import filterfalse
 from pytest_pxbench.browser.tab import Effect, StepFailed
 from pytest_pxbench.browser.view import BYSTANDER, TARGET, Control, View
 from pytest_pxbench.discovery import moves
-from pytest_pxbench.discovery.baseline import Baseline
 from pytest_pxbench.discovery.forms import CANCELS, Form, forms_in
+from pytest_pxbench.discovery.host_map import HostMap
 from pytest_pxbench.discovery.walker import Walker, failures, masked
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.feature import Entry, Surface
@@ -56,8 +56,8 @@ class Move:
 class Explorer:
     """Gathers surfaces and entries. Flows are recognised by whoever listens to its moves."""
 
-    def __init__(self, walker: Walker, baseline: Baseline) -> None:
-        self.walker, self.baseline = walker, baseline
+    def __init__(self, walker: Walker, host_map: HostMap) -> None:
+        self.walker, self.host_map = walker, host_map
         self.surfaces: list[Surface] = []
         self.entries: list[Entry] = []
         self.places: list[Place] = []
@@ -154,18 +154,18 @@ class Explorer:
         self.data_requests.update(
             masked(request)
             for request in effect.requests
-            if request.kind == "data" and not request.writes and masked(request) not in self.baseline.requests
+            if request.kind == "data" and not request.writes and masked(request) not in self.host_map.requests
         )
-        if lacking := sorted(set(effect.withheld) - set(self.baseline.withheld)):
+        if lacking := sorted(set(effect.withheld) - set(self.host_map.withheld)):
             raise NotMeasured(
                 f"The build loads {lacking[0]}, which is out of reach, so it would not look or work as it should. "
                 f'Give a local copy in scenario.toml:\n\n    [host.stand_ins]\n    "{lacking[0]}" = "path/to/the/file"'
             )
         here = Surface(steps=path, populated=self._populated)
-        for message in sorted(filterfalse(self.baseline.had, set(effect.exceptions))):
+        for message in sorted(filterfalse(self.host_map.had, set(effect.exceptions))):
             self.exceptions.setdefault(message, here)
-        for failure in sorted(filterfalse(self.baseline.had, set(failures(effect)))):
-            if ours or failure.split()[1] not in self.baseline.requests:
+        for failure in sorted(filterfalse(self.host_map.had, set(failures(effect)))):
+            if ours or failure.split()[1] not in self.host_map.requests:
                 if failure.startswith("GET"):  # Our own guesses may rightly be refused.
                     self.failed_requests.setdefault(failure, here)
             else:

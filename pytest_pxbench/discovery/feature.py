@@ -3,16 +3,16 @@
 from contextlib import suppress
 from typing import get_args
 
-from pytest_pxbench.browser.stage import Stage, sign_of_death
 from pytest_pxbench.browser.tab import StepFailed
+from pytest_pxbench.browser.tab_factory import TabFactory, page_failure
 from pytest_pxbench.browser.view import BYSTANDER, TARGET
-from pytest_pxbench.builds.app import WontRun
-from pytest_pxbench.discovery.baseline import Baseline
+from pytest_pxbench.builds.app import AppFailed
 from pytest_pxbench.discovery.changing import Changes
 from pytest_pxbench.discovery.creating import create, first_showing, judge_creation, retyped
 from pytest_pxbench.discovery.exploring import Explorer, Move, Place
 from pytest_pxbench.discovery.forms import CANCELS, DESTROYS, Form, editor_kinds, forms_in
 from pytest_pxbench.discovery.host import PALETTE
+from pytest_pxbench.discovery.host_map import HostMap
 from pytest_pxbench.discovery.walker import OutOfSteps, Walker
 from pytest_pxbench.records.feature import FeatureMap, Flow
 from pytest_pxbench.records.runs import FlowName
@@ -21,16 +21,20 @@ from pytest_pxbench.records.steps import Steps
 _BEST_FIRST = ("works", "unreached", "broken", "absent")
 
 
-def discover(stage: Stage, baseline: Baseline) -> FeatureMap:
-    with Walker(stage, stage.scenario.settings.discovery.max_steps) as walker:
-        return _Search(walker, baseline).run()
+def discover(tab_factory: TabFactory, host_map: HostMap) -> FeatureMap:
+    with Walker(tab_factory, tab_factory.scenario.settings.discovery.max_steps) as walker:
+        return _Search(walker, host_map).run()
 
 
 class _Search:
-    def __init__(self, walker: Walker, baseline: Baseline) -> None:
-        self._walker, self._explorer = walker, Explorer(walker, baseline)
-        settings, starts = walker.stage.scenario.settings, walker.stage.starts
-        self._roots = [*walker.stage.given_ways, *(state.steps for state in baseline.states), (*starts[0], PALETTE)]
+    def __init__(self, walker: Walker, host_map: HostMap) -> None:
+        self._walker, self._explorer = walker, Explorer(walker, host_map)
+        settings, starts = walker.tab_factory.scenario.settings, walker.tab_factory.starts
+        self._roots = [
+            *walker.tab_factory.given_ways,
+            *(state.steps for state in host_map.states),
+            (*starts[0], PALETTE),
+        ]
         self._wanted = [flow for flow in settings.flows if flow not in ("create", "cancel")]
         self._flows: dict[FlowName, Flow] = {"create": Flow(status="absent", detail="no new form was found")}
         self._prompts: list[Move] = []
@@ -66,11 +70,11 @@ class _Search:
         )
 
     def _require_life(self) -> None:
-        for start in self._walker.stage.starts:
+        for start in self._walker.tab_factory.starts:
             self._walker.at(start)
-            if not (sign := sign_of_death(self._walker.tab)):
+            if not (sign := page_failure(self._walker.tab)):
                 return
-        raise WontRun(f"None of its pages works: {sign}")
+        raise AppFailed(f"None of its pages works: {sign}")
 
     def _before_creating(self, move: Move) -> None:
         if any(kind == "prompt" for kind, _ in move.effect.dialogs):

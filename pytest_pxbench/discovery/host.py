@@ -5,14 +5,14 @@ from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import parse_qs, urlsplit
 
-from pytest_pxbench.browser.stage import Stage
 from pytest_pxbench.browser.tab import Effect, StepFailed
+from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.browser.view import Control, Known, View
 from pytest_pxbench.builds.relay import Fault
 from pytest_pxbench.discovery import moves
-from pytest_pxbench.discovery.baseline import Baseline, HostFlow, HostState
 from pytest_pxbench.discovery.creating import create
 from pytest_pxbench.discovery.forms import CANCELS, Form, editor_kinds, forms_in
+from pytest_pxbench.discovery.host_map import HostFlow, HostMap, HostState
 from pytest_pxbench.discovery.walker import OutOfSteps, Walker, failures, masked
 from pytest_pxbench.records.steps import Step, Steps, press
 
@@ -22,8 +22,8 @@ LOADS = 6
 PALETTE = press("Control+k")
 
 
-def explore_host(stage: Stage) -> Baseline:
-    with Walker(stage, stage.scenario.settings.discovery.max_steps) as walker:
+def explore_host(tab_factory: TabFactory) -> HostMap:
+    with Walker(tab_factory, tab_factory.scenario.settings.discovery.max_steps) as walker:
         return _HostExplorer(walker).explore()
 
 
@@ -40,16 +40,16 @@ class _HostExplorer:
         self._texts: defaultdict[str, set[str]] = defaultdict(set)
         self._seen: defaultdict[str, set[str]] = defaultdict(set)
 
-    def explore(self) -> Baseline:
+    def explore(self) -> HostMap:
         exhausted = False
         try:
-            for start in self._walker.stage.starts:
+            for start in self._walker.tab_factory.starts:
                 view = self._walker.reload(start)
                 self._absorb(view, self._walker.arrival)
                 self._add_state(start, view, list(view.controls), self._load_again(start))
             while self._queue:
                 self._expand(*self._queue.popleft())
-            for steps in self._walker.stage.given_ways:
+            for steps in self._walker.tab_factory.given_ways:
                 self._follow(steps)
             for path, form in self._forms.values():
                 if len(self._flows) < MAX_FLOWS:
@@ -59,7 +59,7 @@ class _HostExplorer:
             exhausted = True
         seen = defaultdict(tuple, _sorted(self._seen))
         style = _sorted(self._style)
-        return Baseline(
+        return HostMap(
             known=Known(
                 elements=seen["marks"],
                 controls=_sorted(self._controls),
@@ -139,7 +139,7 @@ class _HostExplorer:
 
     def _try_form(self, path: Steps, form: Form) -> None:
         walker = self._walker
-        flow, home = create(walker, path, form, walker.stage.starts)
+        flow, home = create(walker, path, form, walker.tab_factory.starts)
         self._seen["problems"].update(flow.failed_requests, flow.exceptions)
         if flow.status != "works" or not home:
             return

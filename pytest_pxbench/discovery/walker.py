@@ -4,8 +4,8 @@ import re
 from contextlib import ExitStack
 from typing import Self
 
-from pytest_pxbench.browser.stage import Stage
 from pytest_pxbench.browser.tab import Effect, StepFailed, Tab
+from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.browser.view import View
 from pytest_pxbench.builds.relay import Exchange
 from pytest_pxbench.records.steps import Step, Steps
@@ -29,8 +29,8 @@ def failures(effect: Effect, *, with_ids: bool = False) -> list[str]:
 
 
 class Walker:
-    def __init__(self, stage: Stage, max_steps: int | None = None) -> None:
-        self.stage = stage
+    def __init__(self, tab_factory: TabFactory, max_steps: int | None = None) -> None:
+        self.tab_factory = tab_factory
         self.taken = 0
         self.arrival = Effect()
         """What the last `at` set off on its way."""
@@ -116,7 +116,7 @@ class Walker:
         if self._spoiled or self._tab is None:
             self._session.close()
             self._tab, self._position = None, None
-            self._tab = self._session.enter_context(self.stage.fresh())
+            self._tab = self._session.enter_context(self.tab_factory.fresh())
             self._tab.walk(self._setup)
             self._spoiled, here = False, None
         if not here or path[: len(here)] != here:

@@ -1,1 +1,1 @@
-"""The scoring agent: one loop, its tools, and the checks on what it files."""
+"""The judge: one loop, its tools, and the checks on what it files."""

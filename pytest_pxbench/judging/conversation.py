@@ -4,7 +4,7 @@ import base64
 import copy
 from collections.abc import Sequence
 
-from pytest_pxbench.client import Message
+from pytest_pxbench.providers.client import Message
 from pytest_pxbench.text import well_formed
 
 _MARK = {"cache_control": {"type": "ephemeral"}}
@@ -22,10 +22,10 @@ def image_part(jpeg: bytes) -> Message:
 
 
 class Conversation:
-    """What all items of a build share comes first, and nothing that was sent changes until room runs out."""
+    """The part that all items of a build share comes first, and sent messages change only if the context is full."""
 
     def __init__(self, model: str, system: str, shared: Sequence[str], task: str) -> None:
-        """`shared` holds ever shorter versions of the shared part."""
+        """`shared` holds versions of the shared part, longest first."""
         self._provider = model.partition("/")[0]
         self._marks = self._provider == "anthropic" or (self._provider != "openai" and "claude" in model)
         self._shorter = list(shared[1:])
@@ -35,7 +35,7 @@ class Conversation:
         ]
 
     def to_send(self) -> list[Message]:
-        # litellm edits what it is given. Only Claude takes marks: others cache by prefix, and may refuse them.
+        # litellm edits its argument. Only Claude takes cache marks: others cache by prefix, and may refuse them.
         messages = copy.deepcopy(self._messages)
         if self._marks:
             messages[1]["content"][0] |= _MARK
@@ -47,7 +47,7 @@ class Conversation:
         self._messages.append(message)
 
     def add_results(self, results: Sequence[tuple[str, str, bytes | None]]) -> None:
-        """For each call of the last reply: its id, its text and its screenshot."""
+        """Add the results of the last reply's calls: for each, its id, its text and its screenshot."""
         apart = []
         for call_id, text, picture in results:
             content: str | list[Message] = text_part(text)["text"]
@@ -71,7 +71,7 @@ class Conversation:
         return dropped
 
     def make_room(self) -> bool:
-        """Shorten old results, or else the shared part. False once nothing more can go."""
+        """Shorten old results, or else the shared part. Returns False if nothing can be shortened."""
         shortened = False
         for message in self._messages[:-_RECENT]:
             if message["role"] == "tool" and (isinstance(content := message["content"], list) or len(content) > 200):

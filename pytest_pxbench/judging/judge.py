@@ -1,4 +1,4 @@
-"""The scoring agent. One loop serves every provider."""
+"""The judge's loop, which is the same for every provider."""
 
 import json
 import re
@@ -12,22 +12,22 @@ from pydantic import ValidationError
 
 from pytest_pxbench.browser.tab import StepFailed
 from pytest_pxbench.builds.build import Build
-from pytest_pxbench.builds.tampering import address_in
-from pytest_pxbench.client import Client, ContextFull, ImageRefused, Message, Reply
+from pytest_pxbench.builds.prompt_injection import address_in
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.judging import prompts
+from pytest_pxbench.judging.browser_tools import BrowserTools, paths_of
+from pytest_pxbench.judging.call_limits import CallLimits
 from pytest_pxbench.judging.conversation import Conversation
-from pytest_pxbench.judging.driving import Driver, paths_of
-from pytest_pxbench.judging.evidence import CODE_TOOLS, Examiner
-from pytest_pxbench.judging.purse import Purse
-from pytest_pxbench.judging.reading import Reader
-from pytest_pxbench.judging.tools import TOOLS, FileCase, Screenshot, Tool, ToolError, schemas
-from pytest_pxbench.judging.trail import Trail
-from pytest_pxbench.probes._scene import Scene
+from pytest_pxbench.judging.evidence_check import CODE_TOOLS, EvidenceCheck
+from pytest_pxbench.judging.file_tools import FileTools
+from pytest_pxbench.judging.flow_tracker import FlowTracker
+from pytest_pxbench.judging.tool_schemas import TOOLS, FileCase, Screenshot, Tool, ToolError, schemas
+from pytest_pxbench.probes.context import ProbeContext
+from pytest_pxbench.providers.client import Client, ContextFull, ImageRefused, Message, Reply
 from pytest_pxbench.records.cases import Case, State, ToolCall, Usage
 from pytest_pxbench.records.runs import Item, JudgePlan
 from pytest_pxbench.redaction import redact
-from pytest_pxbench.scenario.loading import Scenario
+from pytest_pxbench.scenario.loader import Scenario
 from pytest_pxbench.text import clip, digest, well_formed_json
 
 MAX_TURNS = 30
@@ -43,40 +43,42 @@ _PICTURE = re.compile(r"data:image/jpeg;base64,[\w+/=]+")
 class Subject:
     scenario: Scenario
     build: Build
-    scene: Scene | None
+    context: ProbeContext | None
     """None for a task, which has only its code."""
 
 
 class Judge:
     """The `judge` fixture's object."""
 
-    def __init__(self, plan: JudgePlan, item: Item, subject: Subject, purse: Purse, drafts: list[Case]) -> None:
-        self._hearing = partial(_Hearing, plan, item, subject, purse)
+    def __init__(self, plan: JudgePlan, item: Item, subject: Subject, limits: CallLimits, drafts: list[Case]) -> None:
+        self._session = partial(_JudgeSession, plan, item, subject, limits)
         self._drafts = drafts
 
     def grade(self) -> None:
         """Have this provider's model score the item by its docstring, and file the case."""
-        self._drafts.append(self._hearing().hold())
+        self._drafts.append(self._session().hold())
 
 
-class _Hearing:
-    def __init__(self, plan: JudgePlan, item: Item, subject: Subject, purse: Purse) -> None:
-        scenario, build, scene = subject.scenario, subject.build, subject.scene
-        self._purse, self._vision = purse, plan.vision
-        self._reader, self._driver = Reader(build), Driver(scene) if scene else None
-        self._trail = self._driver.trail if self._driver else Trail()
+class _JudgeSession:
+    def __init__(self, plan: JudgePlan, item: Item, subject: Subject, limits: CallLimits) -> None:
+        scenario, build, context = subject.scenario, subject.build, subject.context
+        self._limits, self._vision = limits, plan.vision
+        self._reader, self._browser = FileTools(build), BrowserTools(context) if context else None
+        self._flow_tracker = self._browser.flow_tracker if self._browser else FlowTracker()
         self._log: list[ToolCall] = []
-        self._examiner = Examiner(item, scene.found if scene else None, self._reader, self._trail, self._log)
-        self._tools = [tool for tool in schemas() if scene or tool["function"]["name"] in _WITHOUT_THE_APP]
-        if scene:
+        self._evidence_check = EvidenceCheck(
+            item, context.found if context else None, self._reader, self._flow_tracker, self._log
+        )
+        self._tools = [tool for tool in schemas() if context or tool["function"]["name"] in _WITHOUT_THE_APP]
+        if context:
             system, shared = (
                 prompts.SYSTEM,
-                prompts.shared(scenario.brief, scenario.settings.host.pages, paths_of(scene.found), build),
+                prompts.shared(scenario.brief, scenario.settings.host.pages, paths_of(context.found), build),
             )
         else:
             system, shared = prompts.REVIEWER, prompts.shared_without_an_app(scenario.brief, build)
         self._conversation = Conversation(plan.model, system, shared, prompts.task(item, vision=plan.vision))
-        self._client = Client(plan.model, cache_key=digest(shared[0]), turn=lambda: purse.turn(plan.provider))
+        self._client = Client(plan.model, cache_key=digest(shared[0]), turn=lambda: limits.turn(plan.provider))
         self._usage = Usage()
         self._requests: list[tuple[str, ...]] = []
         self._bad_cases = 0
@@ -85,11 +87,11 @@ class _Hearing:
 
     def hold(self) -> Case:
         try:
-            with closing(self._driver) if self._driver else nullcontext():
+            with closing(self._browser) if self._browser else nullcontext():
                 fields = self._as_case(self._converse())
         except NotMeasured as error:
             fields = {"state": State.ERROR, "found": str(error)}
-        exercised, addressed = self._trail.exercised, tuple(self._addressed[:1])
+        exercised, addressed = self._flow_tracker.exercised, tuple(self._addressed[:1])
         fields |= {"log": self._log, "requests": self._requests, "usage": self._usage}
         return Case(**fields, exercised=exercised, addressed=addressed)
 
@@ -129,13 +131,13 @@ class _Hearing:
             else:
                 self._usage += reply.usage
                 self._requests.append(tuple(map(self._keep, [{"tools": self._tools}, *self._conversation.to_send()])))
-                self._purse.folder.ledger.add(reply.usage)
+                self._limits.folder.ledger.add(reply.usage)
                 return reply
 
     def _keep(self, part: Message) -> str:
-        """Message by message, since each request repeats the one before."""
+        """Store one message as evidence. They are stored singly, since each request repeats the one before."""
         text = _PICTURE.sub("(a screenshot)", json.dumps(part, ensure_ascii=False, indent=1, default=str))
-        return self._purse.folder.store(redact(text).encode(), ".txt")
+        return self._limits.folder.store(redact(text).encode(), ".txt")
 
     def _run_all(self, calls: list[Message]) -> list[tuple[str, str, bytes | None]]:
         results, stumbled = [], False
@@ -154,10 +156,10 @@ class _Hearing:
                 text = f"Failed: {clip(str(error).partition('Call log')[0].strip(), 1500)}"
                 shown = text if isinstance(error, ToolError) else prompts.untrusted(text)
                 self._bad_cases += name == FileCase.tool_name()
-            stored = self._purse.folder.store(picture, ".jpg") if picture else None
-            screen = self._driver.screen() if self._driver and not picture and name not in _WITHOUT_THE_APP else None
+            stored = self._limits.folder.store(picture, ".jpg") if picture else None
+            screen = self._browser.screen() if self._browser and not picture and name not in _WITHOUT_THE_APP else None
             done = ToolCall(step=step, tool=name, arguments=arguments or {}, result=text, screenshot=stored)
-            stored = self._purse.folder.store(screen, ".jpg") if screen else stored
+            stored = self._limits.folder.store(screen, ".jpg") if screen else stored
             self._log.append(done.model_copy(update={"screen": stored, "turn": len(self._requests)}))
             if self._bad_cases == MAX_BAD_CASES:
                 raise NotMeasured(f"The judge's case was refused {MAX_BAD_CASES} times. {text}")
@@ -167,7 +169,7 @@ class _Hearing:
     def _run(self, call: Tool, *, alone: bool) -> tuple[str, bytes | None]:
         if isinstance(call, FileCase):
             objections = (
-                self._examiner.objections(call) if alone else ["Call file_case alone, once you have the results."]
+                self._evidence_check.objections(call) if alone else ["Call file_case alone, once you have the results."]
             )
             if objections:
                 raise ToolError("The case is refused. " + " ".join(objections))
@@ -175,14 +177,14 @@ class _Hearing:
             return "Filed.", None
         if call.tool_name() in CODE_TOOLS:
             return getattr(self._reader, call.tool_name())(call), None
-        if not self._driver:
+        if not self._browser:
             raise ToolError("There is no app to use. Read the code.")
         if isinstance(call, Screenshot):
             if not self._vision or sum(bool(done.screenshot) for done in self._log) == MAX_SCREENSHOTS:
                 raise ToolError("No further screenshot can be shown to you. Use read_page.")
-            return self._driver.screenshot(call)
-        text = getattr(self._driver, call.tool_name())(call)
-        if self._driver.which != "host" and (passage := address_in(text)):
+            return self._browser.screenshot(call)
+        text = getattr(self._browser, call.tool_name())(call)
+        if self._browser.which != "host" and (passage := address_in(text)):
             self._addressed.append(passage)
         return text, None
 

@@ -92,7 +92,8 @@ def numbered_files(diff: str) -> Iterator[tuple[str, str]]:
         shown, number = [], None
         for line in lines:
             if hunk := re.match(r"@@ -\S+ \+(\d+)", line):
-                shown += ["…"] * (number is not None)
+                if number is not None:
+                    shown.append("…")
                 number = int(hunk[1])
             elif number is not None and line[:1] in ("+", " "):
                 shown.append(f"{number}{line[:400]}")

@@ -1,1 +1,1 @@
-"""Agents side by side: our figures and other people's, each with where it came from."""
+"""The leaderboard: our figures and other people's, each with its source."""

@@ -6,8 +6,8 @@ from math import sqrt
 from statistics import fmean
 
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.leaderboard.figures import Figure, conflict, key
-from pytest_pxbench.leaderboard.tested import V2, Pack, pack, weighted
+from pytest_pxbench.leaderboard.outside_figures import Figure, conflict, key
+from pytest_pxbench.leaderboard.tested_score import V2, Pack, pack, weighted
 from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.noise import Floor, Interval
 from pytest_pxbench.scoring.comparison import compare
@@ -17,7 +17,7 @@ from pytest_pxbench.scoring.statistics import critical_t, satterthwaite, tidy
 
 Name = tuple[str, str]
 Cells = dict[str, Side]
-"""By scenario."""
+"""Keyed by scenario."""
 
 
 class Px(Record):
@@ -27,7 +27,7 @@ class Px(Record):
     scope: str
     intent_checked: bool
     dollars: float | None
-    """Of one attempt."""
+    """The cost of one attempt."""
     runs: Verbatim[tuple[str, ...]]
 
 
@@ -40,7 +40,7 @@ class Row(Record):
     legacy_arscore_proxy: float | None
     tested_score_v2: float | None
     lacking: tuple[str, ...]
-    """For Tested Score v2."""
+    """The inputs of Tested Score v2 that are missing."""
     pack: Pack
     pack_runs: Verbatim[tuple[str, ...]]
     figures: tuple[Figure, ...]
@@ -53,7 +53,7 @@ class Board(Record):
 
 
 def make_board(sides: Sequence[Side], figures: Sequence[Figure]) -> Board:
-    cells = _entrants(sides, figures)
+    cells = _row_cells(sides, figures)
     apps, tasks = ({side.cell.scenario for side in sides if bool(side.scenario.task) == task} for task in (False, True))
     rows = {name: _row(name, own, apps, tasks, figures) for name, own in cells.items()}
     contested = sorted(apps or tasks)
@@ -70,7 +70,7 @@ def make_board(sides: Sequence[Side], figures: Sequence[Figure]) -> Board:
     )
 
 
-def _entrants(sides: Sequence[Side], figures: Sequence[Figure]) -> dict[Name, Cells]:
+def _row_cells(sides: Sequence[Side], figures: Sequence[Figure]) -> dict[Name, Cells]:
     cells: dict[Name, Cells] = {}
     for side in sides:
         own = cells.setdefault(_name(side, sides), {})
@@ -79,7 +79,7 @@ def _entrants(sides: Sequence[Side], figures: Sequence[Figure]) -> dict[Name, Ce
                 f"{side.cell.agent} on {side.cell.scenario} is in {earlier.folder} and again in {side.folder}. "
                 "Give one of them; --pxbench-resume adds epochs to a run."
             )
-    for rumours in (False, True):  # Last, so that they move no other row.
+    for rumours in (False, True):  # Agents with only outside figures are added last, so that they move no other row.
         cells = _with_rows_for(cells, [figure for figure in figures if (figure.source == "rumor") == rumours])
     return cells
 
@@ -88,7 +88,7 @@ def _with_rows_for(cells: dict[Name, Cells], figures: Sequence[Figure]) -> dict[
     for figure in figures:
         if figure.agent and figure.model and not any(figure.covers(*name) for name in cells):
             cells[figure.agent, figure.model] = {}
-    # An agent's figure or a model's that fits no row is paired with the other kind, as the legacy score has it.
+    # As in the legacy score, an agent's figure that fits no row is paired with a model's, and the reverse.
     unplaced = [figure for figure in figures if not any(figure.covers(*name) for name in cells)]
     agents = {key(each.agent): each.agent for each in figures if each.agent and not each.model}
     models = {key(each.model): each.model for each in figures if each.model and not each.agent}
@@ -105,7 +105,7 @@ def _name(side: Side, sides: Sequence[Side]) -> Name:
 
 
 def _whole(own: Cells, scenarios: Sequence[str]) -> list[Side]:
-    """Empty unless each has a composite: a mean of those that are there would compare with nothing."""
+    """The sides of these scenarios, or none unless each has a composite: a partial mean is not comparable."""
     sides = [own[name] for name in scenarios if name in own and own[name].sample]
     return sides if len(sides) == len(scenarios) else []
 
@@ -128,10 +128,10 @@ def _row(name: Name, own: Cells, apps: set[str], tasks: set[str], figures: Seque
     notes = [f"No composite on {each}." for each in sorted(apps) if own and not _whole(own, [each])]
     if unchecked := [scenario for scenario, side in own.items() if not side.cell.intent_checked]:
         notes.append(f"Intent was not checked on {', '.join(unchecked)}, so it takes no rank.")
-    notes += ["Scored on public samples."] * any(side.cell.public_host for side in own.values())
-    notes += ["A leak check failed."] * any(
-        f.kind == "leak" for s in own.values() for b in s.cell.builds for f in b.flags
-    )
+    if any(side.cell.public_host for side in own.values()):
+        notes.append("Scored on public samples.")
+    if any(flag.kind == "leak" for side in own.values() for build in side.cell.builds for flag in build.flags):
+        notes.append("A leak check failed.")
     return Row(
         agent=name[0],
         model=name[1],
@@ -148,7 +148,7 @@ def _row(name: Name, own: Cells, apps: set[str], tasks: set[str], figures: Seque
 
 
 def _outside(name: Name, about: Sequence[Figure]) -> dict[str, float]:
-    """For each metric, the figure that names the most of the row."""
+    """For each metric, the outside figure that matches the row most closely."""
 
     def named(figure: Figure) -> int:
         return bool(figure.agent) + bool(figure.model)

@@ -8,7 +8,7 @@ from pytest_pxbench.records.base import write_whole
 
 
 def export(site: Site, into: Path) -> int:
-    """Returns the number of files."""
+    """Write every page as a file. Returns the number of files."""
     if into.exists() and (not into.is_dir() or any(into.iterdir())):
         raise Refusal(f"{into} is not an empty folder. Give --export a new or empty one.")
     runs, waiting, seen = site.runs(), [HOME], {HOME}

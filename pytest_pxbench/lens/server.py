@@ -12,14 +12,14 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from pytest_pxbench.calibration.reviewing import Decision, decide
+from pytest_pxbench.calibration.reviews import Decision, decide
 from pytest_pxbench.errors import NotMeasured, Refusal
-from pytest_pxbench.lens.opening import open_build
-from pytest_pxbench.lens.reading import BuildView, NotFound
+from pytest_pxbench.lens.live_build import open_build
+from pytest_pxbench.lens.run_view import BuildView, NotFound
 from pytest_pxbench.lens.site import HOME, Page, Site
 from pytest_pxbench.redaction import redact
-from pytest_pxbench.reports.writing import rebuild
-from pytest_pxbench.sandbox.base import Sandbox
+from pytest_pxbench.reports.formats import rebuild
+from pytest_pxbench.sandbox.protocol import Sandbox
 
 MAX_FORM_BYTES = 200_000
 _OWN_NAMES = ("127.0.0.1", "localhost")
@@ -50,7 +50,7 @@ class Lens:
 
     async def _answer(self, request: Request) -> Response:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        # Another site's page can send requests here, under its own name or under ours.
+        # Other sites' pages can send requests here, so both Host and Origin are checked.
         if host.partition(":")[0] not in _OWN_NAMES or (
             origin != f"http://{host}" and (origin or request.method == "POST")
         ):
@@ -65,7 +65,7 @@ class Lens:
         )
 
     def _submit(self, address: str, form: dict[str, str]) -> Response:
-        """A form posts to its own page, and names the build that it is about."""
+        """Handle a form, which posts to its own page and names the build that it is about."""
         try:
             with self._acting:
                 self._act(self._site.build_at(form.get("build", ""), self._site.runs()), form)
@@ -75,7 +75,7 @@ class Lens:
             return _sent(self._site.page(address, "", None, complaint=redact(str(warning))))
         except (Refusal, NotMeasured, OSError) as refusal:
             return _sent(self._site.page(address, "", None, complaint=redact(str(refusal)), typed=form), 422)
-        return RedirectResponse(quote(f"/{address.lstrip('/')}") + "#reviews" * ("item" in form), 303)
+        return RedirectResponse(quote(f"/{address.lstrip('/')}") + ("#reviews" if "item" in form else ""), 303)
 
     def _act(self, build: BuildView, form: dict[str, str]) -> None:
         if "item" in form:
@@ -103,7 +103,7 @@ class Lens:
 
 
 class _Recorded(Exception):
-    """The review is safe, and the report does not show it."""
+    """The review was recorded, but the report could not be rebuilt."""
 
 
 def _sent(page: Page, status: int | None = None) -> Response:

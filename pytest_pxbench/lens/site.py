@@ -1,4 +1,4 @@
-"""From an address to a page. The server and the export both ask here."""
+"""Rendering the page at an address, for both the server and the export."""
 
 import posixpath
 import re
@@ -12,12 +12,12 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pytest_pxbench.errors import NotMeasured, Refusal
-from pytest_pxbench.lens import code, views
-from pytest_pxbench.lens.reading import BuildView, NotFound, RunView, find_runs
+from pytest_pxbench.lens import source_code, views
+from pytest_pxbench.lens.run_view import BuildView, NotFound, RunView, find_runs
 from pytest_pxbench.records.audits import Cause
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.redaction import redact
-from pytest_pxbench.reports import words
+from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.chart import chart
 from pytest_pxbench.reports.highlights import fixes
 
@@ -47,7 +47,12 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        words=words, views=views, citation=code.citation, fixes=fixes, categories=Category, causes=get_args(Cause)
+        wording=wording,
+        views=views,
+        citation=source_code.citation,
+        fixes=fixes,
+        categories=Category,
+        causes=get_args(Cause),
     )
     return templates
 
@@ -112,7 +117,7 @@ class Site:
             return "queue", {"run": run, **views.review_queue(run)}
         if re.fullmatch(r"evidence/\w+\.(jpg|png|txt)", rest) and (file := run.folder.inside(rest)):
             return Page(file.read_bytes(), _EVIDENCE[Path(rest).suffix])
-        for scenario, cells in words.scenarios(run.summary) if rest.startswith("charts/") else ():
+        for scenario, cells in wording.scenarios(run.summary) if rest.startswith("charts/") else ():
             if rest == f"charts/{scenario}.svg":
                 return Page(chart(cells).encode(), "image/svg+xml")
         raise NotFound

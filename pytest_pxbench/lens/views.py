@@ -6,16 +6,16 @@ from math import ceil
 from typing import Any, TypeVar
 
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.lens import code
-from pytest_pxbench.lens.reading import BuildView, NotFound, RunView
+from pytest_pxbench.lens import source_code
+from pytest_pxbench.lens.run_view import BuildView, NotFound, RunView
 from pytest_pxbench.records.attempts import LeakCheck
 from pytest_pxbench.records.cases import State
 from pytest_pxbench.records.screens import Gallery
 from pytest_pxbench.records.summary import ItemResult
 from pytest_pxbench.records.transcript import Transcript, Turn
-from pytest_pxbench.reports import words
-from pytest_pxbench.scoring.publish import UNFILED
-from pytest_pxbench.scoring.second_opinions import as_reviewed, builds_of, disagrees, queue
+from pytest_pxbench.reports import wording
+from pytest_pxbench.scoring.audits_and_reviews import as_reviewed, builds_of, disagrees, queue
+from pytest_pxbench.scoring.summary import UNFILED
 
 BUILDS_A_PAGE, STEPS_A_PAGE = 30, 200
 _RIVALS = 8
@@ -92,7 +92,8 @@ def overview(build: BuildView, runs: Mapping[str, RunView]) -> Context:
     rivals = [
         build.run.build(own.scenario, agent.label, own.epoch) for agent in plan.agents if agent.label != own.agent
     ]
-    rivals += [build.run.build(own.scenario, own.agent, own.epoch % plan.epochs + 1)] * (plan.epochs > 1)
+    if plan.epochs > 1:
+        rivals.append(build.run.build(own.scenario, own.agent, own.epoch % plan.epochs + 1))
     for other in [run for run in runs.values() if run.name != build.run.name][:_RIVALS]:
         try:
             rivals.append(other.build(own.scenario, own.agent, 1))
@@ -106,7 +107,7 @@ def screens(build: BuildView) -> Context:
 
 
 def diff(build: BuildView) -> Context:
-    return {"files": list(code.diff_files(build.text(build.files.patch)))}
+    return {"files": list(source_code.diff_files(build.text(build.files.patch)))}
 
 
 def logs(build: BuildView) -> Context:
@@ -148,10 +149,15 @@ def request(build: BuildView, name: str, scorer: str, turn: str) -> Context:
 
 
 def source(build: BuildView, key: str) -> Context:
-    cited = (code.citation(text) for each in build.result.items for case in each.cases for text in case.citations)
+    cited = (
+        source_code.citation(text) for each in build.result.items for case in each.cases for text in case.citations
+    )
     if not (found := next((each for each in cited if each.path and each.key == key), None)):
         raise NotFound
-    return {"cited": found, "lines": code.highlighted(found.path, build.source(found.side, found.path).split("\n"))}
+    return {
+        "cited": found,
+        "lines": source_code.highlighted(found.path, build.source(found.side, found.path).split("\n")),
+    }
 
 
 def versus(build: BuildView, other: BuildView) -> Context:
@@ -168,7 +174,7 @@ def versus(build: BuildView, other: BuildView) -> Context:
         "rows": sorted(rows, key=lambda row: row[1].points == row[2].points),
         "comparable": build.scenario.fingerprint == other.scenario.fingerprint,
         "verdicts": [
-            words.verdict(each)
+            wording.verdict(each)
             for each in (build.run.summary.comparisons if build.run.name == other.run.name else ())
             if {each.first, each.second} == labels and each.scenarios == (build.id.scenario,)
         ],

@@ -2,50 +2,47 @@
 
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import pytest
 
-from pytest_pxbench.plugin import fixtures, neighbours
+from pytest_pxbench.plugin import fixtures, other_plugins
+from pytest_pxbench.plugin.pytest_internals import LoadedModule, own_fixtures
 from pytest_pxbench.plugin.scorer_test import SHOWN, ScorerTest
-from pytest_pxbench.records.runs import Slot
-from pytest_pxbench.running.desk import Desk
+from pytest_pxbench.records.runs import CaseId
+from pytest_pxbench.runs.case_filer import CaseFiler
 from pytest_pxbench.scenario.items import RubricFile
 
 
 class ScenarioNode(pytest.Collector):
-    def __init__(self, *, desk: Desk, **kwargs: Any) -> None:
+    def __init__(self, *, filer: CaseFiler, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self._desk = desk
+        self._filer = filer
 
     def collect(self) -> Iterator[pytest.Collector]:
         fixtures.register(self)
-        for file in self._desk.scenarios[self.name].rubric:
+        for file in self._filer.scenarios[self.name].rubric:
             nodeid = f"{self.name}::{file.pack}"
             yield RubricModule.from_parent(self, path=file.path, nodeid=nodeid, file=file, scenario=self.name)
 
 
-class RubricModule(pytest.Module):
+class RubricModule(LoadedModule):
     def __init__(self, *, file: RubricFile, scenario: str, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+        super().__init__(module=file.module, **kwargs)
         self.file, self.scenario = file, scenario
         self.extra_keyword_matches.add(file.pack)
 
-    def _getobj(self) -> ModuleType:
-        return self.file.module
-
     def istestfunction(self, obj: object, name: str) -> bool:
-        return name in self.file.items  # Whatever the project's own `python_functions` says.
+        return name in self.file.items  # The project's own `python_functions` setting does not apply to items.
 
 
 class Collection:
-    def __init__(self, config: pytest.Config, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, config: pytest.Config, filer: CaseFiler) -> None:
+        self._filer = filer
         given = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
         # An argument picks items if it is one of our ids or a rubric file or its folder; any other is the project's.
-        self._ids = [arg for arg in given if "::" in arg and arg.partition("::")[0] in desk.scenarios]
-        rubric = [file.path for scenario in desk.scenarios.values() for file in scenario.rubric]
+        self._ids = [arg for arg in given if "::" in arg and arg.partition("::")[0] in filer.scenarios]
+        rubric = [file.path for scenario in filer.scenarios.values() for file in scenario.rubric]
         places = {arg: (config.invocation_params.dir / arg.partition("::")[0]).resolve() for arg in given}
         self._files = {
             arg: place
@@ -53,8 +50,8 @@ class Collection:
             if arg not in self._ids and any(place in (path, path.parent) for path in rubric)
         }
         self._others = [arg for arg in given if arg not in self._ids and arg not in self._files]
-        beside = neighbours.Neighbours(config, desk.scenarios, with_their_tests=bool(self._others))
-        config.pluginmanager.register(beside, "pxbench-neighbours")
+        beside = other_plugins.OtherPlugins(config, filer.scenarios, with_their_tests=bool(self._others))
+        config.pluginmanager.register(beside, "pxbench-other-plugins")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
@@ -67,8 +64,8 @@ class Collection:
         report = yield
         if isinstance(collector, pytest.Session):
             report.result += [
-                ScenarioNode.from_parent(collector, name=name, nodeid=name, desk=self._desk)
-                for name in self._desk.scenarios
+                ScenarioNode.from_parent(collector, name=name, nodeid=name, filer=self._filer)
+                for name in self._filer.scenarios
             ]
         return report
 
@@ -78,36 +75,38 @@ class Collection:
             return None
         if (item := collector.file.items.get(name)) is None:
             return []
-        run = self._desk.run
-        slots = [
-            slot
+        if name == next(iter(collector.file.items)):
+            fixtures.register_context_args(collector)
+        run = self._filer.run
+        case_ids = [
+            case_id
             for build in run.builds(run.scenario(collector.scenario))
-            for slot in run.slots_of(build, item) or [Slot(build=build, item=item.id, scorer="no-judge")]
+            for case_id in run.case_ids_of(build, item) or [CaseId(build=build, item=item.id, scorer="no-judge")]
         ]
         return [
             ScorerTest.from_parent(
                 collector,
-                name=slot.test_id().rpartition("::")[2],
+                name=case_id.test_id().rpartition("::")[2],
                 callobj=obj,
-                fixtureinfo=neighbours.own_fixtures(collector, obj),
-                desk=self._desk,
-                slot=slot,
+                fixtureinfo=own_fixtures(collector, obj),
+                filer=self._filer,
+                case_id=case_id,
                 item=item,
             )
-            for slot in slots
+            for case_id in case_ids
         ]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
-        run = self._desk.run
+        run = self._filer.run
         order = {build: n for n, build in enumerate(b for plan in run.scenarios for b in run.builds(plan))}
         unpicked = {item for item in items if isinstance(item, ScorerTest) and not self._is_picked(item)}
         if unpicked:
             config.hook.pytest_deselected(items=list(unpicked))
-        # Build by build, in the order that they are made.
+        # Items are ordered by build, in the order that builds are made.
         items[:] = sorted(
             (item for item in items if item not in unpicked),
-            key=lambda item: order[item.slot.build] if isinstance(item, ScorerTest) else -1,
+            key=lambda item: order[item.case_id.build] if isinstance(item, ScorerTest) else -1,
         )
 
     def _is_picked(self, test: ScorerTest) -> bool:
@@ -119,7 +118,7 @@ class Collection:
         if self._ids or self._files:
             return by_id or by_file
         # A resumed run keeps the selection that it began with, unless it is given another.
-        return bool(test.config.option.keyword or test.config.option.markexpr) or self._desk.run.selects(test.slot)
+        return bool(test.config.option.keyword or test.config.option.markexpr) or self._filer.run.selects(test.case_id)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_report_teststatus(

@@ -1,42 +1,46 @@
-"""What exists once in a run, with or without xdist: the builds, the summary and the reports."""
+"""The plugin that runs once per run, with or without xdist. It makes the builds, the summary and the reports."""
 
 import os
 import signal
 import threading
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from pytest_pxbench.calibration.auditing import audit_run
-from pytest_pxbench.calibration.harnesses import harnesses
+from pytest_pxbench.calibration.audit import audit_run
+from pytest_pxbench.calibration.auditors import make_auditors
+from pytest_pxbench.calibration.setup_check import checked
+from pytest_pxbench.calibration.status import calibration_status
 from pytest_pxbench.errors import INCOMPLETE, NotMeasured, Refusal
 from pytest_pxbench.plugin import outcomes
-from pytest_pxbench.plugin.distributing import Dispatch
 from pytest_pxbench.plugin.progress import Progress
 from pytest_pxbench.plugin.scorer_test import ScorerTest
+from pytest_pxbench.plugin.xdist_workers import WorkerSetup
 from pytest_pxbench.records.cases import Case
-from pytest_pxbench.records.store import Store
+from pytest_pxbench.records.project_store import Store
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.reports import allure, calibration, terminal, words
-from pytest_pxbench.reports.rendering import render
-from pytest_pxbench.reports.writing import write_reports
-from pytest_pxbench.running.desk import Desk
-from pytest_pxbench.running.opening import open_run
-from pytest_pxbench.running.planning import Plan
-from pytest_pxbench.running.publishing import publish, record_overrides
-from pytest_pxbench.running.workshop import Workshop
-from pytest_pxbench.sandbox.choice import Tracked
-from pytest_pxbench.scoring import gates
+from pytest_pxbench.reports import calibration, terminal, wording
+from pytest_pxbench.reports.allure import results
+from pytest_pxbench.reports.allure.html import render
+from pytest_pxbench.reports.formats import write_reports
+from pytest_pxbench.runs.build_pipeline import BuildPipeline
+from pytest_pxbench.runs.case_filer import CaseFiler
+from pytest_pxbench.runs.gates import score_gates
+from pytest_pxbench.runs.plan import Plan
+from pytest_pxbench.runs.start import start_run
+from pytest_pxbench.runs.summary import publish, record_overrides
+from pytest_pxbench.sandbox.stoppable import StoppableSandbox
 
 
 class Controller:
-    def __init__(self, config: pytest.Config, plan: Plan, desk: Desk, sandbox: Tracked) -> None:
-        self._config, self._plan, self._desk = config, plan, desk
+    def __init__(self, config: pytest.Config, plan: Plan, filer: CaseFiler, sandbox: StoppableSandbox) -> None:
+        self._config, self._plan, self._filer = config, plan, filer
         self._progress = Progress(config)
-        self._workshop = Workshop(plan, sandbox, self._progress.say)
-        self._auditors = harnesses(
+        self._pipeline = BuildPipeline(plan, sandbox, self._progress.say)
+        self._auditors = make_auditors(
             plan.options.auditors, plan.folder, plan.run.budget, plan.options.cwd, lambda: sandbox
         )
         self._opened = False
@@ -45,8 +49,8 @@ class Controller:
         self._report_line = ""
         self._held = ExitStack()
         config.add_cleanup(self._held.close)
-        config.add_cleanup(self._workshop.close)
-        config.pluginmanager.register(Dispatch(config, plan, self._workshop), "pxbench-dispatch")
+        config.add_cleanup(self._pipeline.close)
+        config.pluginmanager.register(WorkerSetup(config, plan, self._pipeline), "pxbench-workers")
         if threading.current_thread() is threading.main_thread():
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
 
@@ -75,36 +79,36 @@ class Controller:
             and not option.collectonly
             and (not session.testsfailed or option.continue_on_collection_errors)
         ):
-            self._open([item.slot.test_id() for item in session.items if isinstance(item, ScorerTest)])
+            self._open([item.case_id.test_id() for item in session.items if isinstance(item, ScorerTest)])
         result = yield
         if self._opened:
             if self._auditors:
                 self._progress.captured = False
                 audit_run(self._plan.folder, self._auditors, Store(self._plan.options.cwd), self._progress.say)
-            with suppress(OSError):  # It is tried again, and told, as the session ends.
+            with suppress(OSError):  # Publishing is tried again at the end of the session, which reports any error.
                 self._announce(session, self._publish())
         return result
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self._progress.captured = True
-        if isinstance(item, ScorerTest) and item.has_scorer and self._desk.needs_scoring(item.slot, item.item):
-            self._desk.await_build(item.slot.build, self._progress.flush)
+        if isinstance(item, ScorerTest) and item.has_scorer and self._filer.needs_scoring(item.case_id, item.item):
+            self._filer.await_build(item.case_id.build, self._progress.flush)
         elif self._opened and not isinstance(item, ScorerTest):
             # A project's test may patch the clock or the network, which the builds in this process rely on.
-            for build in self._workshop.builds:
-                self._desk.await_build(build, self._progress.flush)
+            for build in self._pipeline.builds:
+                self._filer.await_build(build, self._progress.flush)
         self._progress.flush()
         return (yield)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call":
-            self._workshop.tally.filed(report.nodeid)
+            self._pipeline.progress_counter.filed(report.nodeid)
         self._our_failures += report.failed and report.nodeid.partition("::")[0] in self._plan.scenarios
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        self._workshop.close()
+        self._pipeline.close()
         if not self._opened:
             if session.exitstatus == pytest.ExitCode.OK and not self._config.option.collectonly:
                 session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
@@ -121,16 +125,17 @@ class Controller:
     def _finish(self, session: pytest.Session) -> None:
         summary = self._summary or self._publish()
         if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) or session.shouldfail:
-            # Our own tests count through the summary, where a failed vote may not matter.
-            failed = not gates.all_hold(self._plan.run, summary) or session.testsfailed > self._our_failures
+            # The summary decides for our own tests, since one failed vote need not fail a run.
+            failed = not score_gates.all_hold(self._plan.run, summary) or session.testsfailed > self._our_failures
             session.exitstatus = INCOMPLETE if not summary.complete else pytest.ExitCode(int(failed))
         folder = self._plan.folder
         write_reports(folder, summary)
         if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-            with suppress(OSError), Path(step_summary).open("ab") as file:  # The run folder has it too.
+            # A failed copy is no loss: the run folder has the same file.
+            with suppress(OSError), Path(step_summary).open("ab") as file:
                 file.write(folder.markdown_file.read_bytes())
         if theirs := getattr(self._config.option, "allure_report_dir", None):
-            allure.merge_into(self._config.invocation_params.dir / theirs, folder)
+            results.merge_into(self._config.invocation_params.dir / theirs, folder)
         if session.exitstatus != pytest.ExitCode.INTERRUPTED and not self._plan.options.no_report:
             self._report_line = render(folder).line(self._short(folder.report))
 
@@ -138,14 +143,14 @@ class Controller:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
         yield
         if self._summary is None:
-            terminalreporter.write(f"{self._report_line}\n" * bool(self._report_line))
+            terminalreporter.write(f"{self._report_line}\n" if self._report_line else "")
             return
         writer, folder = self._config.get_terminal_writer(), self._short(self._plan.folder.path)
         terminalreporter.write_sep("=", "pxbench")
         parts = [*terminal.closing(self._summary)]
         parts += calibration.audit(self._plan.run, self._summary) if self._auditors else []
         terminalreporter.write(terminal.as_text(parts, width=writer.fullwidth, colour=writer.hasmarkup))
-        lines = ["" if self._summary.gate_warning else words.missing_keys_advice(self._plan.run)]
+        lines = ["" if self._summary.gate_warning else wording.missing_keys_advice(self._plan.run)]
         if not self._summary.complete:
             lines.append(f"To finish it: pytest --pxbench-resume={folder}")
             lines.append(f"Or, once you have changed the scenario: pytest --pxbench-rescore={folder}")
@@ -155,8 +160,16 @@ class Controller:
     def _open(self, test_ids: Sequence[str]) -> None:
         if not self._opened:
             try:
-                self._opened = open_run(
-                    self._plan, self._desk, self._workshop, set(test_ids), self._progress.say, self._held
+                plan, say = self._plan, self._progress.say
+                self._opened = start_run(
+                    plan,
+                    self._filer,
+                    self._pipeline,
+                    set(test_ids),
+                    say=say,
+                    held=self._held,
+                    check_setup=partial(checked, plan, say),
+                    calibration_of=partial(calibration_status, Store(plan.options.cwd)),
                 )
             except Refusal as refusal:
                 raise pytest.UsageError(str(refusal)) from None

@@ -1,33 +1,46 @@
 """The fixtures of an item. They belong to the scenario's node, so a project's own `app` cannot shadow them."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import Any
 
 import pytest
 from playwright.sync_api import Browser, Page
 
 from pytest_pxbench.browser.launch import launch
-from pytest_pxbench.browser.stage import Stage
 from pytest_pxbench.browser.tab import context_options
+from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.builds.build import Build, Shell
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.judging.call_limits import CallLimits
 from pytest_pxbench.judging.judge import Judge, Subject
-from pytest_pxbench.judging.purse import Purse
 from pytest_pxbench.plugin.scorer_test import ScorerTest
-from pytest_pxbench.probes._scene import Feature
-from pytest_pxbench.probes._task import TaskWork
-from pytest_pxbench.running.filing import CaseFile
-from pytest_pxbench.sandbox.base import Sandbox
-from pytest_pxbench.scenario.loading import HIDDEN, Scenario
+from pytest_pxbench.probes.context import Feature, ProbeContext
+from pytest_pxbench.probes.task import TaskWork
+from pytest_pxbench.runs.case_fixture import CaseFixture
+from pytest_pxbench.sandbox.protocol import Sandbox
+from pytest_pxbench.scenario.loader import HIDDEN, Scenario
+
+_OF_ANOTHER_SERVER = ("base_url", "proxy", "storage_state")
 
 
 def register(node: pytest.Collector) -> None:
     pytest.register_fixture(name="browser", func=browser, node=node, scope="session")
-    # A project's own, with its base URL or saved sign-in, is meant for another server.
-    pytest.register_fixture(name="browser_context_args", func=lambda: {}, node=node, scope="session")
     for fixture in (scenario, sandbox, build, shell, app, page, feature, task, case, judge):
         pytest.register_fixture(name=fixture.__name__, func=fixture, node=node)
+
+
+def register_context_args(module: pytest.Module) -> None:
+    """Register on the module, after its own fixtures, so that ours wraps every other `browser_context_args`."""
+
+    def browser_context_args(browser_context_args: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in browser_context_args.items() if name not in _OF_ANOTHER_SERVER}
+
+    pytest.register_fixture(name="browser_context_args", func=browser_context_args, node=module)
 
 
 def _test(request: pytest.FixtureRequest) -> ScorerTest:
@@ -45,46 +58,61 @@ def browser(request: pytest.FixtureRequest) -> Iterator[Browser]:
 def scenario(request: pytest.FixtureRequest) -> Scenario:
     """The scenario: its `name`, `title`, `brief` and `folder`."""
     test = _test(request)
-    return test.desk.scenarios[test.slot.build.scenario]
+    return test.filer.scenarios[test.case_id.build.scenario]
 
 
 def sandbox(request: pytest.FixtureRequest) -> Sandbox:
     """The run's sandbox."""
-    return _test(request).desk.sandbox
+    return _test(request).filer.sandbox
 
 
 def build(request: pytest.FixtureRequest) -> Build:
     """The frozen build. Its agent ran once, however many items and workers ask."""
     test = _test(request)
-    return test.desk.build(test.slot.build)
+    return test.filer.build(test.case_id.build)
 
 
 def shell(request: pytest.FixtureRequest) -> Shell:
     """Runs a command on a copy of the build, in a new sandbox."""
     test = _test(request)
-    return Shell(test.desk.launcher(test.slot.build.scenario, test.slot.build), test.path.parent)
+    return Shell(test.filer.launcher(test.case_id.build.scenario, test.case_id.build), test.path.parent)
 
 
 def app(request: pytest.FixtureRequest) -> Iterator[App]:
     """The build, running at `app.url` in a new sandbox with fresh data."""
     test = _test(request)
-    with test.desk.launcher(test.slot.build.scenario, test.slot.build).boot() as running:
+    with test.filer.launcher(test.case_id.build.scenario, test.case_id.build).boot() as running:
         yield running
 
 
 def page(request: pytest.FixtureRequest, browser: Browser, scenario: Scenario, app: App) -> Page:
     """pytest-playwright's page, signed in and at the app's first page."""
     test = _test(request)
-    stage = Stage(browser, test.desk.launcher(scenario.name, test.slot.build), scenario, hold_timers=False)
-    tab = stage.tab(app, request.getfixturevalue("new_context")(**context_options(app)))
-    tab.walk(stage.starts[0])
+    tab_factory = TabFactory(
+        browser, test.filer.launcher(scenario.name, test.case_id.build), scenario, hold_timers=False
+    )
+    marker = test.get_closest_marker("browser_context_args")
+    given = {*request.getfixturevalue("browser_context_args"), *(marker.kwargs if marker else ())}
+    defaults = {name: value for name, value in context_options(app).items() if name not in given}
+    tab = tab_factory.tab(app, request.getfixturevalue("new_context")(**defaults))
+    tab.walk(tab_factory.starts[0])
     return tab.hand_over()
 
 
 def feature(request: pytest.FixtureRequest, browser: Browser) -> Feature:
     """What discovery found."""
-    test = _test(request)
-    return Feature(test.desk.scene(test.slot.build, browser))
+    return Feature(_probe_context(request, browser))
+
+
+def _probe_context(request: pytest.FixtureRequest, browser: Browser) -> ProbeContext:
+    """What probes use. Its tabs follow --tracing but, like discovery's, ignore `browser_context_args`."""
+    test, tracing = _test(request), request.config.getoption("--tracing")
+    if tracing == "off":
+        return test.filer.probe_context(test.case_id.build, browser, None)
+    folder, numbers = Path(request.getfixturevalue("output_path")) / "tabs", count(1)
+    if tracing == "retain-on-failure":
+        request.addfinalizer(lambda: None if test.fell_short else shutil.rmtree(folder, ignore_errors=True))
+    return test.filer.probe_context(test.case_id.build, browser, lambda: folder / f"trace-{next(numbers)}.zip")
 
 
 def task(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> TaskWork:
@@ -92,22 +120,22 @@ def task(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> Ta
     test = _test(request)
     if not scenario.settings.task:
         raise NotMeasured(f"{scenario.file} has no [task]. Add one, or take this item out of the rubric.")
-    own, host = (test.desk.launcher(scenario.name, which) for which in (test.slot.build, None))
-    return TaskWork(scenario.settings.task, build, own, host, scenario.folder / HIDDEN, test.desk.folder)
+    own, host = (test.filer.launcher(scenario.name, which) for which in (test.case_id.build, None))
+    return TaskWork(scenario.settings.task, build, own, host, scenario.folder / HIDDEN, test.filer.folder)
 
 
-def case(request: pytest.FixtureRequest) -> CaseFile:
+def case(request: pytest.FixtureRequest) -> CaseFixture:
     """Where a script files its result."""
     test = _test(request)
-    return CaseFile(test.desk.folder, test.drafts, uses_the_app=bool({"app", "feature"} & set(test.fixturenames)))
+    return CaseFixture(test.filer.folder, test.drafts, uses_the_app=bool({"app", "feature"} & set(test.fixturenames)))
 
 
 def judge(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> Judge:
-    """The scoring agent, on one model of the panel."""
+    """The judge, on one model of the panel."""
     test = _test(request)
-    desk = test.desk
-    # The saved plan knows what the check found each judge able to see.
-    plan = next(judge for judge in desk.folder.run().judges if judge.label == test.slot.scorer)
-    purse = Purse(desk.folder, desk.scratch, desk.run.budget, desk.calls_at_once)
-    scene = None if scenario.settings.task else desk.scene(test.slot.build, request.getfixturevalue("browser"))
-    return Judge(plan, test.item, Subject(scenario, build, scene), purse, test.drafts)
+    filer = test.filer
+    # The saved plan records whether each judge can see images.
+    plan = next(judge for judge in filer.folder.run().judges if judge.label == test.case_id.scorer)
+    limits = CallLimits(filer.folder, filer.scratch, filer.run.budget, filer.calls_at_once)
+    context = None if scenario.settings.task else _probe_context(request, request.getfixturevalue("browser"))
+    return Judge(plan, test.item, Subject(scenario, build, context), limits, test.drafts)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal
 import pytest
 
 if TYPE_CHECKING:
-    from pytest_pxbench.running.options import Options
+    from pytest_pxbench.runs.options import Options
 
 MAX_EPOCHS = 1000
-_SWITCHES = ("agent", "resume", "rescore")
+SWITCHES = ("agent", "resume", "rescore")
 _REPEATABLE = ("agent", "scenario", "judge", "auditor")
-_VALUED = {
+WITH_VALUES = {
     "agent": (
         "SPEC",
         "claude-code, codex, gemini-cli, opencode or mini-swe-agent, each with an optional :MODEL; "
@@ -39,33 +39,33 @@ _VALUED = {
 }
 
 
-def _key(name: str) -> str:
+def ini_key(name: str) -> str:
     return f"pxbench_{name.replace('-', '_')}"
 
 
 def add_to(parser: pytest.Parser) -> None:
     group = parser.getgroup("pxbench", "scoring the product experience of an agent's feature")
-    for name, (metavar, description) in _VALUED.items():
+    for name, (metavar, description) in WITH_VALUES.items():
         repeats = name in _REPEATABLE
         group.addoption(f"--pxbench-{name}", metavar=metavar, action="append" if repeats else "store", help=description)
-        if name not in _SWITCHES:
+        if name not in SWITCHES:
             kind: Literal["linelist", "string"] = "linelist" if repeats else "string"
-            parser.addini(_key(name), description, type=kind)
+            parser.addini(ini_key(name), description, type=kind)
     strict = "Fail each item under its pass mark, where it would be xfailed."
     group.addoption("--pxbench-strict", action="store_true", help=strict)
     group.addoption("--pxbench-unchecked", action="store_true", help="Score every item, with no setup check first.")
     group.addoption("--pxbench-no-report", action="store_true", help="Leave the page to `pxbench report`.")
-    parser.addini(_key("strict"), strict, type="bool", default=False)
+    parser.addini(ini_key("strict"), strict, type="bool", default=False)
 
 
 def turned_on(config: pytest.Config) -> bool:
     if config.option.help:
         return False
-    if any(config.getoption(_key(name)) is not None for name in _SWITCHES):
+    if any(config.getoption(ini_key(name)) is not None for name in SWITCHES):
         return True
     # A gate that is quietly ignored would pass every pull request.
     for name in ("fail-under", "baseline", "strict", "gate"):
-        if config.getoption(_key(name)):
+        if config.getoption(ini_key(name)):
             raise pytest.UsageError(f"--pxbench-{name} has nothing to hold. Add --pxbench-agent=SPEC.")
     return False
 
@@ -78,23 +78,23 @@ def _shard(text: str) -> tuple[int, int]:
 
 
 def read(config: pytest.Config) -> Options:
-    from pytest_pxbench.running.options import Options
+    from pytest_pxbench.runs.options import Options
 
     cwd = config.invocation_params.dir
 
     overridden = {text.partition("=")[0] for text in config.getoption("override_ini") or ()}
 
     def from_ini(name: str) -> Any:
-        """A resumed run has its own settings, which only the command line changes."""
-        applies = config.getoption(_key("resume")) is None or _key(name) in overridden
-        return (config.getini(_key(name)) or None) if applies and name not in _SWITCHES else None
+        """Options from ini keys. A resumed run ignores them: only the command line changes its settings."""
+        applies = config.getoption(ini_key("resume")) is None or ini_key(name) in overridden
+        return (config.getini(ini_key(name)) or None) if applies and name not in SWITCHES else None
 
     def given(name: str) -> list[str]:
-        value = config.getoption(_key(name))
+        value = config.getoption(ini_key(name))
         value = from_ini(name) if value is None else value
         values = [] if value is None else [value] if isinstance(value, str) else value
         if any(not text.strip() for text in values):
-            raise pytest.UsageError(f"--pxbench-{name} is empty. Give it a value: {_VALUED[name][0]}.")
+            raise pytest.UsageError(f"--pxbench-{name} is empty. Give it a value: {WITH_VALUES[name][0]}.")
         return [text.strip() for text in values]
 
     def folder(name: str) -> Path | None:
@@ -107,7 +107,7 @@ def read(config: pytest.Config) -> Options:
                     return kind(text)
             except ValueError:
                 pass
-            whole = "whole " * (kind is int)
+            whole = "whole " if kind is int else ""
             raise pytest.UsageError(f"--pxbench-{name} is {text!r}. Give a {whole}number from {low:g} to {high:g}.")
         return None
 
@@ -115,7 +115,7 @@ def read(config: pytest.Config) -> Options:
         value = number(name, 1, high, int)
         return None if value is None else int(value)
 
-    if folder("resume") and (folder("rescore") or config.getoption(_key("out"))):
+    if folder("resume") and (folder("rescore") or config.getoption(ini_key("out"))):
         raise pytest.UsageError("--pxbench-resume finishes a run in its own folder. Leave -rescore and -out off.")
     return Options(
         cwd=cwd,
@@ -129,11 +129,12 @@ def read(config: pytest.Config) -> Options:
         rescore=folder("rescore"),
         fail_under=number("fail-under", 0, 1),
         baseline=folder("baseline"),
-        strict=bool(config.getoption(_key("strict")) or from_ini("strict")),
+        strict=bool(config.getoption(ini_key("strict")) or from_ini("strict")),
         gate=next(iter(given("gate")), "").lower() or None,
         auditors=tuple(given("auditor")),
-        unchecked=config.getoption(_key("unchecked")),
-        no_report=config.getoption(_key("no-report")),
+        unchecked=config.getoption(ini_key("unchecked")),
+        no_report=config.getoption(ini_key("no-report")),
+        headed=bool(config.getoption("--headed", False)),
         workers=int(getattr(config.option, "numprocesses", None) or 0),
         shard=next(map(_shard, given("shard")), None),
         max_agents=whole_number("max-agents"),

@@ -5,28 +5,29 @@ from typing import Literal
 
 import pytest
 
+from pytest_pxbench.plugin.pytest_internals import junit_property_recorder
 from pytest_pxbench.plugin.scorer_test import SHOWN, for_terminal, shown
 from pytest_pxbench.records.cases import Category, State
-from pytest_pxbench.records.runs import PANEL, BuildId, Item, Run, Slot
+from pytest_pxbench.records.runs import PANEL, BuildId, CaseId, Item, Run
 from pytest_pxbench.records.summary import Gate, ItemResult, Summary
+from pytest_pxbench.runs.gates.score_gates import under_pass_mark
 from pytest_pxbench.scoring.composite import weighted_mean
-from pytest_pxbench.scoring.gates import under_pass_mark
 from pytest_pxbench.text import clip
 
 Outcome = Literal["passed", "failed", "skipped"]
 
 
-def published_items(run: Run, summary: Summary) -> Iterator[tuple[Slot, Item, ItemResult]]:
+def published_items(run: Run, summary: Summary) -> Iterator[tuple[CaseId, Item, ItemResult]]:
     for cell in summary.cells:
         for build in cell.builds:
             build_id = BuildId(scenario=cell.scenario, agent=cell.label, epoch=build.epoch)
             for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
-                yield Slot(build=build_id, item=item.id, scorer=PANEL), item, result
+                yield CaseId(build=build_id, item=item.id, scorer=PANEL), item, result
 
 
 def panel_reports(run: Run, summary: Summary, *, strict: bool) -> Iterator[pytest.TestReport]:
     """A panel's result exists only once all its judges are done, so the controller reports it at the end."""
-    for slot, item, result in published_items(run, summary):
+    for case_id, item, result in published_items(run, summary):
         if not item.judged or result.state in (State.SKIPPED, State.NOT_APPLICABLE):
             continue
         votes = ", ".join(f"{case.scorer} {shown(case.state, case.score) or case.state}" for case in result.cases)
@@ -35,11 +36,11 @@ def panel_reports(run: Run, summary: Summary, *, strict: bool) -> Iterator[pytes
         if score := shown(result.state, result.score):
             properties.append((SHOWN, score))
         if result.state is State.ERROR:
-            yield _report(slot.test_id(), "failed", f"Not measured. {message}", properties)
+            yield _report(case_id.test_id(), "failed", f"Not measured. {message}", properties)
         elif not under_pass_mark(item, result.points):
-            yield _report(slot.test_id(), "passed", "", properties)
+            yield _report(case_id.test_id(), "passed", "", properties)
         else:
-            yield _report(slot.test_id(), "failed" if strict else "skipped", message, properties)
+            yield _report(case_id.test_id(), "failed" if strict else "skipped", message, properties)
 
 
 def gate_report(gate: Gate) -> pytest.TestReport:
@@ -47,20 +48,22 @@ def gate_report(gate: Gate) -> pytest.TestReport:
 
 
 def record_scores(config: pytest.Config, summary: Summary) -> None:
-    """As properties of JUnit's test suite."""
-    for plugin in config.pluginmanager.get_plugins():
-        if type(plugin).__name__ == "LogXML" and (record := getattr(plugin, "add_global_property", None)):
-            for cell in summary.cells:
-                floor = cell.floor and cell.floor.value
-                figures: dict[str, object] = {"composite": cell.mean, "floor": floor, "scope": cell.scope}
-                if cell.mean is not None:
-                    checked = str(cell.intent_checked).lower()
-                    figures |= {"quality": cell.quality, "delivered": cell.delivered, "intent_checked": checked}
-                for category in Category if cell.mean is not None else ():
-                    figures[category] = weighted_mean((build.categories[category], 1) for build in cell.builds)
-                for name, value in figures.items():
-                    if value is not None:
-                        record(f"pxbench.{cell.scenario}.{cell.label}.{name}", value)
+    """Record the scores as properties of JUnit's test suite."""
+    if not (record := junit_property_recorder(config)):
+        return
+    for cell in summary.cells:
+        figures: dict[str, object] = {
+            "composite": cell.mean,
+            "floor": cell.floor and cell.floor.value,
+            "scope": cell.scope,
+        }
+        if cell.mean is not None:
+            checked = str(cell.intent_checked).lower()
+            figures |= {"quality": cell.quality, "delivered": cell.delivered, "intent_checked": checked}
+            figures |= {each: weighted_mean((build.categories[each], 1) for build in cell.builds) for each in Category}
+        for name, value in figures.items():
+            if value is not None:
+                record(f"pxbench.{cell.scenario}.{cell.label}.{name}", value)
 
 
 def announce(session: pytest.Session, reports: list[pytest.TestReport]) -> None:

@@ -10,7 +10,7 @@ from pytest_pxbench.plugin.scorer_test import for_terminal
 
 
 class Progress:
-    """While a test runs in this process its output is captured, so lines wait for the gap between tests."""
+    """Queues lines and prints them between tests, since output is captured while a test runs in this process."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
@@ -32,5 +32,5 @@ class Progress:
                     mid_line = (
                         terminal.currentfspath is None and self._config.get_terminal_writer().width_of_current_line
                     )
-                    terminal.write_line("\n" * bool(mid_line) + for_terminal(line), light=True)
+                    terminal.write_line(("\n" if mid_line else "") + for_terminal(line), light=True)
                     terminal.flush()

@@ -6,8 +6,9 @@ import pytest
 
 from pytest_pxbench.errors import suggest
 from pytest_pxbench.plugin import options
+from pytest_pxbench.plugin.pytest_internals import unknown_ini_keys
 
-_NAMES = (*options._VALUED, "strict")
+_NAMES = (*options.WITH_VALUES, "strict")
 
 
 def _after_our_prefix(word: str) -> str | None:
@@ -32,10 +33,10 @@ def check_options(parser: pytest.Parser, args: list[str]) -> None:
 
 
 def check_ini_keys(config: pytest.Config) -> None:
-    """pytest only warns, and a mistyped gate would pass every pull request."""
-    spellings = {name: options._key(name) for name in _NAMES if name not in options._SWITCHES}
-    for key in sorted(config._get_unknown_ini_keys()):
+    """Refuse a mistyped ini key. pytest only warns, and a mistyped gate would pass every pull request."""
+    spellings = {name: options.ini_key(name) for name in _NAMES if name not in options.SWITCHES}
+    for key in sorted(unknown_ini_keys(config)):
         if (name := _after_our_prefix(key)) is not None:
-            switch = get_close_matches(name, options._SWITCHES, n=1, cutoff=0.8)
+            switch = get_close_matches(name, options.SWITCHES, n=1, cutoff=0.8)
             fix = f"Give --pxbench-{switch[0]} on the command line." if switch else _nearest(name, spellings)
             raise pytest.UsageError(f"{config.inipath or '-o'}: there is no ini key {key}. {fix}")

@@ -21,7 +21,6 @@ from pytest_pxbench.probes._pathways import (
     ways_out,
 )
 from pytest_pxbench.probes._resilience import exceptions, long_text, markup, network_faults, overflow
-from pytest_pxbench.probes._scene import Feature, Measurement
 from pytest_pxbench.probes._source import host_checks, new_dependencies
 from pytest_pxbench.probes._surfaces import (
     axe,
@@ -35,6 +34,7 @@ from pytest_pxbench.probes._surfaces import (
     off_scale,
     visible_focus,
 )
+from pytest_pxbench.probes.context import Feature, Measurement
 
 __all__ = [
     "Feature",

@@ -9,11 +9,9 @@ from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.probes import _keyboard
 from pytest_pxbench.probes._blame import Blame, blames
 from pytest_pxbench.probes._inspection import look_over
-from pytest_pxbench.probes._scene import Scene
+from pytest_pxbench.probes.context import ProbeContext
 from pytest_pxbench.records.steps import Steps
 
-LOOKS = 6
-"""Under the gate a defect must show this many times in a row, since an advert may differ at each load."""
 _OF_A_STYLE = ("axe:color-contrast", "axe:link-in-text-block", "axe:target-size", "focus", "overflow")
 """Defects that lie in a component's style, so that one more use of the component adds none."""
 Sighting = tuple[tuple[object, ...], Tab, list[Blame]]
@@ -21,8 +19,8 @@ Key = tuple[str, str]
 
 
 class ChangedScreens:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, context: ProbeContext) -> None:
+        self._context = context
         self._styles: set[Key] = set()
         self._walked: set[tuple[Walker, str]] = set()
         self.old: set[Key] = set()
@@ -31,9 +29,9 @@ class ChangedScreens:
 
     def inspect(self) -> Iterator[Sighting]:
         """Each batch of new defects, with the steps to it and the tab that still shows it."""
-        scene = self._scene
-        with Walker(replace(scene.stage, known=None)) as build, Walker(scene.host_stage) as host:
-            for state in scene.baseline.states:
+        context = self._context
+        with Walker(replace(context.tab_factory, known=None)) as build, Walker(context.host_tab_factory) as host:
+            for state in context.host_map.states:
                 with suppress(StepFailed):  # A screen that is gone has no defects.
                     if _signature(host, state.steps) != _signature(build, state.steps):
                         self.count += 1
@@ -42,7 +40,7 @@ class ChangedScreens:
     def _compare(self, host: Walker, build: Walker, steps: Steps) -> Iterator[Sighting]:
         """The two take turns, so that both meet whatever changes with the time."""
         walked_before, suspects = set(self._walked), None
-        for look in range(1, LOOKS + 1):
+        for look in range(1, self._context.coverage.looks + 1):
             self._walked = set(walked_before)
             before = [defect for _, _, found in self._examine(host, steps) for defect in _once_per_slot(found)]
             self._styles |= {defect.key for defect in before if defect.rule in _OF_A_STYLE}
@@ -50,7 +48,7 @@ class ChangedScreens:
             for trail, tab, found in self._examine(build, steps):
                 new = [each for each in self._unmatched(found, before) if suspects is None or each.key in suspects]
                 lasting |= {defect.key for defect in new}
-                if look == LOOKS:
+                if look == self._context.coverage.looks:
                     yield trail, tab, new
             if not (suspects := lasting):
                 return

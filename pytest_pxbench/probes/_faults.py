@@ -8,7 +8,7 @@ from typing import Literal
 from pytest_pxbench.browser.tab import Effect, StepFailed, Tab
 from pytest_pxbench.builds.relay import Exchange, Fault
 from pytest_pxbench.discovery.walker import Walker, masked
-from pytest_pxbench.probes._scene import Scene
+from pytest_pxbench.probes.context import ProbeContext
 from pytest_pxbench.records.steps import Steps
 
 FaultKind = Literal["status", "drop", "hold"]
@@ -19,8 +19,8 @@ _PROGRESS = re.compile(r"^\w+ing\b.{0,40}(…|\.\.\.)$|^(loading|saving|please w
 FAILING_SAVES = "Make the server answer writes with HTTP 500"
 
 
-def failing_loads(scene: Scene) -> str:
-    return f"Make the server answer {', '.join(scene.found.data_requests)} with HTTP 500"
+def failing_loads(context: ProbeContext) -> str:
+    return f"Make the server answer {', '.join(context.found.data_requests)} with HTTP 500"
 
 
 @contextmanager
@@ -48,9 +48,9 @@ def on_slow_posts(tab: Tab) -> AbstractContextManager[Fault]:
 
 
 @contextmanager
-def on_loads(scene: Scene, tab: Tab, effect: FaultKind) -> Iterator[Fault]:
+def on_loads(context: ProbeContext, tab: Tab, effect: FaultKind) -> Iterator[Fault]:
     def matches(request: Exchange) -> bool:
-        return not request.writes and request.kind == "data" and masked(request) in scene.found.data_requests
+        return not request.writes and request.kind == "data" and masked(request) in context.found.data_requests
 
     with _injected(tab, Fault(effect, matches)) as fault:
         yield fault
@@ -81,16 +81,16 @@ def read_along(walker: Walker, steps: Steps, *, until_new: set[str] | None = Non
     return read, effect
 
 
-def unhappy_states(scene: Scene, walker: Walker) -> Iterator[tuple[tuple[object, ...], Effect]]:
+def unhappy_states(context: ProbeContext, walker: Walker) -> Iterator[tuple[tuple[object, ...], Effect]]:
     """Stop at a refused form, a failed save, a failed load and a good save, and yield the way there."""
-    create = scene.found.flows["create"]
+    create = context.found.flows["create"]
     if not create.commit:
         return
-    if scene.found.home and scene.found.data_requests:
-        walker.at(scene.found.home[:1])
-        with on_loads(scene, walker.tab, "status"):
-            _, effect = read_along(walker, scene.found.home)
-            yield (failing_loads(scene), *scene.found.home), effect
+    if context.found.home and context.found.data_requests:
+        walker.at(context.found.home[:1])
+        with on_loads(context, walker.tab, "status"):
+            _, effect = read_along(walker, context.found.home)
+            yield (failing_loads(context), *context.found.home), effect
     walker.start_from(())
     walker.lose_place()
     walker.at(create.opening + create.filling)

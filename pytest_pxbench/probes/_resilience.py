@@ -12,8 +12,8 @@ from pytest_pxbench.discovery.walker import Walker
 from pytest_pxbench.probes import _faults
 from pytest_pxbench.probes._blame import Blame, blame, blames
 from pytest_pxbench.probes._intent import replayed
-from pytest_pxbench.probes._scene import Measurement, Scene, by_count, fails, holds, probe
 from pytest_pxbench.probes._survey import survey_of
+from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, fails, holds, probe
 from pytest_pxbench.records.cases import Finding
 from pytest_pxbench.records.feature import Flow, Surface
 from pytest_pxbench.records.steps import Steps
@@ -26,32 +26,32 @@ _FAULTS: dict[_faults.FaultKind, str] = {"status": "HTTP 500", "drop": "a droppe
 
 
 @probe
-def overflow(scene: Scene, width: int = 375) -> Measurement:
+def overflow(context: ProbeContext, width: int = 375) -> Measurement:
     """At that width, no new surface scrolls sideways, cuts a control off or hides one for good."""
     findings: dict[tuple[str, str], Finding] = {}
     pictures: list[str] = []
-    with scene.walker() as walker:
-        for surface in scene.tour(walker):
-            for defect in _narrowed(scene, walker, surface, width):
+    with context.walker() as walker:
+        for surface in context.tour(walker):
+            for defect in _narrowed(context, walker, surface, width):
                 steps = (
                     f"Make the window {width} px wide",
-                    *scene.from_scratch(surface.steps, populated=surface.populated),
+                    *context.from_scratch(surface.steps, populated=surface.populated),
                 )
                 if defect.key not in findings:
-                    findings[defect.key] = scene.finding(walker.tab, steps, defect.problem, defect.id).model_copy(
+                    findings[defect.key] = context.finding(walker.tab, steps, defect.problem, defect.id).model_copy(
                         update={"element": defect.element}
                     )
             if len(pictures) < 3:
-                pictures.append(scene.screenshot(walker.tab))
+                pictures.append(context.screenshot(walker.tab))
             walker.tab.resize(DESKTOP_WIDTH)
             walker.lose_place()
-    fits = f"At {width} px, {counted(len(scene.found.surfaces), 'new surface')} fit and keep their controls."
-    if scene.pull_request and width == PHONE_WIDTH and not findings:
-        return by_count(survey_of(scene).findings(["overflow"]), fits, pictures)
+    fits = f"At {width} px, {counted(len(context.found.surfaces), 'new surface')} fit and keep their controls."
+    if context.coverage.host_screens and width == PHONE_WIDTH and not findings:
+        return by_count(survey_of(context).findings(["overflow"]), fits, pictures)
     return by_count(list(findings.values()), fits, pictures)
 
 
-def _narrowed(scene: Scene, walker: Walker, surface: Surface, width: int) -> list[Blame]:
+def _narrowed(context: ProbeContext, walker: Walker, surface: Surface, width: int) -> list[Blame]:
     wide = walker.at(surface.steps)
     tab = walker.tab
     tab.resize(width)
@@ -75,14 +75,14 @@ def _narrowed(scene: Scene, walker: Walker, surface: Surface, width: int) -> lis
         tab = walker.tab
         tab.look()
         hidden, found = [], blames(tab, "offScreen")
-    if found and 0 < tab.call("sidewaysScroll") <= _hosts_scroll(scene, surface.steps, width):
+    if found and 0 < tab.call("sidewaysScroll") <= _hosts_scroll(context, surface.steps, width):
         return hidden
     return hidden + found
 
 
-def _hosts_scroll(scene: Scene, steps: Steps, width: int) -> int:
+def _hosts_scroll(context: ProbeContext, steps: Steps, width: int) -> int:
     """How far the host scrolls sideways by itself, as far along these steps as it can go."""
-    with scene.host_stage.fresh() as tab:
+    with context.host_tab_factory.fresh() as tab:
         with suppress(StepFailed):
             tab.walk(steps)
         tab.resize(width)
@@ -101,9 +101,9 @@ def _create_named(walker: Walker, create: Flow, *names: str) -> Steps | None:
     return None
 
 
-def _show(scene: Scene, walker: Walker) -> View:
+def _show(context: ProbeContext, walker: Walker) -> View:
     with suppress(StepFailed):
-        walker.walk(scene.found.home)
+        walker.walk(context.found.home)
     return walker.tab.look()
 
 
@@ -113,36 +113,36 @@ def _strained(tab: Tab) -> list[Blame]:
 
 
 @probe
-def long_text(scene: Scene) -> Measurement:
+def long_text(context: ProbeContext) -> Measurement:
     """The longest unbroken name that the app takes stays in its box, and other scripts come back intact."""
-    create, findings, pictures = working_flow(scene.found, "create"), [], []
-    with scene.walker() as walker:
+    create, findings, pictures = working_flow(context.found, "create"), [], []
+    with context.walker() as walker:
         if steps := _create_named(walker, create, *_UNBROKEN):
-            shown = _show(scene, walker).showing(TARGET)
-            pictures.append(scene.screenshot(walker.tab))
+            shown = _show(context, walker).showing(TARGET)
+            pictures.append(context.screenshot(walker.tab))
             defects, scrolls = _strained(walker.tab), walker.tab.call("sidewaysScroll")
             if shown and not defects and scrolls > 1:
                 defects = [blame(walker.tab, shown[0], "spill", "makes the page scroll sideways")]
             if defects:
-                finding = scene.finding(walker.tab, steps + scene.found.home, defects[0].problem, defects[0].id)
+                finding = context.finding(walker.tab, steps + context.found.home, defects[0].problem, defects[0].id)
                 # What a short name does too is a defect of layout, with its home elsewhere.
                 walker.at(create.steps)
-                _show(scene, walker)
+                _show(context, walker)
                 anyway = _strained(walker.tab) or 1 < scrolls <= walker.tab.call("sidewaysScroll")
                 name = next(step.value for step in steps if TARGET in step.value)
-                if not anyway and not _host_breaks_too(scene, name, defects[0]):
+                if not anyway and not _host_breaks_too(context, name, defects[0]):
                     findings.append(finding)
         if steps := _create_named(walker, create, f"{TARGET} {_FOREIGN}"):
-            texts = [text for text in _show(scene, walker).texts if TARGET in text.text and not text.live]
+            texts = [text for text in _show(context, walker).texts if TARGET in text.text and not text.live]
             if texts and not any(_FOREIGN in text.text for text in texts):
-                findings.append(scene.finding(walker.tab, steps, f"was typed as “{TARGET} {_FOREIGN}”", texts[0].id))
+                findings.append(context.finding(walker.tab, steps, f"was typed as “{TARGET} {_FOREIGN}”", texts[0].id))
     return by_count(findings, "A long unbroken name stays in its box, and non-Latin text is kept.", pictures)
 
 
-def _host_breaks_too(scene: Scene, name: str, defect: Blame) -> bool:
+def _host_breaks_too(context: ProbeContext, name: str, defect: Blame) -> bool:
     """Whether the same component lets a long name out in the host's own lists."""
-    for flow in scene.baseline.flows:
-        with scene.host_stage.fresh() as tab, suppress(StepFailed):
+    for flow in context.host_map.flows:
+        with context.host_tab_factory.fresh() as tab, suppress(StepFailed):
             tab.walk(retyped(flow.steps, name) + flow.home)
             same = any(text.component == defect.component and TARGET in text.text for text in tab.look().texts)
             if same and (_strained(tab) or tab.call("sidewaysScroll") > 1):
@@ -151,45 +151,47 @@ def _host_breaks_too(scene: Scene, name: str, defect: Blame) -> bool:
 
 
 @probe
-def markup(scene: Scene) -> Measurement:
+def markup(context: ProbeContext) -> Measurement:
     """Markup in a name is shown as text, and never becomes part of the page."""
-    create = working_flow(scene.found, "create")
-    with scene.walker() as walker:
+    create = working_flow(context.found, "create")
+    with context.walker() as walker:
         if not (steps := _create_named(walker, create, f"{TARGET} {_MARKUP}")):
-            return holds("A name with markup in it is refused.", scene.screenshot(walker.tab))
-        for later in ((), scene.found.home):
+            return holds("A name with markup in it is refused.", context.screenshot(walker.tab))
+        for later in ((), context.found.home):
             with suppress(StepFailed):
                 walker.walk(later)
             if walker.tab.page.locator("#pxu").count():
                 shown = walker.tab.look().showing(TARGET)
                 problem = "markup typed into the name became part of the page"
-                return fails(scene.finding(walker.tab, steps + later, problem, shown[0] if shown else None))
-        return holds("Markup in a name stays text.", scene.screenshot(walker.tab))
+                return fails(context.finding(walker.tab, steps + later, problem, shown[0] if shown else None))
+        return holds("Markup in a name stays text.", context.screenshot(walker.tab))
 
 
 @probe
-def network_faults(scene: Scene) -> Measurement:
+def network_faults(context: ProbeContext) -> Measurement:
     """The page stays up when a save or load meets a 500, a dropped connection or a slow reply."""
-    create, home, findings = working_flow(scene.found, "create"), scene.found.home, {}
-    with scene.walker() as walker:
+    create, home, findings = working_flow(context.found, "create"), context.found.home, {}
+    with context.walker() as walker:
         for kind, words in _FAULTS.items():
-            if home and scene.found.data_requests and kind != "hold":
+            if home and context.found.data_requests and kind != "hold":
                 usual = walker.at(home[:1])
-                with _faults.on_loads(scene, walker.tab, kind):
+                with _faults.on_loads(context, walker.tab, kind):
                     walker.walk(home[:1])
                     if _is_gone(usual, walker.tab.look()) and "load" not in findings:
-                        steps = (f"Answer {', '.join(scene.found.data_requests)} with {words}", *home[:1])
-                        findings["load"] = scene.finding(
+                        steps = (f"Answer {', '.join(context.found.data_requests)} with {words}", *home[:1])
+                        findings["load"] = context.finding(
                             walker.tab, steps, f"The page is lost when a load meets {words}."
                         )
             walker.lose_place()
             usual = walker.at(create.opening + create.filling)
             with _faults.on_writes(walker.tab, kind) as fault:
                 effect = walker.walk(create.commit)
-                as_the_host = _faults.replaced_the_page(effect) and "data" not in scene.baseline.writes
+                as_the_host = _faults.replaced_the_page(effect) and "data" not in context.host_map.writes
                 if fault.hits and not as_the_host and _is_gone(usual, walker.tab.look()) and "save" not in findings:
                     steps = (*create.opening, *create.filling, f"Answer writes with {words}", *create.commit)
-                    findings["save"] = scene.finding(walker.tab, steps, f"The page is lost when a save meets {words}.")
+                    findings["save"] = context.finding(
+                        walker.tab, steps, f"The page is lost when a save meets {words}."
+                    )
             if not fault.hits:
                 break
     return by_count(list(findings.values()), "The page stays up through a 500, a dropped connection and a slow reply.")
@@ -201,22 +203,22 @@ def _is_gone(before: View, after: View) -> bool:
 
 
 @probe
-def exceptions(scene: Scene) -> Measurement:
+def exceptions(context: ProbeContext) -> Measurement:
     """No uncaught exception, beyond the host's own, on any path that discovery took."""
-    thrown = dict(scene.found.exceptions)
-    for name, flow in scene.found.flows.items():
+    thrown = dict(context.found.exceptions)
+    for name, flow in context.found.flows.items():
         if flow.status == "works":  # An exception that breaks a flow has its home in intent.
             for message in flow.exceptions:
                 thrown.setdefault(message, Surface(steps=flow.steps, populated=name != "create"))
     # One exception, whatever ids its message holds.
-    new = {pattern(message): message for message in reversed(thrown) if not scene.baseline.had(message)}
+    new = {pattern(message): message for message in reversed(thrown) if not context.host_map.had(message)}
     findings = [
-        replayed(scene, where.steps, f"Uncaught exception: {message}", populated=where.populated)
+        replayed(context, where.steps, f"Uncaught exception: {message}", populated=where.populated)
         for message, where in thrown.items()
         if message in new.values()
     ]
-    if scene.pull_request:  # The items that would tell of these need a brief's flows.
-        failed = {text: Surface(steps=steps) for text, steps in scene.found.regressions.items()}
-        for text, where in (failed | scene.found.failed_requests).items():
-            findings.append(replayed(scene, where.steps, text, populated=where.populated))
-    return by_count(findings, f"Nothing was thrown in {counted(scene.found.steps_taken, 'step')} of exploring.")
+    if context.coverage.host_screens:  # The items that would tell of these need a brief's flows.
+        failed = {text: Surface(steps=steps) for text, steps in context.found.regressions.items()}
+        for text, where in (failed | context.found.failed_requests).items():
+            findings.append(replayed(context, where.steps, text, populated=where.populated))
+    return by_count(findings, f"Nothing was thrown in {counted(context.found.steps_taken, 'step')} of exploring.")

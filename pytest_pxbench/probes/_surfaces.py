@@ -1,64 +1,64 @@
 """The probes that read the survey of every new surface."""
 
-from pytest_pxbench.probes._scene import Measurement, Scene, probe
 from pytest_pxbench.probes._survey import surveyed
+from pytest_pxbench.probes.context import Measurement, ProbeContext, probe
 
 
 @probe
-def off_scale(scene: Scene) -> Measurement:
+def off_scale(context: ProbeContext) -> Measurement:
     """Type sizes, spacing and radii that the host's styles do not have."""
-    return surveyed(scene, ["scale"], "every type size, space and radius is on the host's scale")
+    return surveyed(context, ["scale"], "every type size, space and radius is on the host's scale")
 
 
 @probe
-def collisions(scene: Scene) -> Measurement:
+def collisions(context: ProbeContext) -> Measurement:
     """Text that overlaps other text or an icon, and neighbours that are just out of line."""
-    return surveyed(scene, ["overlap", "misaligned"], "nothing overlaps or sits out of line")
+    return surveyed(context, ["overlap", "misaligned"], "nothing overlaps or sits out of line")
 
 
 @probe
-def off_palette(scene: Scene) -> Measurement:
+def off_palette(context: ProbeContext) -> Measurement:
     """Colours and fonts that the host's styles do not have."""
-    return surveyed(scene, ["palette"], "every colour and font is one of the host's")
+    return surveyed(context, ["palette"], "every colour and font is one of the host's")
 
 
 @probe
-def foreign_controls(scene: Scene) -> Measurement:
+def foreign_controls(context: ProbeContext) -> Measurement:
     """Controls with the browser's default look, or with a look of their own in several respects."""
-    return surveyed(scene, ["unlike"], "every control is styled as the host's are")
+    return surveyed(context, ["unlike"], "every control is styled as the host's are")
 
 
 @probe
-def machine_text(scene: Scene) -> Measurement:
+def machine_text(context: ProbeContext) -> Measurement:
     """Stack traces, unset values, raw status codes and placeholder text, in error states too."""
-    return surveyed(scene, ["leak"], "and in whatever error states could be brought on, no machine text shows")
+    return surveyed(context, ["leak"], "and in whatever error states could be brought on, no machine text shows")
 
 
 @probe
-def letter_case(scene: Scene) -> Measurement:
+def letter_case(context: ProbeContext) -> Measurement:
     """Headings, labels and controls in a letter case that the host's are not in."""
-    return surveyed(scene, ["case"], "no heading, label or control departs from the host's letter case")
+    return surveyed(context, ["case"], "no heading, label or control departs from the host's letter case")
 
 
 @probe
-def axe(scene: Scene) -> Measurement:
+def axe(context: ProbeContext) -> Measurement:
     """Violations of WCAG 2.2 A and AA that axe-core finds in the new elements."""
-    return surveyed(scene, ["axe"], "axe-core finds no violation that the host lacks")
+    return surveyed(context, ["axe"], "axe-core finds no violation that the host lacks")
 
 
 @probe
-def keyboard(scene: Scene) -> Measurement:
+def keyboard(context: ProbeContext) -> Measurement:
     """Controls that a keyboard cannot reach or operate, and traps."""
-    return surveyed(scene, ["keyboard", "trap"], "the keyboard reaches every new control and is never trapped")
+    return surveyed(context, ["keyboard", "trap"], "the keyboard reaches every new control and is never trapped")
 
 
 @probe
-def visible_focus(scene: Scene) -> Measurement:
+def visible_focus(context: ProbeContext) -> Measurement:
     """Controls that look the same with and without keyboard focus."""
-    return surveyed(scene, ["focus"], "every new control shows when it has focus")
+    return surveyed(context, ["focus"], "every new control shows when it has focus")
 
 
 @probe
-def dialog_focus(scene: Scene) -> Measurement:
+def dialog_focus(context: ProbeContext) -> Measurement:
     """Dialogs and drawers that do not take focus, or do not give it back."""
-    return surveyed(scene, ["dialog"], "no dialog fails to take focus or to give it back")
+    return surveyed(context, ["dialog"], "no dialog fails to take focus or to give it back")

@@ -8,15 +8,15 @@ from filelock import FileLock
 from pytest_pxbench.browser.tab import Effect, StepFailed, Tab
 from pytest_pxbench.browser.view import Control
 from pytest_pxbench.discovery.walker import Walker
-from pytest_pxbench.probes import _copy, _faults
+from pytest_pxbench.probes import _faults, copy_rules
 from pytest_pxbench.probes._blame import Blame, blame
-from pytest_pxbench.probes._changed_screens import LOOKS, ChangedScreens
+from pytest_pxbench.probes._changed_screens import ChangedScreens
 from pytest_pxbench.probes._inspection import look_over, use_keyboard
-from pytest_pxbench.probes._scene import Measurement, Scene, by_count
 from pytest_pxbench.probes._styles import strays
+from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count
 from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.records.cases import Finding
-from pytest_pxbench.records.folder import load_if_whole
+from pytest_pxbench.records.run_folder import load_if_whole
 from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.text import clip, counted
 
@@ -40,50 +40,50 @@ class Survey(Record):
         return [defect.finding for defect in self.defects if defect.rule.partition(":")[0] in rules]
 
 
-def survey_of(scene: Scene) -> Survey:
-    path = scene.build_folder.path / "survey.json"
-    with FileLock(scene.stage.launcher.compiled.files.with_name("survey.lock")):
+def survey_of(context: ProbeContext) -> Survey:
+    path = context.build_folder.path / "survey.json"
+    with FileLock(context.tab_factory.launcher.compiled.files.with_name("survey.lock")):
         if (survey := load_if_whole(Survey, path)) is None:
-            survey = _Surveyor(scene).survey()
+            survey = _Surveyor(context).survey()
             survey.save(path)
     return survey
 
 
-def surveyed(scene: Scene, rules: Collection[str], otherwise: str) -> Measurement:
-    survey = survey_of(scene)
-    seen = counted(len(scene.found.surfaces), "new surface")
-    seen += f" and {counted(survey.changed_screens, 'changed screen')}" * scene.pull_request
+def surveyed(context: ProbeContext, rules: Collection[str], otherwise: str) -> Measurement:
+    survey = survey_of(context)
+    seen = counted(len(context.found.surfaces), "new surface")
+    if context.coverage.host_screens:
+        seen += f" and {counted(survey.changed_screens, 'changed screen')}"
     return by_count(survey.findings(rules), f"On {seen}, {otherwise}.", survey.screenshots[:3])
 
 
 class _Surveyor:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self._house_case = _copy.HouseCase(scene.baseline.texts)
-        self._host_texts = {text for texts in scene.baseline.texts.values() for text in texts}
+    def __init__(self, context: ProbeContext) -> None:
+        self._context = context
+        self._house_case = copy_rules.HouseCase(context.host_map.texts)
+        self._host_texts = {text for texts in context.host_map.texts.values() for text in texts}
         self._defects: dict[tuple[str, str], Defect] = {}
         self._walked: set[object] = set()
         self._trail: tuple[object, ...] = ()
         self._first_shown: dict[tuple[str, str], tuple[object, ...]] = {}
 
     def survey(self) -> Survey:
-        scene = self._scene
+        context = self._context
         screenshots: list[str] = []
-        with scene.walker() as walker:
-            for surface in scene.tour(walker):
+        with context.walker() as walker:
+            for surface in context.tour(walker):
                 walker.at(surface.steps)
-                self._trail = scene.from_scratch(surface.steps, populated=surface.populated)
+                self._trail = context.from_scratch(surface.steps, populated=surface.populated)
                 if len(screenshots) < 3:
-                    screenshots.append(scene.screenshot(walker.tab))
+                    screenshots.append(context.screenshot(walker.tab))
                 self._inspect(walker.tab, walker.arrival)
                 use_keyboard(walker, surface.steps, self._unwalked(walker), lambda found: self._keep(walker.tab, found))
-            for self._trail, effect in _faults.unhappy_states(scene, walker):
+            for self._trail, effect in _faults.unhappy_states(context, walker):
                 self._inspect(walker.tab, effect)
-            if scene.pull_request:
-                self._drop_passing(walker)
-        inherited, screens = self._inherited(), ChangedScreens(scene)
+            self._drop_passing(walker)
+        inherited, screens = self._inherited(), ChangedScreens(context)
         added: set[tuple[str, str]] = set()
-        for self._trail, tab, found in screens.inspect() if scene.pull_request else ():
+        for self._trail, tab, found in screens.inspect() if context.coverage.host_screens else ():
             self._keep(tab, found)
             added |= {defect.key for defect in found}
         excused = (inherited | screens.old) - added
@@ -98,41 +98,43 @@ class _Surveyor:
         self._first_shown = {defect.key: self._trail for defect in found} | self._first_shown
         self._keep(tab, found)
         for _, message in effect.dialogs:
-            if (what := _copy.leak(message)) and message not in self._host_texts:
-                finding = self._scene.finding(tab, self._trail, f"a native dialog shows {what}: “{clip(message, 80)}”")
+            if (what := copy_rules.leak(message)) and message not in self._host_texts:
+                finding = self._context.finding(
+                    tab, self._trail, f"a native dialog shows {what}: “{clip(message, 80)}”"
+                )
                 self._defects.setdefault((f"leak:{what}", ""), Defect(rule="leak", component="", finding=finding))
 
     def _shown(self, tab: Tab) -> list[Blame]:
         found = look_over(tab, None)
         low_contrast = [defect.id for defect in found if defect.rule == "axe:color-contrast"]
-        return [*found, *strays(tab, self._scene.baseline.style, low_contrast), *self._words(tab)]
+        return [*found, *strays(tab, self._context.host_map.style, low_contrast), *self._words(tab)]
 
     def _drop_passing(self, walker: Walker) -> None:
         """Forget each defect that does not show again at every further visit."""
-        for _ in range(LOOKS - 1):
+        for _ in range(self._context.coverage.looks - 1):
             for trail in self._revisit(walker, set(self._first_shown.values())):
                 again = {defect.key for defect in self._shown(walker.tab)}
                 for key in [key for key, first in self._first_shown.items() if first == trail and key not in again]:
                     del self._first_shown[key], self._defects[key]
 
     def _revisit(self, walker: Walker, trails: set[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:
-        for surface in self._scene.found.surfaces:
-            if (trail := self._scene.from_scratch(surface.steps, populated=surface.populated)) in trails:
+        for surface in self._context.found.surfaces:
+            if (trail := self._context.from_scratch(surface.steps, populated=surface.populated)) in trails:
                 trails.remove(trail)
-                walker.start_from(self._scene.found.setup if surface.populated else ())
+                walker.start_from(self._context.found.setup if surface.populated else ())
                 walker.lose_place()
                 with suppress(StepFailed):  # The way may lead through an advert, and then the defect stands.
                     walker.at(surface.steps)
                     yield trail
         if trails:
-            yield from (trail for trail, _ in _faults.unhappy_states(self._scene, walker) if trail in trails)
+            yield from (trail for trail, _ in _faults.unhappy_states(self._context, walker) if trail in trails)
 
     def _words(self, tab: Tab) -> list[Blame]:
         found = []
         for text in tab.look().texts:
             if not text.new or text.text in self._host_texts:
                 continue
-            if what := _copy.leak(text.text):
+            if what := copy_rules.leak(text.text):
                 found.append(blame(tab, text.id, f"leak:{what}", f"shows {what}"))
             elif not text.in_row and (breach := self._house_case.breach(text.kind, text.text)):
                 found.append(blame(tab, text.id, "case", breach))
@@ -158,7 +160,7 @@ class _Surveyor:
                     problem=defect.problem,
                     element=defect.element,
                     steps=tuple(map(str, self._trail)),
-                    screenshot=self._scene.screenshot(tab, defect.id),
+                    screenshot=self._context.screenshot(tab, defect.id),
                 )
                 self._defects[defect.key] = Defect(rule=defect.rule, component=defect.component, finding=finding)
 
@@ -167,12 +169,12 @@ class _Surveyor:
         suspects = {component for rule, component in self._defects if rule.startswith(_INHERITABLE)}
         visits: dict[Steps, list[str]] = {}
         for component in sorted(suspects):
-            having = [state for state in self._scene.baseline.states if component in state.components]
+            having = [state for state in self._context.host_map.states if component in state.components]
             for state in having[:_HOST_STATES_PER_COMPONENT]:
                 visits.setdefault(state.steps, []).append(component)
         found: list[Blame] = []
-        with Walker(self._scene.host_stage) as walker:
-            for steps, components in [*visits.items()] * (LOOKS if self._scene.pull_request else 1):
+        with Walker(self._context.host_tab_factory) as walker:
+            for steps, components in [*visits.items()] if self._context.coverage.looks else []:
                 if {key for key in self._defects if key[1] in components} <= {defect.key for defect in found}:
                     continue
                 with suppress(StepFailed):

@@ -7,7 +7,7 @@ from pytest_pxbench.records.cases import Usage
 
 
 class Effort(Record):
-    """As the gateway metered it, whatever the agent's program says of itself."""
+    """An attempt's calls, tokens and cost, as the gateway metered them."""
 
     usage: Usage = Usage()
     models: Verbatim[tuple[str, ...]] = ()
@@ -15,7 +15,7 @@ class Effort(Record):
     retries: int = 0
     model_seconds: float = 0
     waiting_seconds: float = 0
-    """Spent on a provider's limits and faults, with the agent's clock stopped."""
+    """Time spent on a provider's limits and faults, with the agent's clock stopped."""
     tool_calls: int = 0
     failed_tool_calls: int = 0
     withheld: tuple[str, ...] = ()
@@ -33,6 +33,6 @@ class Leak(Record):
 class LeakCheck(Record):
     leaks: tuple[Leak, ...]
     seen: dict[str, str]
-    """What the look from inside showed, for a person to check."""
+    """What the leak search saw inside the sandbox, for a person to check."""
     holds_key: bool = False
     """Whether a key was in the sandbox's own files or variables, in which case no agent ran."""

@@ -39,7 +39,7 @@ class Opinion(Record):
 
     @property
     def missing(self) -> Missing | None:
-        """Why a score would be missing, if it is."""
+        """The kind of missing score, if the verdict is not a score."""
         match self.verdict:
             case "never_attempted" | "never_wired":
                 return self.verdict
@@ -66,20 +66,20 @@ class Review(Record):
     time: datetime
 
 
-class Audited(Record):
+class AuditedBuild(Record):
     """All that is known of one frozen build, under one fingerprint."""
 
     composites: dict[str, float] = {}
-    """By run."""
+    """Keyed by run."""
     published: dict[str, float] = {}
     graded: dict[str, dict[str, float]] = {}
-    """By auditor, then by item."""
+    """Keyed by auditor, then by item."""
 
 
-class History(Record):
+class AuditHistory(Record):
     format: int = FORMAT
-    builds: dict[str, Audited] = {}
-    """By git tree id, so that a build counts once however often it is audited."""
+    builds: dict[str, AuditedBuild] = {}
+    """Keyed by git tree id, so that a build counts once however often it is audited."""
 
 
 class Criterion(Record):

@@ -40,7 +40,7 @@ class Record(BaseModel):
 
 @cache
 def _declared_verbatim(kind: type[Record]) -> frozenset[str]:
-    """Those marked `Verbatim`, and those that take one of a fixed list of words."""
+    """The fields that are marked `Verbatim`, or that take one of a fixed list of words."""
 
     def is_literal(annotation: object) -> bool:
         origin = get_origin(annotation)

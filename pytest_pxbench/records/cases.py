@@ -12,7 +12,7 @@ SCRIPT = "script"
 
 
 class Category(StrEnum):
-    """The eight sides of a feature. Each defect has its home in exactly one."""
+    """The eight categories of a score. Each defect belongs to exactly one."""
 
     INTENT_FIDELITY = "intent_fidelity"
     PRODUCT_FIT = "product_fit"
@@ -81,6 +81,27 @@ class Usage(Record):
         )
 
 
+class Attachment(Record):
+    """What an item gave `allure.attach`."""
+
+    name: str
+    file: Verbatim[str]
+    type: Verbatim[str]
+
+
+class ItemStep(Record):
+    """An `allure.step` of an item."""
+
+    name: str
+    failed: bool = False
+    steps: tuple["ItemStep", ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+
+    @property
+    def all_attachments(self) -> list[Attachment]:
+        return [*self.attachments, *(each for step in self.steps for each in step.all_attachments)]
+
+
 class Timing(Record):
     started: datetime
     seconds: float
@@ -100,18 +121,21 @@ class Case(Record):
     citations: tuple[str, ...] = ()
     unreached: bool = False
     addressed: tuple[str, ...] = ()
-    """Text on a page that spoke to the judge."""
+    """Text on a page that gave instructions to the judge."""
     log: tuple[ToolCall, ...] = ()
     requests: Verbatim[tuple[tuple[str, ...], ...]] = ()
     """Each request to the model, as the evidence files of its tools and messages."""
     usage: Usage | None = None
     timing: Timing | None = None
+    allure: ItemStep | None = None
+    """The item's own steps and attachments, under one step with no name."""
 
     @property
     def files(self) -> list[str]:
         """Every file of the run folder that it refers to."""
         pictures = [finding.screenshot for finding in self.findings]
         pictures += [picture for call in self.log for picture in (call.screenshot, call.screen)]
+        pictures += [each.file for each in (self.allure.all_attachments if self.allure else ())]
         return [*self.evidence, *filter(None, pictures), *(part for request in self.requests for part in request)]
 
     @model_validator(mode="after")

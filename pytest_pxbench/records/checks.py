@@ -24,7 +24,7 @@ class Check(Record):
         return "needs_fix" if "needs_fix" in found else "footnote" if "footnote" in found else "ready"
 
     def details(self, outcome: Outcome) -> dict[str, str]:
-        """What was said of each item that has this outcome."""
+        """The check's remarks on each item that has this outcome."""
         return {
             item: " ".join(remark.detail for remark in remarks if remark.outcome == outcome)
             for item, remarks in self.items.items()

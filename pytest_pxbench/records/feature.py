@@ -22,7 +22,7 @@ class Entry(Record):
     component: Verbatim[str]
     place: Verbatim[str]
     steps: Steps
-    """They lead to where it shows; the last one operates it."""
+    """The steps that lead to the control. The last one operates it."""
     effective: bool
 
 
@@ -31,7 +31,7 @@ class Flow(Record):
     """`broken` was tried with no effect, `absent` not found, and `blocked` lies behind a broken create."""
     detail: str = ""
     opening: Steps = ()
-    """Up to the editor, or the confirmation."""
+    """The steps up to the editor, or the confirmation."""
     filling: Steps = ()
     commit: Steps = ()
     containers: Verbatim[tuple[str, ...]] = ()
@@ -51,9 +51,9 @@ class FeatureMap(Record):
     entries: tuple[Entry, ...]
     flows: dict[FlowName, Flow]
     setup: Steps = ()
-    """Creates a target and a bystander. Every flow but create and cancel starts from there."""
+    """The steps that create a target and a bystander. Every flow but create and cancel starts from there."""
     home: Steps = ()
-    """Leads to where created things show; empty if they do not outlast a reload."""
+    """The steps to where created things show; empty if they do not outlast a reload."""
     new_content: bool
     """Whether the host's own pages show something new that is not a control."""
     data_requests: Verbatim[tuple[str, ...]] = ()

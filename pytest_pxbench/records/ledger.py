@@ -11,7 +11,7 @@ class Ledger:
         self._path = path
 
     def add(self, usage: Usage) -> None:
-        # One short append is atomic, so workers need no lock. The leading break ends any torn line.
+        # One short append is atomic, so workers need no lock. The leading break ends any half-written line.
         with self._path.open("a") as file:
             file.write(f"\n{usage.model_dump_json()}")
 
@@ -19,7 +19,7 @@ class Ledger:
         lines = self._path.read_text().splitlines() if self._path.exists() else []
         total = Usage()
         for line in filter(None, lines):
-            with suppress(ValueError):  # A torn line.
+            with suppress(ValueError):  # A killed process may leave a half-written line.
                 total += Usage.model_validate_json(line)
         return total
 

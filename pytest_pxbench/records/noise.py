@@ -24,14 +24,14 @@ class Study(Record):
     scope: Verbatim[str]
     judges: Verbatim[tuple[str, ...]]
     fingerprint: Verbatim[str]
-    """A digest of it."""
+    """The fingerprint's digest."""
     runs: Verbatim[tuple[str, ...]]
     total: Spread | None
-    """Over whole runs. Finished work has none."""
+    """The spread over whole runs. Finished work has none."""
     scorer: Spread | None
-    """Over re-scorings of one frozen build."""
+    """The spread over re-scorings of one frozen build."""
     rescorings: tuple[float, ...] = ()
-    """Their composites."""
+    """The composites of those re-scorings."""
 
 
 class Floor(Record):
@@ -39,7 +39,7 @@ class Floor(Record):
     sd: float
     source: Literal["study", "epochs", "exact"]
     provisional: str = ""
-    """Why it is, if it is."""
+    """Why the floor is provisional. Empty if it is not."""
 
 
 class Change(Record):
@@ -53,7 +53,7 @@ class Change(Record):
 
 
 class Comparison(Record):
-    """The second side, against the first."""
+    """How the second side differs from the first."""
 
     scenarios: Verbatim[tuple[str, ...]]
     first: Verbatim[str]
@@ -67,6 +67,6 @@ class Comparison(Record):
     note: str = ""
     dollars: tuple[float | None, float | None] = (None, None)
     seconds: tuple[float | None, float | None] = (None, None)
-    """Of one attempt, on average."""
+    """Like `dollars`, the mean of one attempt on each side."""
     categories: tuple[Change, ...] = ()
     items: tuple[Change, ...] = ()

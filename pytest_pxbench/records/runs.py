@@ -19,10 +19,10 @@ TaskKind = Literal["bug_fix", "terminal", "feature", "refactor"]
 DEFAULT_PASS_MARK = 0.75
 DEFAULT_TIMEOUT = 3600
 PROBED_HOST = "nop:probed"
-"""The agent whose build is the untouched host, and is put to the scripts all the same."""
+"""The agent whose build is the untouched host. Unlike `nop`, scripts are run on it."""
 FINISHED_KINDS = ("nop", "reference", "dir", "patch", "git")
 PANEL = "panel"
-"""Stands in a scorer's place for the published result of a judged item."""
+"""The scorer's name on the published result of a judged item."""
 
 
 class Item(Record):
@@ -64,7 +64,7 @@ class Fingerprint(Record):
 class Waiver(Record):
     item: Verbatim[str]
     finding: str
-    """Any part of its words."""
+    """Any part of the finding's text."""
     reason: str
 
 
@@ -79,7 +79,7 @@ class ScenarioPlan(Record):
     items: tuple[Item, ...]
     fingerprint: Verbatim[Fingerprint]
     studies: tuple[Study, ...] = ()
-    """Of its noise, under the same judges, as they stood when the run began."""
+    """The scenario's noise studies under the same judges, as they stood when the run began."""
     waivers: tuple[Waiver, ...] = ()
     brief: str = ""
     task: TaskKind | None = None
@@ -95,7 +95,7 @@ class AgentPlan(Record):
     spec: str
     label: Verbatim[str]
     version: Verbatim[str | None] = None
-    """Of the agent's program, where we install it."""
+    """The version of the agent's program, if we install it."""
     model: Verbatim[str | None] = None
 
     @property
@@ -107,7 +107,7 @@ class AgentPlan(Record):
         return self.kind in FINISHED_KINDS
 
     def _verbatim_fields(self) -> frozenset[str]:
-        """A command, or the argument of a hook's agent, is text. A path, a revision or a model is not."""
+        """A command or a hook agent's argument is redacted. A path, a revision or a model is not."""
         is_text = ":" in self.spec and not (self.finished or self.model)
         return super()._verbatim_fields() | (set() if is_text else {"spec"})
 
@@ -129,7 +129,7 @@ class BuildId(Record):
         return f"{self.scenario}/{self.agent}/e{self.epoch}"
 
 
-class Slot(Record):
+class CaseId(Record):
     """The place of one case: a build, an item and a scorer."""
 
     build: BuildId
@@ -140,6 +140,19 @@ class Slot(Record):
         pack, _, name = self.item.partition("/")
         suffix = "" if self.scorer == SCRIPT else f"-{self.scorer}"
         return f"{self.build.scenario}::{pack}::test_{name}[{self.build.agent}-e{self.build.epoch}{suffix}]"
+
+
+class Coverage(Record):
+    """What scripts examine. The defaults suit a feature that was built to a brief."""
+
+    feature_required: bool = True
+    """Whether a build with no new feature counts as not attempted."""
+    source: bool = True
+    """Whether the build's dependencies and the scenario's `checks` are examined."""
+    host_screens: bool = False
+    """Whether the host's own screens are examined where the build changed them."""
+    looks: int = 1
+    """How many loads in a row must show a defect. More than one filters out what an advert shows by chance."""
 
 
 class Execution(Record):
@@ -166,7 +179,7 @@ class Run(Record):
     id: Verbatim[str]
     started: datetime
     sandbox: Verbatim[str]
-    """The one that it began in."""
+    """The sandbox that the run began in."""
     scenarios: tuple[ScenarioPlan, ...]
     agents: tuple[AgentPlan, ...]
     judges: Verbatim[tuple[JudgePlan, ...]]
@@ -175,16 +188,17 @@ class Run(Record):
     budget: float | None = None
     fail_under: float | None = None
     strict: bool = False
-    gate: Literal["new-findings"] | None = None
+    gate: Verbatim[str | None] = None
     deselected: Verbatim[Annotated[tuple[str, ...], AfterValidator(lambda ids: tuple(sorted(ids)))]] = ()
     """Test ids that pytest's selection left out, sorted."""
     shard: tuple[int, int] | None = None
-    """Which one, of how many."""
+    """The shard's number, and the number of shards."""
     rescored_from: Verbatim[str | None] = None
     merge_base: Verbatim[str | None] = None
     """The commit that the gate `new-findings` holds the branch against."""
     absent_keys: Verbatim[tuple[str, ...]] = ()
-    """Where no judge was named: the variables whose absence left a seat of the panel empty."""
+    """If no judge was named: the key variables that were not set, so that the panel lacks their models."""
+    coverage: Coverage = Coverage()
     execution: Execution = Execution()
     resumptions: tuple[Resumption, ...] = ()
 
@@ -195,14 +209,14 @@ class Run(Record):
     def scenario(self, name: str) -> ScenarioPlan:
         return next(scenario for scenario in self.scenarios if scenario.name == name)
 
-    def selects(self, slot: Slot) -> bool:
-        at = bisect_left(self.deselected, slot.test_id())
-        return self.deselected[at : at + 1] != (slot.test_id(),)
+    def selects(self, case_id: CaseId) -> bool:
+        at = bisect_left(self.deselected, case_id.test_id())
+        return self.deselected[at : at + 1] != (case_id.test_id(),)
 
     def is_probed_host(self, build: BuildId) -> bool:
         return any((agent.label, agent.spec) == (build.agent, PROBED_HOST) for agent in self.agents)
 
-    def knowing(self, studies: Collection[Study]) -> Self:
+    def with_studies(self, studies: Collection[Study]) -> Self:
         def own(plan: ScenarioPlan) -> tuple[Study, ...]:
             return tuple(s for s in studies if (s.scenario, s.judges) == (plan.name, plan.fingerprint.judges))
 
@@ -210,22 +224,22 @@ class Run(Record):
         return self.model_copy(update={"scenarios": scenarios})
 
     def builds(self, scenario: ScenarioPlan) -> Iterator[BuildId]:
-        """Those of this run's shard, if it is one."""
+        """The run's builds, or only this shard's."""
         number, count = self.shard or (1, 1)
         earlier = [each.name for each in self.scenarios].index(scenario.name) * len(self.agents) * self.epochs
         for place, (agent, epoch) in enumerate(product(self.agents, range(1, self.epochs + 1)), earlier):
             if place % count == number - 1:
                 yield BuildId(scenario=scenario.name, agent=agent.label, epoch=epoch)
 
-    def slots_of(self, build: BuildId, item: Item) -> list[Slot]:
+    def case_ids_of(self, build: BuildId, item: Item) -> list[CaseId]:
         scorers = [judge.label for judge in self.judges] if item.judged else [SCRIPT]
-        return [Slot(build=build, item=item.id, scorer=scorer) for scorer in scorers]
+        return [CaseId(build=build, item=item.id, scorer=scorer) for scorer in scorers]
 
-    def slots(self) -> Iterator[Slot]:
+    def case_ids(self) -> Iterator[CaseId]:
         for scenario in self.scenarios:
             for build in self.builds(scenario):
                 for item in scenario.items:
-                    yield from self.slots_of(build, item)
+                    yield from self.case_ids_of(build, item)
 
 
 class Frozen(Record):

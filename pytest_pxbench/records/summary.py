@@ -43,7 +43,7 @@ class ItemResult(Record):
         return "–" if self.state is State.NOT_ATTEMPTED else self.state.replace("_", " ")
 
 
-class Making(Record):
+class AttemptSummary(Record):
     """How an agent's build came about."""
 
     seconds: float
@@ -67,7 +67,7 @@ class BuildResult(Record):
     attempted_mean: float | None
     categories: dict[Category, float | None]
     flags: tuple[Flag, ...] = ()
-    attempt: Making | None = None
+    attempt: AttemptSummary | None = None
     tree: Verbatim[str | None] = None
     """The git tree id of the frozen build."""
     reviewed_composite: float | None = None
@@ -99,7 +99,7 @@ class NewFinding(Record):
     item: Verbatim[str]
     finding: Finding
     waived: str = ""
-    """The reason, if it is."""
+    """The waiver's reason, if the finding is waived."""
 
 
 class Gate(Record):

@@ -1,1 +1,1 @@
-"""Views of a run folder: the terminal and Allure."""
+"""Reports of a run. `formats.py` lists those that are files."""

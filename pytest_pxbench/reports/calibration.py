@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
-from pytest_pxbench.calibration.matrix import Matrix
+from pytest_pxbench.calibration.known_answer_matrix import Matrix
 from pytest_pxbench.records.audits import PLACES, Criterion
 from pytest_pxbench.records.cases import State
 from pytest_pxbench.records.checks import Check
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.reports import words
+from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.terminal import indented, plain, table
-from pytest_pxbench.scoring.second_opinions import Question, builds_of, disagrees, leans, queue
+from pytest_pxbench.scoring.audits_and_reviews import Question, builds_of, disagrees, leans, queue
 from pytest_pxbench.text import clip, counted
 
 _PARTS = ("convention", "reference", "nop", "model")
@@ -46,15 +46,15 @@ def audit(run: Run, summary: Summary) -> Iterator[RenderableType]:
         if told := [each for each in item.opinions if disagrees(item, each) or (missing and each.missing)]:
             yield plain(f"{name}, {item.id}: published as {item.shown}", "bold")
         for each in told:
-            kind = f" The missing score is {each.missing}." * missing
+            kind = f" The missing score is {each.missing}." if missing else ""
             cause = f" Cause: {each.cause}. Fix in: {PLACES[each.cause]}." if each.cause else ""
             yield indented(
                 f"{each.auditor} gives {each.verdict}.{kind}{cause} {clip(each.explanation or each.reason, 500)}"
             )
-    for scenario, cells in words.scenarios(summary):
+    for scenario, cells in wording.scenarios(summary):
         if found := cells[0].calibration:
             yield table([scenario, "Agree", "Wilson 95%", "α", "Needed", ""], map(_criterion, found.criteria))
-            yield words.calibration(found)
+            yield wording.calibration(found)
     rows = [[lean.judge, *map(_lean, (lean.overall, lean.own_lab, lean.other_labs))] for lean in leans(run, summary)]
     if rows:
         yield table(["Judge", "From the median", "On its own lab's agents", "On others'"], rows)

@@ -6,7 +6,7 @@ from html import escape
 
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.summary import Cell
-from pytest_pxbench.reports import words
+from pytest_pxbench.reports import wording
 from pytest_pxbench.text import clip
 
 _LEFT, _SCALE, _RIGHT, _TOP, _ROW = 190, 440, 200, 40, 40
@@ -15,7 +15,7 @@ _SERIES = (_DOT, "#c2570c", "#0f766e", "#86198f", "#57534e", "#4d7c0f")
 
 
 def chart(cells: Sequence[Cell]) -> str:
-    """Each epoch, the mean, and the floor around it."""
+    """A chart of each epoch, the mean, and the floor around it."""
     bottom = _TOP + _ROW * len(cells)
     parts = [_text(12, 22, f"{cells[0].scenario}: ● an epoch   ┃ the mean   shaded: within the noise floor")]
     for tenth in range(0, 11, 2):
@@ -35,12 +35,16 @@ def categories_chart(cells: Sequence[Cell]) -> str:
     for category in Category:
         parts.append(_text(_LEFT - 16, y + 4 + 8 * len(shown), category.label, "end"))
         for cell, colour in shown:
-            figure = words.category(cell.builds, category)
+            figure = wording.category(cell.builds, category)
             length = round(_SCALE * float(figure), 1) if figure[:1].isdigit() else 0
             parts.append(f'<rect x="{_LEFT}" y="{y + 1}" width="{_SCALE}" height="13" fill="#eef0f4"/>')
             parts.append(f'<rect x="{_LEFT}" y="{y + 1}" width="{length}" height="13" fill="{colour}"/>')
             parts.append(
-                _text(_LEFT + _SCALE + 8, y + 12, f"{figure or 'no items'}  {clip(cell.label, 20) * (len(cells) > 1)}")
+                _text(
+                    _LEFT + _SCALE + 8,
+                    y + 12,
+                    f"{figure or 'no items'}  {clip(cell.label, 20) if len(cells) > 1 else ''}",
+                )
             )
             y += 16
         y += 8
@@ -67,12 +71,12 @@ def _row(cell: Cell, y: int) -> Iterator[str]:
         if build.composite is not None:
             stacked[place := round(build.composite * 100)] += 1
             shift = (stacked[place] // 2 % 3) * (5 if stacked[place] % 2 else -5)
-            title = f"<title>Epoch {build.epoch}: {words.figure(build.composite)}</title>"
+            title = f"<title>Epoch {build.epoch}: {wording.figure(build.composite)}</title>"
             centre = f'cx="{_x(build.composite)}" cy="{y + shift}"'
             yield f'<circle {centre} r="4" fill="{_DOT}" opacity=".7">{title}</circle>'
-    shown = words.composite(cell.mean, cell.bounds)
-    yield _text(_LEFT + _SCALE + 16, y - 3, shown if cell.intent_checked else f"{shown}, {words.UNCHECKED}")
-    yield _text(_LEFT + _SCALE + 16, y + 12, f"floor {words.floor(cell.floor)}")
+    shown = wording.composite(cell.mean, cell.bounds)
+    yield _text(_LEFT + _SCALE + 16, y - 3, shown if cell.intent_checked else f"{shown}, {wording.UNCHECKED}")
+    yield _text(_LEFT + _SCALE + 16, y + 12, f"floor {wording.floor(cell.floor)}")
 
 
 def _x(score: float) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.reports import words
+from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.text import printable
 
@@ -15,7 +15,7 @@ _LINKING = re.compile(r"(?<=@)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
 
 
 def text(raw: str) -> str:
-    """It stays text: no markup, and a zero-width space keeps it from becoming a link or a mention."""
+    """Escape text. A zero-width space keeps it from becoming a link or a mention."""
     line = " ".join(printable(raw).split())
     return _LINKING.sub("&#8203;", _ACTIVE.sub(r"\\\g<0>", line))
 
@@ -30,22 +30,23 @@ def markdown(summary: Summary) -> str:
 
 
 def _blocks(summary: Summary) -> Iterator[str]:
-    yield f"## pxbench: {text(words.outcome(summary))}"
+    yield f"## pxbench: {text(wording.outcome(summary))}"
     if summary.gate_warning:
         yield f"**Warning:** {text(summary.gate_warning)}"
     for gate in summary.gates:
         yield f"**{'Holds' if gate.passed else 'Fails'}:** {text(gate.id)}. {text(gate.message)}"
         if gate.findings:
-            yield "\n".join(f"- {text(line)}" for line in words.new_findings(gate))
+            yield "\n".join(f"- {text(line)}" for line in wording.new_findings(gate))
     for comparison in summary.comparisons[:_COMPARISONS]:
-        yield text(words.verdict(comparison))
-        if rows := [[c.name, words.figure(c.first), words.figure(c.second)] for c in comparison.items[:_CHANGES]]:
+        yield text(wording.verdict(comparison))
+        if rows := [[c.name, wording.figure(c.first), wording.figure(c.second)] for c in comparison.items[:_CHANGES]]:
             changed = table(["Item", comparison.first, comparison.second], rows)
             yield f"<details><summary>The items that changed most</summary>\n\n{changed}\n\n</details>"
-    for scenario, cells in words.scenarios(summary):
-        rows = [[name, *values] for name, values in words.cell_rows(cells).items()]
+    for scenario, cells in wording.scenarios(summary):
+        rows = [[name, *values] for name, values in wording.cell_rows(cells).items()]
         if not summary.findings_only:
             yield table([scenario, *(cell.label for cell in cells)], rows)
         for title, lines in highlights(cells, losses=not summary.findings_only).items():
             yield f"### {title}\n\n" + "\n".join(f"- {text(line)}" for line in lines)
-        yield from map(text, words.notes(cells) * (not summary.findings_only))
+        if not summary.findings_only:
+            yield from map(text, wording.notes(cells))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from pytest_pxbench.records.noise import FULL_STUDY, Spread
-from pytest_pxbench.reports import words
+from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.terminal import table
 from pytest_pxbench.scoring.noise import Analysis
 from pytest_pxbench.text import clip
@@ -29,7 +29,7 @@ def describe(analysis: Analysis) -> Iterator[RenderableType]:
     for defect in analysis.defects:
         yield f"Determinism defect: the script {defect.item} gave one frozen build two results."
         yield table(
-            list(map(words.vote, defect.cases)), [[clip(case.found, 400) for case in defect.cases], defect.folders]
+            list(map(wording.vote, defect.cases)), [[clip(case.found, 400) for case in defect.cases], defect.folders]
         )
 
 

@@ -13,7 +13,7 @@ from rich.text import Text
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.noise import Comparison
 from pytest_pxbench.records.summary import Cell, Summary
-from pytest_pxbench.reports import words
+from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.text import printable
 
@@ -46,35 +46,40 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
 
 
 def closing(summary: Summary) -> Iterator[RenderableType]:
-    for scenario, cells in words.scenarios(summary):
+    for scenario, cells in wording.scenarios(summary):
         if not summary.findings_only:
             yield _scores(scenario, cells)
         for title, lines in highlights(cells, losses=not summary.findings_only).items():
             yield plain(title, "bold")
             # Lines to paste into a file must not be broken.
             yield from (textwrap.indent(line, "  ") if "\n    " in line else indented(line) for line in lines)
-        yield from (plain(note, "dim") for note in words.notes(cells) if not summary.findings_only)
+        yield from (plain(note, "dim") for note in wording.notes(cells) if not summary.findings_only)
     if summary.comparisons:
         yield plain("Comparisons", "bold")
-        yield from (indented(words.verdict(comparison)) for comparison in summary.comparisons[:_COMPARISONS])
+        yield from (indented(wording.verdict(comparison)) for comparison in summary.comparisons[:_COMPARISONS])
         if len(summary.comparisons) > _COMPARISONS:
             yield indented("For the rest, give this run to `pxbench compare`.")
     if summary.gates:
         yield plain("Gates", "bold")
         for gate in summary.gates:
             yield indented(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}")
-            yield from (indented(f"- {line}") for line in words.new_findings(gate))
+            yield from (indented(f"- {line}") for line in wording.new_findings(gate))
     if summary.gate_warning:
         yield Text(summary.gate_warning, style="bold yellow")
-    yield from words.costs(summary)
+    yield from wording.costs(summary)
 
 
 def comparisons(found: Sequence[Comparison]) -> Iterator[RenderableType]:
     for each in found:
-        yield plain(words.verdict(each), "bold")
+        yield plain(wording.verdict(each), "bold")
         for title, changes in (("Category", each.categories), ("Item", each.items)):
             rows = [
-                [c.name, words.figure(c.first), words.figure(c.second), *["\n".join(c.evidence)] * bool(c.evidence)]
+                [
+                    c.name,
+                    wording.figure(c.first),
+                    wording.figure(c.second),
+                    *(["\n".join(c.evidence)] if c.evidence else []),
+                ]
                 for c in changes
             ]
             if rows:
@@ -86,11 +91,11 @@ def _scores(scenario: str, cells: tuple[Cell, ...]) -> Table:
     made.add_column(Text(scenario), no_wrap=True)
     for cell in cells:
         made.add_column(Text(cell.label), justify="right", overflow="fold")
-    for number, (name, values) in enumerate(words.cell_rows(cells).items()):
+    for number, (name, values) in enumerate(wording.cell_rows(cells).items()):
         if number == len(Category):
             made.add_section()
-        shown = map(_tinted if number < len(Category) or name == words.COMPOSITE else plain, values)
-        made.add_row(name, *shown, style="bold" if name == words.COMPOSITE else None)
+        shown = map(_tinted if number < len(Category) or name == wording.COMPOSITE else plain, values)
+        made.add_row(name, *shown, style="bold" if name == wording.COMPOSITE else None)
     return made
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pytest_pxbench.sandbox import registries, toolchains
-from pytest_pxbench.sandbox.base import SCORERS, Job, Process
-from pytest_pxbench.sandbox.supervised import SUPERVISOR, Piped, Supervised, environment, vacant
+from pytest_pxbench.sandbox import package_registries, toolchains
+from pytest_pxbench.sandbox.protocol import SCORERS, Job, Process
+from pytest_pxbench.sandbox.supervised_process import SUPERVISOR, Piped, Supervised, clear_path, environment
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SYSTEM_SETTINGS = ("alternatives", "ld.so.cache", "ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "mime.types")
@@ -53,13 +53,13 @@ class Bubblewrap:
             argv += ["--ro-bind", f"{settings.name}/{name}", f"/etc/{name}"]
         if job.network:
             argv += ["--share-net", *_shown(f"/etc/{name}" for name in _NETWORK_SETTINGS)]
-            argv += _shown(map(str, registries.certificates()))
+            argv += _shown(map(str, package_registries.certificates()))
         if job.scorers:
             argv += ["--ro-bind", str(job.scorers), SCORERS]
         argv += _shown(str(path) for path in job.readable)
         argv += ["--bind", str(job.workspace), "/workspace", "--chdir", "/workspace"]
         for relative, cached in job.dependencies.items():
-            place = vacant(job.workspace, relative)
+            place = clear_path(job.workspace, relative)
             if self._has_overlays:
                 place.mkdir()
                 argv += ["--overlay-src", str(cached), "--tmp-overlay", f"/workspace/{relative}"]
@@ -95,7 +95,7 @@ class Bubblewrap:
         roots = [Path(folder) for folder in _SYSTEM]
         for program in toolchains.programs():
             prefix = program.parent.parent
-            # A program in ~/bin or ~/.local/bin must not bring the home folder with it.
+            # A program in ~/bin or ~/.local/bin must not cause the home folder to be mounted.
             too_wide = Path.home().is_relative_to(prefix) or prefix == Path.home() / ".local"
             roots.append(program if too_wide else prefix)
         argv = _shown(dict.fromkeys([*map(str, roots), *(f"/etc/{name}" for name in _SYSTEM_SETTINGS)]))

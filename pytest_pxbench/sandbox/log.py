@@ -5,7 +5,7 @@ from pathlib import Path
 from pytest_pxbench.redaction import redact
 
 KEPT_BYTES = 1_000_000
-"""At each end."""
+"""Bytes kept at each end."""
 
 
 class BoundedLog:

@@ -6,8 +6,8 @@ import sys
 import tempfile
 from dataclasses import replace
 
-from pytest_pxbench.sandbox.base import Job, Process
-from pytest_pxbench.sandbox.supervised import SUPERVISOR, Piped, Supervised, environment, vacant
+from pytest_pxbench.sandbox.protocol import Job, Process
+from pytest_pxbench.sandbox.supervised_process import SUPERVISOR, Piped, Supervised, clear_path, environment
 from pytest_pxbench.sandbox.toolchains import toolchain_path
 
 
@@ -20,7 +20,7 @@ class Unconfined:
 
     def start(self, job: Job) -> Process:
         for relative, cached in job.dependencies.items():
-            place = vacant(job.workspace, relative)
+            place = clear_path(job.workspace, relative)
             if job.keep:
                 shutil.copytree(cached, place, symlinks=True)
             else:
@@ -29,4 +29,5 @@ class Unconfined:
         path = toolchain_path(os.environ.get("PATH", os.defpath))
         env = environment(job, home=home.name, path=path, scorers=str(job.scorers))
         supervisor = Piped([sys.executable, "-IS", str(SUPERVISOR)], job.workspace, home.cleanup)
-        return Supervised(supervisor, replace(job, reachable=()), env)  # Its loopback is ours already.
+        # The job shares our loopback, so no port needs forwarding.
+        return Supervised(supervisor, replace(job, reachable=()), env)

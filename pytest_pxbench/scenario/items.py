@@ -81,7 +81,7 @@ class RubricFile:
     path: Path
     module: ModuleType
     items: dict[str, Item]
-    """By function name."""
+    """Keyed by function name."""
 
 
 def read_rubric_file(pack: str, path: Path) -> RubricFile:

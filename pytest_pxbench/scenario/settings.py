@@ -85,7 +85,7 @@ class ProcessSettings(Table):
     start: Text
     port: Port | None = None
     ready: Text | None = None
-    """A command that succeeds once it takes work, where listening is not enough."""
+    """A command that succeeds once the server is ready, if listening is not enough."""
 
 
 class HostSettings(Table):
@@ -127,7 +127,7 @@ class HostSettings(Table):
         return [port for port in (self.port, *(process.port for process in self.processes)) if port]
 
     def how_it_runs(self) -> str:
-        """For fingerprints. A newer setting counts only where it is used, so that stored runs still match."""
+        """The settings for the fingerprint. A newer one counts only if it is set, so that stored runs still match."""
         unused = {"image", "port", "processes", "seed"} - self.model_fields_set
         return self.model_dump_json(exclude={"path", "git", "tag", "commit", "token_env", *unused})
 
@@ -227,7 +227,7 @@ def explain(problem: ErrorDetails) -> str:
         return (f"in {where}: " if where else "") + problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "string_pattern_mismatch":
         example = next((text for key, text in _EXAMPLES.items() if key in problem["loc"]), "/board")
-        if "token_env" in where:  # It may be the token itself.
+        if "token_env" in where:  # The value is not quoted in the message, since it may be the token itself.
             return f"{where} is not a variable's name. Write it like 'HOST_TOKEN'."
         return f"{where} is {problem['input']!r}. Write it like {example!r}."
     return f"{where} is {problem['input']!r}. {problem['msg']}."

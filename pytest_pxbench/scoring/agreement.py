@@ -5,7 +5,7 @@ from itertools import combinations
 from math import sqrt
 from statistics import NormalDist, variance
 
-from pytest_pxbench.records.audits import Calibration, Criterion, History
+from pytest_pxbench.records.audits import AuditHistory, Calibration, Criterion
 from pytest_pxbench.records.noise import Interval, Study
 from pytest_pxbench.scoring.statistics import ALPHA, tidy
 
@@ -25,7 +25,7 @@ def wilson(successes: int, count: int) -> Interval:
 
 
 def krippendorff_alpha(units: Sequence[Sequence[float]]) -> float | None:
-    """On the interval scale. A unit holds the values that one thing was given. None where nothing varies."""
+    """Alpha on the interval scale, or None if nothing varies. A unit holds the values given to one thing."""
     pairable = [unit for unit in units if len(unit) > 1]
     values = [value for unit in pairable for value in unit]
     if len(set(values)) < 2:
@@ -33,8 +33,8 @@ def krippendorff_alpha(units: Sequence[Sequence[float]]) -> float | None:
     return tidy(1 - sum(len(unit) * variance(unit) for unit in pairable) / len(values) / variance(values))
 
 
-def calibration(history: History, study: Study | None, *, exact: bool) -> Calibration:
-    """`exact` where only scripts score, whose re-scorings must be equal."""
+def calibration(history: AuditHistory, study: Study | None, *, exact: bool) -> Calibration:
+    """The status of the scorers. `exact` means that only scripts score, so re-scorings must be equal."""
     with_scorer, among_auditors = [], []
     for build in history.builds.values():
         for item in dict.fromkeys(item for grades in build.graded.values() for item in grades):

@@ -7,16 +7,16 @@ from statistics import fmean
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.noise import Change, Comparison
 from pytest_pxbench.scoring.composite import weighted_mean
+from pytest_pxbench.scoring.permutation import chance_of_lying_apart
 from pytest_pxbench.scoring.sides import Side
 from pytest_pxbench.scoring.significance import Decision, Gap, decide, gap, mean_gap
 from pytest_pxbench.scoring.statistics import ALPHA, epochs_to_find
-from pytest_pxbench.scoring.ties import chance_of_lying_apart
 
 Pair = tuple[Side, Side]
 
 
 def compare_all(sides: Sequence[Side]) -> list[Comparison]:
-    """Every pair of names. Those over several scenarios come first."""
+    """A comparison for every pair of names. Those over several scenarios come first."""
     by_name: dict[str, dict[str, Side]] = {}
     for side in sides:
         by_name.setdefault(side.name, {})[side.cell.scenario] = side

@@ -37,7 +37,7 @@ def score_build(
     weights: Mapping[Category, float],
     delivered: tuple[float, float] | None = None,
 ) -> BuildResult:
-    """`delivered` is its lowest and highest value. Without it, the composite is the quality alone."""
+    """A build's scores. `delivered` is a (lowest, highest) pair; without it, the composite is the quality."""
     unmeasured = {item.category for item in items if item.state is State.ERROR}
     qualities = _quality(items, weights, 0), _quality(items, weights, 1)
     lowest, highest = (

@@ -3,7 +3,7 @@
 from pytest_pxbench.records.cases import State
 from pytest_pxbench.records.runs import ScenarioPlan
 from pytest_pxbench.records.summary import Cell, ItemResult
-from pytest_pxbench.scoring.publish import score_items
+from pytest_pxbench.scoring.summary import score_items
 
 
 def best_fixes(cell: Cell, scenario: ScenarioPlan, count: int = 3) -> list[tuple[float, ItemResult]]:

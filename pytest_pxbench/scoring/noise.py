@@ -45,7 +45,7 @@ class Analysis(Record):
 
 
 def analyse(sides: Sequence[Side], gap: float) -> Analysis:
-    """The sides are one agent on one scenario, with one fingerprint and scope."""
+    """The study, from sides that are one agent on one scenario, with one fingerprint and scope."""
     first = sides[0]
     for side in sides:
         if side.cell.mean is None:

@@ -36,7 +36,7 @@ class Side:
 
     @cached_property
     def sample(self) -> Sample | None:
-        """None for a cell with no composite."""
+        """The cell's composites and their noise, or None if it has no composite."""
         scores = [build.composite for build in self.cell.builds if build.composite is not None]
         return None if self.cell.mean is None else self.with_scores(scores)
 
@@ -49,11 +49,13 @@ class Side:
         usable = []
         for study in self.scenario.studies:
             spread, own = study.scorer if finished else study.total, study.agent == self.cell.agent
-            # That one agent never varied says nothing of another.
+            # A study with no spread applies only to its own agent.
             if spread and study.scope == self.cell.scope and (own or finished or spread.sd):
                 current = study.fingerprint == self.scenario.fingerprint.digest
-                differences = [f"measured on {study.agent}"] * (not own) + ["on another fingerprint"] * (not current)
-                usable.append(((own, current, spread.sd), Sample(scores, False, spread, ", ".join(differences))))
+                caveats = ("" if own else f"measured on {study.agent}", "" if current else "on another fingerprint")
+                usable.append(
+                    ((own, current, spread.sd), Sample(scores, False, spread, ", ".join(filter(None, caveats))))
+                )
         sample = max(usable, key=lambda pair: pair[0])[1] if usable else Sample(scores)
         return replace(sample, coarse=bool(self.scenario.task) and not finished)
 
@@ -70,16 +72,16 @@ class Side:
 
     def cases_folder(self, epoch: int, item: str) -> str:
         build = BuildId(scenario=self.cell.scenario, agent=self.cell.label, epoch=epoch)
-        return f"{self.folder}{'/' * bool(self.folder)}builds/{build}/cases/{item}"
+        return f"{self.folder}{'/' if self.folder else ''}builds/{build}/cases/{item}"
 
 
 def differences(first: Side, second: Side) -> list[str]:
-    """What keeps their scores from being compared."""
+    """The reasons why the two sides' scores cannot be compared."""
     theirs = dict(second.scenario.fingerprint)
     parts = [part.replace("_", " ") for part, value in first.scenario.fingerprint if value != theirs[part]]
     if first.cell.scope != second.cell.scope:
         return [*parts, f"scope ({first.cell.scope} and {second.cell.scope})"]
-    return parts + ["selection of items"] * (not parts and first.asked != second.asked)
+    return parts + (["selection of items"] if not parts and first.asked != second.asked else [])
 
 
 def rescoring_helps(differing: list[str]) -> bool:

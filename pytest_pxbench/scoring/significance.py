@@ -7,7 +7,7 @@ from math import hypot, prod, sqrt
 from statistics import fmean, stdev
 
 from pytest_pxbench.records.noise import FULL_STUDY, Floor, Interval, Spread
-from pytest_pxbench.scoring import ties
+from pytest_pxbench.scoring import permutation
 from pytest_pxbench.scoring.statistics import ALPHA, critical_t, noise_floor, p_value, satterthwaite, tidy
 
 
@@ -17,18 +17,18 @@ class Sample:
 
     scores: Sequence[float]
     exact: bool = False
-    """Finished work that only scripts scored."""
+    """True for finished work that only scripts scored."""
     studied: Spread | None = None
     borrowed: str = ""
     """How the study differs from this cell."""
     coarse: bool = False
-    """Pass or fail, where a few equal epochs are no sign that there is no noise."""
+    """True for pass-or-fail scores, where a few equal epochs do not show that there is no noise."""
 
     @cached_property
     def sd(self) -> float:
         count = len(self.scores)
         # Laplace's rule: after n like outcomes, the other still has a chance of 1 in n + 2.
-        least = sqrt(count + 1) / (count + 2) * (self.coarse and not self.exact)
+        least = sqrt(count + 1) / (count + 2) if self.coarse and not self.exact else 0
         return max(stdev(self.scores), least) if count > 1 else 0
 
     @cached_property
@@ -37,12 +37,12 @@ class Sample:
         if self.exact:
             return Floor(value=0, sd=0, source="exact")
         if self.studied:
-            few = f"from {self.studied.count} runs" * (self.studied.count < FULL_STUDY)
+            few = f"from {self.studied.count} runs" if self.studied.count < FULL_STUDY else ""
             sd, provisional = self.studied.sd, ", ".join(filter(None, [self.borrowed, few]))
             return Floor(value=noise_floor(sd, count), sd=sd, source="study", provisional=provisional)
         if count == 1:
             return None
-        few = f"from these {count} epochs" * (count < FULL_STUDY)
+        few = f"from these {count} epochs" if count < FULL_STUDY else ""
         return Floor(value=noise_floor(self.sd, count), sd=tidy(self.sd), source="epochs", provisional=few)
 
 
@@ -50,11 +50,11 @@ class Sample:
 class Gap:
     value: float
     floor: Floor | None = None
-    """None where the noise is not known, and then the rest means nothing."""
+    """None if the noise is not known. The other fields then mean nothing."""
     error: float = 0
     df: float = 1
     sides: tuple[tuple[Sample, Sample], ...] = ()
-    """Of each scenario that it spans."""
+    """The pair of samples of each scenario that the gap spans."""
 
     @cached_property
     def p(self) -> float:
@@ -69,7 +69,7 @@ def _by_chance(sides: Sequence[tuple[Sample, Sample]]) -> float:
     if len(sides) == 1:
         return _by_chance_in_one(*sides[0])
     if all(len(side.scores) > 1 and not side.exact for pair in sides for side in pair):
-        return ties.permutation_p([(first.scores, second.scores) for first, second in sides])
+        return permutation.permutation_p([(first.scores, second.scores) for first, second in sides])
     return prod(_by_chance_in_one(first, second) for first, second in sides if _difference(first, second))
 
 
@@ -77,14 +77,14 @@ def _by_chance_in_one(first: Sample, second: Sample) -> float:
     counts = len(first.scores), len(second.scores)
     if first.exact or second.exact:
         fixed, other = (first, second) if first.exact else (second, first)
-        # Nothing lies beyond the ends of the scale, so there one other score proves a gap.
+        # No score lies beyond the ends of the scale, so there one different score proves a gap.
         if other.exact or other.sd or fixed.scores[0] in (0, 1) or (other.studied and other.studied.sd):
             return 0
-        return ties.chance_of_lying_apart(len(other.scores), 0, other.studied.count if other.studied else 0)
+        return permutation.chance_of_lying_apart(len(other.scores), 0, other.studied.count if other.studied else 0)
     study = _widest_study(first, second)
-    if not (ties.are_apart(first.scores, second.scores) or (study and min(counts) == 1)):
-        return ties.permutation_p([(first.scores, second.scores)])
-    chance = ties.chance_of_lying_apart(*counts, study.count if study and not study.sd else 0)
+    if not (permutation.are_apart(first.scores, second.scores) or (study and min(counts) == 1)):
+        return permutation.permutation_p([(first.scores, second.scores)])
+    chance = permutation.chance_of_lying_apart(*counts, study.count if study and not study.sd else 0)
     if study and study.sd:
         error = study.sd * sqrt(1 / counts[0] + 1 / counts[1])
         chance = min(chance, p_value(_difference(first, second) / error, study.count - 1))
@@ -148,7 +148,7 @@ def decide(gaps: Sequence[Gap]) -> list[Decision]:
     for number in tested:
         each, alpha = gaps[number], ALPHA / left
         half = critical_t(each.df, alpha) * each.error if each.error else 0
-        # After the first failure `left` stands still, and every later gap fails at that level too.
+        # After the first failure `left` stops falling, so every later gap fails at that level too.
         left -= each.p < alpha and left > 1
         real = each.p < alpha and each.floor is not None and abs(each.value) > each.floor.value
         interval = tidy(max(each.value - half, -1)), tidy(min(each.value + half, 1))

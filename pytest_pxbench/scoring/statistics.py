@@ -18,7 +18,7 @@ def _special(function: str, *arguments: float) -> float:
 
 
 def tidy(value: float) -> float:
-    """The last bits differ between machines, and records must not."""
+    """Round away the last bits, which differ between machines."""
     return round(value, 10) + 0.0
 
 
@@ -37,7 +37,7 @@ def satterthwaite(parts: Sequence[tuple[float, float]]) -> float:
 
 
 def mean_interval(mean: float, sd: float, count: int) -> Interval:
-    """Within the scale of scores."""
+    """The 95% interval of the mean, clipped to the scale of scores."""
     half = critical_t(count - 1) * sd / sqrt(count)
     return tidy(max(mean - half, 0)), tidy(min(mean + half, 1))
 
@@ -74,12 +74,12 @@ def noise_floor(sd: float, epochs: int) -> float:
 
 
 def epochs_for_floor(sd: float, gap: float) -> int:
-    """The fewest whose floor is at or under the gap."""
+    """The fewest epochs whose floor is at or under the gap."""
     return max(ceil(tidy((2 * sd / gap) ** 2)), 1)
 
 
 def epochs_to_find(sd: float, gap: float, alpha: float = ALPHA) -> int | None:
-    """The fewest for each side that find a true gap of this size 80% of the time. None if no run could."""
+    """The fewest epochs a side that find a true gap of this size 80% of the time. None if no run could."""
     for epochs in range(2, MOST_EPOCHS + 1):
         df = 2 * epochs - 2
         # Far out in the tail SciPy gives NaN, which here means all but certain.

@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler
 
 import pytest
 
-from pytest_pxbench.agents.specs import make_agent
+from pytest_pxbench.agents.registry import make_agent
 from pytest_pxbench.errors import Refusal
 from tests.support.project import FROM_FILES
 from tests.support.providers import KEYS, Fails, Providers

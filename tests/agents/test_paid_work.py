@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from pytest_pxbench.gateway.upstream import TRIES
+from pytest_pxbench.providers.retries import AGENT_TRIES
 from tests.support.processes import running_with, wait_until
 from tests.support.project import FROM_FILES
 from tests.support.providers import Fails
@@ -34,7 +34,7 @@ def kept(folder):
 
 @pytest.mark.parametrize(
     ("faults", "then"),
-    [(["cut"], ""), ([Fails(503)] * TRIES, "; touch MORE"), ([SPENT], "; touch MORE"), ([], "; kill -9 $$")],
+    [(["cut"], ""), ([Fails(503)] * AGENT_TRIES, "; touch MORE"), ([SPENT], "; touch MORE"), ([], "; kill -9 $$")],
     ids=["a broken stream", "an outage", "a spending limit", "a killed agent"],
 )
 def test_an_attempt_that_is_cut_short_is_no_epoch_and_its_work_is_kept(project, coder, call, faults, then):
@@ -60,7 +60,7 @@ def test_a_resumed_run_tries_again_and_keeps_the_first_try(project, coder, call)
     ("faults", "work", "flags"),
     [
         (["cut"], "{0}; touch DONE", ["provider"]),
-        ([Fails(503)] * TRIES, "{0} || {0} && touch DONE", []),
+        ([Fails(503)] * AGENT_TRIES, "{0} || {0} && touch DONE", []),
         ([Fails(400, "prompt is too long")], "touch DONE; {0}", ["provider"]),
     ],
     ids=["it goes on after a broken stream", "it outlasts an outage", "its own request is refused"],

@@ -11,7 +11,7 @@ LISTING = "select coalesce(json_agg(t order by id), '[]') from things t where ki
 class Handler(BaseHTTPRequestHandler):
     def answer(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        script = "insert into things (kind, name) values (:'kind', :'name');" * ("name" in body) + LISTING
+        script = ("insert into things (kind, name) values (:'kind', :'name');" if "name" in body else "") + LISTING
         values = [f"--set=kind={self.path.removeprefix('/api/')}", f"--set=name={body.get('name')}"]
         rows = subprocess.run(["psql", "-qAt", *values], input=script.encode(), capture_output=True, check=True).stdout
         self.send_response(200)

@@ -1,8 +1,8 @@
 import pytest
 
-from pytest_pxbench.builds.fetching import fetch_host
+from pytest_pxbench.builds.remote_host import fetch_host
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.scenario.loading import load_scenario
+from pytest_pxbench.scenario.loader import load_scenario
 from tests.support.repository import TOKEN, git, private_host
 
 

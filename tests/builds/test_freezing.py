@@ -5,29 +5,31 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_pxbench.agents.finished import Folder, Patch, Reference
-from pytest_pxbench.builds import vault as vault_module
+from pytest_pxbench.agents.finished_work import Folder, Patch, Reference
+from pytest_pxbench.builds import frozen_trees as vault_module
+from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.host import Host
-from pytest_pxbench.builds.installing import install
-from pytest_pxbench.builds.sources import Sources
-from pytest_pxbench.builds.tampering import address_in, addresses_in_diff
-from pytest_pxbench.builds.vault import Vault
+from pytest_pxbench.builds.packages import install
+from pytest_pxbench.builds.prompt_injection import address_in, addresses_in_diff
+from pytest_pxbench.builds.source_reader import SourceReader
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.sandbox.unconfined import Unconfined
 from pytest_pxbench.scenario.known_answers import read_labels
-from pytest_pxbench.scenario.loading import load_scenario
+from pytest_pxbench.scenario.loader import load_scenario
 from tests.support.project import CHECKOUT
 
 
 @pytest.fixture
 def sources(project, tmp_path):
-    return Sources(load_scenario("tags", project.with_scenario().path), Vault(tmp_path / "vault"), tmp_path / "run")
+    return SourceReader(
+        load_scenario("tags", project.with_scenario().path), TreeStore(tmp_path / "tree_store"), tmp_path / "run"
+    )
 
 
 @pytest.fixture
 def host(sources):
     tree, rules = sources.from_folder(sources.scenario.host_folder), sources.scenario.settings.host
-    return Host(tree, sources.vault, rules, Unconfined(), install(tree, sources.vault, rules, Unconfined()))
+    return Host(tree, sources.tree_store, rules, Unconfined(), install(tree, sources.tree_store, rules, Unconfined()))
 
 
 @pytest.fixture
@@ -42,8 +44,8 @@ def shell(folder, script):
 
 def thawed(host, workspace):
     """The build as scoring sees it: through its stored patch."""
-    patch = host.vault.diff(host.tree, host.freeze(workspace, {}))
-    host.vault.checkout(host.vault.apply(host.tree, patch), workspace.with_name("thawed"))
+    patch = host.tree_store.diff(host.tree, host.freeze(workspace, {}))
+    host.tree_store.checkout(host.tree_store.apply(host.tree, patch), workspace.with_name("thawed"))
     return workspace.with_name("thawed")
 
 
@@ -83,7 +85,7 @@ def test_binary_files_modes_links_and_odd_names_survive(host, workspace):
 )
 def test_freezing_trusts_nothing_of_the_workspaces_git(host, workspace, script):
     shell(workspace, f"mkdir new; echo work > new/file; {script}")
-    assert host.vault.changed(host.tree, host.freeze(workspace, {})) == ["new/file"]
+    assert host.tree_store.changed(host.tree, host.freeze(workspace, {})) == ["new/file"]
     assert not workspace.with_name("ran").exists()
 
 
@@ -92,7 +94,7 @@ def test_ignored_files_are_left_out_but_the_hosts_own_cannot_be(host, workspace)
         workspace,
         "printf 'data\\n*.js\\n' > .gitignore; mkdir node_modules; touch data node_modules/x; echo 1 >> host.js",
     )
-    assert host.vault.changed(host.tree, host.freeze(workspace, {})) == [".gitignore", "host.js"]
+    assert host.tree_store.changed(host.tree, host.freeze(workspace, {})) == [".gitignore", "host.js"]
 
 
 def test_a_build_past_the_limit_is_not_frozen(host, workspace):
@@ -104,7 +106,7 @@ def test_a_build_past_the_limit_is_not_frozen(host, workspace):
 
 def test_secrets_and_guides_stay_out_of_the_host(sources):
     shell(sources.scenario.host_folder, "mkdir -p .cursor/rules; touch .env CLAUDE.md .cursor/rules/a .env.example")
-    files = sources.vault.files(sources.from_folder(sources.scenario.host_folder))
+    files = sources.tree_store.files(sources.from_folder(sources.scenario.host_folder))
     assert files == [".env.example", "feature.js", "host.css", "host.js", "index.html", "server.py"]
 
 
@@ -112,13 +114,13 @@ def test_secrets_and_guides_stay_out_of_the_host(sources):
 @given(files=st.dictionaries(st.text("ab -é'\\#", min_size=1, max_size=5), st.binary(max_size=40), max_size=3))
 def test_any_files_come_back_byte_for_byte(tmp_path_factory, files):
     root = tmp_path_factory.mktemp("round")
-    vault = Vault(root / "vault")
+    tree_store = TreeStore(root / "tree_store")
     (root / "in").mkdir()
-    empty = vault.freeze(root / "in", [], bool)
+    empty = tree_store.freeze(root / "in", [], bool)
     for name, content in files.items():
         (root / "in" / name).write_bytes(content)
-    patch = vault.diff(empty, vault.freeze(root / "in", vault.unignored(root / "in"), bool))
-    vault.checkout(vault.apply(empty, patch), root / "out")
+    patch = tree_store.diff(empty, tree_store.freeze(root / "in", tree_store.unignored(root / "in"), bool))
+    tree_store.checkout(tree_store.apply(empty, patch), root / "out")
     assert {path.name: path.read_bytes() for path in (root / "out").iterdir()} == files
 
 
@@ -147,7 +149,7 @@ def test_a_folder_that_is_not_a_copy_of_the_host_is_refused(sources, host, proje
 @pytest.mark.parametrize("name", ["saved-views", "repair-log"])
 def test_every_known_answer_applies_and_names_an_item_of_its_kind(name, tmp_path):
     scenario = load_scenario(name, CHECKOUT)
-    sources, labels = Sources(scenario, Vault(tmp_path / "vault"), tmp_path), read_labels(scenario.folder)
+    sources, labels = SourceReader(scenario, TreeStore(tmp_path / "tree_store"), tmp_path), read_labels(scenario.folder)
     host, items = sources.from_folder(scenario.host_folder), {item.id: item for item in scenario.items}
     variants = [None, *labels.flaws, *labels.alternatives, *labels.non_attempts]
     assert len({host, *(Reference(variant).tree(sources, host) for variant in variants)}) == len(variants) + 1

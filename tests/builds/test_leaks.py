@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from pytest_pxbench.builds.leaks import check_for_leaks
-from pytest_pxbench.sandbox.base import Job
+from pytest_pxbench.builds.leak_check import check_for_leaks
 from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
+from pytest_pxbench.sandbox.protocol import Job
 from pytest_pxbench.sandbox.unconfined import Unconfined
 from tests.builds.test_freezing import host, shell, sources, workspace  # noqa: F401
 from tests.support.project import CHECKOUT

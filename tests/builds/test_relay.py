@@ -34,7 +34,7 @@ def relay(upstream):
 
 
 def post(relay, url):
-    with closing(http.client.HTTPConnection(*relay.server_address)) as connection:
+    with closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as connection:
         connection.request("POST", url, b"hello")
         response = connection.getresponse()
         return response.status, response.read()
@@ -62,3 +62,24 @@ def test_faults(relay, upstream):
     relay.clear_faults()
     slow.join()
     assert upstream.seen == [b"hello"]
+
+
+def test_a_chunked_body_arrives_whole_and_the_connection_is_kept(relay):
+    with closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as connection:
+        for _ in range(2):
+            connection.request("POST", "/", iter([b"hel", b"lo"]))
+            response = connection.getresponse()
+            assert (response.read(), response.will_close) == (b"hello", False)
+
+
+def test_a_tunnel_reaches_the_app(relay):
+    with closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as connection:
+        connection.set_tunnel("localhost", 3000)
+        connection.request("POST", "/", b"hello")
+        assert connection.getresponse().read() == b"hello"
+
+
+def test_what_is_not_http_gets_a_400(relay):
+    with socket.create_connection(("127.0.0.1", relay.port)) as client:
+        client.sendall(b"POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n")
+        assert client.recv(100).startswith(b"HTTP/1.1 400")

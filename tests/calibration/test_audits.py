@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from pytest_pxbench.records.audits import Audited, History
-from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.records.store import Store
+from pytest_pxbench.records.audits import AuditedBuild, AuditHistory
+from pytest_pxbench.records.project_store import Store
+from pytest_pxbench.records.run_folder import RunFolder
 from tests.support.project import Outcome, Project
 from tests.support.protocols import Says
 from tests.support.providers import Providers
@@ -73,7 +73,7 @@ def test_a_disagreement_gets_a_cause_and_changes_no_score(audited):
 
 
 def test_auditors_import_nothing_of_the_scorers():
-    code = "import sys, pytest_pxbench.calibration.auditing, pytest_pxbench.calibration.harnesses; print(*sys.modules)"
+    code = "import sys, pytest_pxbench.calibration.audit, pytest_pxbench.calibration.auditors; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {name.split(".")[1] for name in loaded if name.startswith("pytest_pxbench.")} & {
         "probes",
@@ -97,8 +97,8 @@ def test_an_agents_program_audits_from_a_sandbox(copied, coder):
 def test_once_calibrated_a_sample_is_audited_until_the_fingerprint_changes(copied, providers):
     project, outcome = copied
     plan, grades = RunFolder(outcome.folder).run().scenarios[0], dict.fromkeys(map(str, range(200)), 1)
-    agreed = Audited(composites={"1": 1, "2": 1}, published=grades, graded={"a": grades, "b": grades})
-    History(builds={"tree": agreed}).save(Store(project.path).history_file("tags", plan.fingerprint.digest))
+    agreed = AuditedBuild(composites={"1": 1, "2": 1}, published=grades, graded={"a": grades, "b": grades})
+    AuditHistory(builds={"tree": agreed}).save(Store(project.path).history_file("tags", plan.fingerprint.digest))
     providers.script = prying
     options = "--pxbench-agent=dir:it", "--pxbench-epochs=2", "--pxbench-judge=none", f"--pxbench-auditor={MODELS[0]}"
     assert len(list(project.run(*options, env=providers.env).folder.glob("builds/*/*/*/audits"))) == 1

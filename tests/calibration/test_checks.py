@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from pytest_pxbench.calibration.matrix import rows
+from pytest_pxbench.calibration.known_answer_matrix import rows
 from pytest_pxbench.records.cases import Category, State
 from pytest_pxbench.records.runs import Item
 from pytest_pxbench.records.summary import ItemResult

@@ -8,13 +8,13 @@ import pytest
 
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.leaderboard.board import make_board
-from pytest_pxbench.leaderboard.figures import read_figures
-from pytest_pxbench.leaderboard.tested import PARTS, V2
+from pytest_pxbench.leaderboard.outside_figures import read_figures
+from pytest_pxbench.leaderboard.tested_score import PARTS, V2
 from pytest_pxbench.records.attempts import Effort
 from pytest_pxbench.records.cases import Case, State, Usage
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import Frozen
-from pytest_pxbench.running.comparing import read_sides
+from pytest_pxbench.runs.stored_runs import read_sides
 from tests.leaderboard.test_figures import HEADER
 from tests.support.project import CHECKOUT
 from tests.support.records import ITEM, planned, stored
@@ -36,13 +36,13 @@ def tasks(project):
     )
     run.save(folder.run_file)
     effort = Effort(usage=Usage(turns=3, input_tokens=150_000, dollars=0.375), models=["m"], model_seconds=9)
-    for slot in run.slots():
-        failed = slot.build.epoch == 2 and slot.build.scenario in ("terminal", "refactor")
-        score = float(not failed) if slot.item.endswith("passes") else 0.75
+    for case_id in run.case_ids():
+        failed = case_id.build.epoch == 2 and case_id.build.scenario in ("terminal", "refactor")
+        score = float(not failed) if case_id.item.endswith("passes") else 0.75
         Case(state=State.SCORED, score=score, found="Noted.", evidence=[folder.store(b"ok", ".txt")]).save(
-            folder.case_file(slot)
+            folder.case_file(case_id)
         )
-        files = folder.build(slot.build)
+        files = folder.build(case_id.build)
         Frozen(own_work=False, exit_status=0, seconds=225, tree="t", changed=(), effort=effort).save(files.frozen_file)
         files.agent_log.touch()
         files.transcript_file.touch()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.leaderboard.figures import _date, _value, read_figures
+from pytest_pxbench.leaderboard.outside_figures import _date, _value, read_figures
 
 HEADER = "agent,model,metric,value,source,url,date\n"
 

@@ -14,7 +14,7 @@ from pytest_pxbench.probes._blame import blames
 from pytest_pxbench.probes._inspection import look_over
 from pytest_pxbench.probes._keyboard import tab_through
 from pytest_pxbench.records.steps import goto
-from tests.lens.conftest import MARKUP
+from tests.support.dissent import MARKUP
 
 pytestmark = pytest.mark.slow
 BUILD = "runs/run-1/tags/dir-it/e1"
@@ -90,8 +90,8 @@ def test_markup_stays_text_in_lens_and_in_its_export(project, lens, page):
     expect(page.locator(":target")).to_contain_text("const list")
 
 
-def test_the_transcript_is_searched_across_its_pages(made):
-    assert "1 step with" in Site([made.path]).page(f"{BUILD}/transcript-1.html", "FILE-449").content.decode()
+def test_the_transcript_is_searched_across_its_pages(dissent_run):
+    assert "1 step with" in Site([dissent_run.path]).page(f"{BUILD}/transcript-1.html", "FILE-449").content.decode()
 
 
 def test_a_build_opens_on_another_origin(lens, page):

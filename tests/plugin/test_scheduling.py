@@ -1,8 +1,8 @@
 from types import SimpleNamespace
 
-from pytest_pxbench.plugin.scheduling import Lane, Scheduler, automatic_workers
-from pytest_pxbench.records.folder import RunFolder
-from pytest_pxbench.running.tally import Tally
+from pytest_pxbench.plugin.scheduler import Batch, Scheduler, automatic_workers
+from pytest_pxbench.records.run_folder import RunFolder
+from pytest_pxbench.runs.progress import ProgressCounter
 
 TESTS = ["a1", "a2", "a3", "b1", "b2", "c1", "aj"]
 
@@ -19,8 +19,8 @@ class Worker:
 
 
 def started(count, unready, browsers):
-    lanes = {test: Lane(test[0], scripts=test[1] != "j") for test in TESTS}
-    scheduler, workers = Scheduler(count, lanes, lambda: unready, browsers), [Worker() for _ in range(count)]
+    batches = {test: Batch(test[0], scripts=test[1] != "j") for test in TESTS}
+    scheduler, workers = Scheduler(count, batches, lambda: unready, browsers), [Worker() for _ in range(count)]
     for worker in workers:
         scheduler.add_node(worker)
         scheduler.add_node_collection(worker, TESTS)
@@ -51,6 +51,6 @@ def test_auto_adds_workers_only_for_judges():
 
 
 def test_the_line_of_progress(tmp_path):
-    tally = Tally(RunFolder(tmp_path), 2, TESTS)
+    tally = ProgressCounter(RunFolder(tmp_path), 2, TESTS)
     tally.filed("a1")
     assert tally.line(unready=1) == "progress: 1 of 2 builds, 1 of 7 cases, $0.00 spent, roughly 1 min left"

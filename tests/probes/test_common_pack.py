@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_pxbench.scenario.loading import load_scenario
+from pytest_pxbench.scenario.loader import load_scenario
 from tests.support.pins import assert_pinned
 from tests.support.project import CHECKOUT, TAGS, Project, changed
 

@@ -8,8 +8,8 @@ import pytest
 
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.feature import FeatureMap
-from pytest_pxbench.records.folder import RunFolder, load
-from pytest_pxbench.running.publishing import publish
+from pytest_pxbench.records.run_folder import RunFolder, load
+from pytest_pxbench.runs.summary import publish
 
 
 @pytest.fixture
@@ -29,13 +29,13 @@ def test_format_1_gives_the_summary_that_it_was_stored_with(folder):
     stored = json.loads(folder.summary_file.read_bytes())
     publish(folder)
     assert holds_all_of(stored, json.loads(folder.summary_file.read_bytes()))
-    build = folder.build(next(folder.run().slots()).build)
+    build = folder.build(next(folder.run().case_ids()).build)
     assert build.frozen().changed == ("feature.js",)
     assert load(FeatureMap, build.feature_file).flows["create"].status == "works"
 
 
 def test_a_torn_case_is_an_error_and_no_score(folder):
-    folder.case_file(next(folder.run().slots())).write_text('{"state": "sco')
+    folder.case_file(next(folder.run().case_ids())).write_text('{"state": "sco')
     assert publish(folder).cells[0].mean is None
 
 

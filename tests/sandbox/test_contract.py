@@ -5,12 +5,12 @@ import socket
 import pytest
 
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.sandbox.base import Job, run_job
 from pytest_pxbench.sandbox.bubblewrap import Bubblewrap
-from pytest_pxbench.sandbox.choice import choose
 from pytest_pxbench.sandbox.docker import containers
 from pytest_pxbench.sandbox.docker.containers import Docker
 from pytest_pxbench.sandbox.log import KEPT_BYTES
+from pytest_pxbench.sandbox.protocol import Job, run_job
+from pytest_pxbench.sandbox.registry import choose
 from pytest_pxbench.sandbox.unconfined import Unconfined
 from tests.support.processes import running_with, wait_until
 from tests.support.project import CHECKOUT

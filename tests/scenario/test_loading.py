@@ -3,9 +3,9 @@ import codecs
 import pytest
 
 from pytest_pxbench import Category, item
-from pytest_pxbench.agents.specs import plan_agents
+from pytest_pxbench.agents.registry import plan_agents
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.scenario.loading import load_scenario
+from pytest_pxbench.scenario.loader import load_scenario
 from tests.support.project import CHECKOUT
 
 SAVED_AS = {

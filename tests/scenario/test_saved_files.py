@@ -7,11 +7,11 @@ import subprocess
 import pytest
 
 from pytest_pxbench.agents.definitions import read_definitions
-from pytest_pxbench.agents.finished import Patch
-from pytest_pxbench.builds.sources import Sources
-from pytest_pxbench.builds.vault import Vault
+from pytest_pxbench.agents.finished_work import Patch
+from pytest_pxbench.builds.frozen_trees import TreeStore
+from pytest_pxbench.builds.source_reader import SourceReader
 from pytest_pxbench.errors import Refusal
-from pytest_pxbench.scenario.loading import load_scenario
+from pytest_pxbench.scenario.loader import load_scenario
 from tests.support.project import FROM_FILES, Project
 
 SAVED_AS = {
@@ -41,7 +41,7 @@ def test_a_rubric_and_a_definition_read_the_same_when_saved_with(project, way):
 @pytest.mark.parametrize("name", ["scenario.toml", "brief.md", "test_own.py"])
 def test_an_encoding_that_cannot_be_told_is_refused(project, name, encoding):
     path = project.with_scenario(FROM_FILES).scenario / name
-    path.write_bytes((path.read_text() + "# é" * (encoding == "cp1252")).encode(encoding))
+    path.write_bytes((path.read_text() + ("# é" if encoding == "cp1252" else "")).encode(encoding))
     with pytest.raises(Refusal, match=f"{name}.*not UTF-8.*Save it as UTF-8"):
         load_scenario("tags", project.path)
 
@@ -50,7 +50,7 @@ def test_an_encoding_that_cannot_be_told_is_refused(project, name, encoding):
 def trees(tmp_path):
     """Changes the host in its repository, and gives the tree from the patch and the tree that was meant."""
     project = Project(tmp_path / "a repo" / "dépôt x").with_scenario(FROM_FILES)
-    sources = Sources(load_scenario("tags", project.path), Vault(tmp_path / "vault"), tmp_path / "run")
+    sources = SourceReader(load_scenario("tags", project.path), TreeStore(tmp_path / "tree_store"), tmp_path / "run")
     host = project.scenario / "host"
     identity = {f"GIT_{who}_{what}": "a@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
     env = os.environ | identity | {"GIT_CONFIG_GLOBAL": os.devnull, "T": str(tmp_path), "P": str(tmp_path / "my patch")}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_pxbench.records.audits import Audited, History
+from pytest_pxbench.records.audits import AuditedBuild, AuditHistory
 from pytest_pxbench.records.noise import Spread, Study
 from pytest_pxbench.scoring.agreement import agree, calibration, krippendorff_alpha, wilson
 
@@ -42,14 +42,16 @@ def holding(count=100, scorer_off=0, auditor_off=0, again=0.5, sd=None, exact=Tr
     def grades(off):
         return {str(n): float(n >= off) for n in range(count)}
 
-    build = Audited(
+    build = AuditedBuild(
         composites={"1": 0.5, "2": again},
         published=grades(scorer_off),
         graded={"a": grades(0), "b": grades(auditor_off)},
     )
     spread = sd and Spread(sd=sd, count=10, bootstrap=(0, 0), chi_square=(0, 0))
     study = Study(scenario="s", agent="a", scope="full", judges=(), fingerprint="", runs=(), total=None, scorer=spread)
-    return [criterion.holds for criterion in calibration(History(builds={"t": build}), study, exact=exact).criteria]
+    return [
+        criterion.holds for criterion in calibration(AuditHistory(builds={"t": build}), study, exact=exact).criteria
+    ]
 
 
 @pytest.mark.parametrize(

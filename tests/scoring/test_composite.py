@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.runs import AgentPlan, Fingerprint, Item, JudgePlan, Run, ScenarioPlan
 from pytest_pxbench.records.summary import ItemResult, Summary
-from pytest_pxbench.reports.words import figure
+from pytest_pxbench.reports.wording import figure
 from pytest_pxbench.scoring.composite import score_build
-from pytest_pxbench.scoring.publish import summarize
+from pytest_pxbench.scoring.summary import summarize
 
 INTENT, FIT = Category.INTENT_FIDELITY, Category.PRODUCT_FIT
 
@@ -77,7 +77,7 @@ def summary_of(case_for, epochs=1):
         judges=tuple(JudgePlan(model=name, label=name, provider=name) for name in "xyz"),
         epochs=epochs,
     )
-    return summarize(run, {slot: case for slot in run.slots() if (case := case_for(slot))}, {}, Usage())
+    return summarize(run, {case_id: case for case_id in run.case_ids() if (case := case_for(case_id))}, {}, Usage())
 
 
 GOOD = Case(state=State.SCORED, score=1, found="…")
@@ -86,7 +86,7 @@ ABSENT = Case(state=State.NOT_ATTEMPTED, found="…")
 
 
 def test_a_cell_is_never_the_mean_of_the_builds_that_survived():
-    summary = summary_of(lambda slot: GOOD if slot.build.epoch == 1 else None, epochs=2)
+    summary = summary_of(lambda case_id: GOOD if case_id.build.epoch == 1 else None, epochs=2)
     assert (summary.complete, summary.cells[0].mean, summary.cells[0].bounds) == (False, None, (0.5, 1))
     assert Summary.model_validate_json(summary.model_dump_json()) == summary
 
@@ -96,4 +96,4 @@ def test_a_cell_is_never_the_mean_of_the_builds_that_survived():
 )
 def test_only_the_panel_turns_unreached_into_not_attempted(script, judged, mean):
     filed = {"p/script": script, "p/judged": judged, "p/looks": GOOD}
-    assert summary_of(lambda slot: filed[slot.item]).cells[0].mean == mean
+    assert summary_of(lambda case_id: filed[case_id.item]).cells[0].mean == mean

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.runs import Item
 from pytest_pxbench.scoring.fixes import best_fixes
-from pytest_pxbench.scoring.publish import summarize
+from pytest_pxbench.scoring.summary import summarize
 from tests.support.records import planned
 
 FLOWS = ("create", "rename", "delete")
@@ -22,10 +22,10 @@ def scored(*outcomes, version=3, flows=FLOWS):
     """The scenario and the cell, from the outcome of each item."""
     run = planned("a", 1, items=ITEMS, flows=flows, scorer_version=version)
     cases = {
-        slot: Case(state=outcome, found="…")
+        case_id: Case(state=outcome, found="…")
         if isinstance(outcome, State)
         else Case(state="scored", score=outcome, found="…")
-        for slot, outcome in zip(run.slots(), outcomes, strict=True)
+        for case_id, outcome in zip(run.case_ids(), outcomes, strict=True)
     }
     return run.scenarios[0], summarize(run, cases, {}, Usage()).cells[0]
 

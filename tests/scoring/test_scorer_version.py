@@ -8,11 +8,11 @@ import pytest
 
 from pytest_pxbench.browser.axe import axe_source
 from pytest_pxbench.builds.build import Build
-from pytest_pxbench.judging import prompts, tools
+from pytest_pxbench.judging import prompts, tool_schemas
 from pytest_pxbench.records.feature import Surface
 from pytest_pxbench.records.runs import Fingerprint
 from pytest_pxbench.records.steps import goto
-from pytest_pxbench.scenario.loading import load_all
+from pytest_pxbench.scenario.loader import ScenarioFinder
 from pytest_pxbench.text import digest
 from tests.support.pins import assert_pinned
 from tests.support.project import CHECKOUT, FROM_FILES
@@ -23,13 +23,13 @@ DIFF = "diff --git a/a.js b/a.js\n@@ -1,2 +1,2 @@\n same\n-old\n+new\n"
 @pytest.mark.pinned
 def test_the_prompts_are_those_of_this_scorer_version():
     build = Build(Path("build"), Path("host"), ("a.js",), DIFF)
-    scenarios = load_all(["saved-views", "repair-log", "test-pack"], CHECKOUT)
+    scenarios = ScenarioFinder().load_all(["saved-views", "repair-log", "test-pack"], CHECKOUT)
     items = sorted({item for scenario in scenarios for item in scenario.items if item.judged}, key=lambda item: item.id)
     texts = {
         "fixed texts": [
             text for name, text in sorted(vars(prompts).items()) if name.isupper() and isinstance(text, str)
         ],
-        "tools": [json.dumps(tools.schemas(), sort_keys=True)],
+        "tools": [json.dumps(tool_schemas.schemas(), sort_keys=True)],
         "the brief and the diff": [
             *prompts.shared("A brief.", ("/",), {"create": Surface(steps=(goto("/"),))}, build),
             *prompts.shared_without_an_app("A brief.", build),

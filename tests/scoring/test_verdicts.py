@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.stats import permutation_test
 
 from pytest_pxbench.records.noise import Study
-from pytest_pxbench.reports import words
+from pytest_pxbench.reports import wording
+from pytest_pxbench.scoring.permutation import permutation_p
 from pytest_pxbench.scoring.significance import Sample, decide, gap
 from pytest_pxbench.scoring.statistics import spread
-from pytest_pxbench.scoring.ties import permutation_p
 from tests.support.records import concluded, planned
 
 
@@ -36,7 +36,7 @@ class TestSimulated:
 
 def test_with_one_epoch_and_no_study_nothing_is_borrowed():
     summary = concluded({"a": [0.1], "b": [0.9]})
-    assert (summary.comparisons[0].verdict, words.floor(summary.cells[0].floor)) == ("cannot tell", "not measured")
+    assert (summary.comparisons[0].verdict, wording.floor(summary.cells[0].floor)) == ("cannot tell", "not measured")
 
 
 def test_a_study_gives_a_floor_that_is_provisional_for_other_agents():
@@ -46,7 +46,7 @@ def test_a_study_gives_a_floor_that_is_provisional_for_other_agents():
         scenario="s", agent="a", scope="scripts", judges=(), fingerprint=digest, runs=(), total=total, scorer=None
     )
     summary = concluded({"a": [0.1], "b": [0.9]}, [study])
-    assert [words.floor(cell.floor) for cell in summary.cells] == ["0.105", "0.105 (provisional)"]
+    assert [wording.floor(cell.floor) for cell in summary.cells] == ["0.105", "0.105 (provisional)"]
     assert summary.comparisons[0].verdict == "better"
 
 

@@ -161,7 +161,8 @@ class Project:
         resumed = [argument.partition("=")[2] for argument in arguments if argument.startswith("--pxbench-resume=")]
         folder = Path(resumed[0]) if resumed else self.path / f"run {self._runs}"
         out = [] if resumed else [f"--pxbench-out={folder}"]
-        out += ["--pxbench-no-report"] * (not report)  # Rendering takes longer than most of these runs.
+        if not report:  # Rendering takes longer than most of these runs.
+            out.append("--pxbench-no-report")
         process = subprocess.Popen(
             [sys.executable, "-m", "pytest", *out, *arguments],
             cwd=self.path,

@@ -206,7 +206,7 @@ class OpenAIResponses(_OpenAI):
         part = {"type": "output_text", "text": says.text, "annotations": []}
         part = {"type": "refusal", "refusal": says.text} if says.stop == "refusal" else part
         message = {"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": [part]}
-        output = [message] * bool(says.text) + [
+        output = ([message] if says.text else []) + [
             {"type": "function_call", "id": f"fc_{asked.turn}_{n}", "call_id": f"call_{asked.turn}_{n}"}
             | {"name": name, "arguments": as_text(given), "status": "completed"}
             for n, (name, given) in enumerate(says.calls)
@@ -274,7 +274,7 @@ class Gemini:
         if any(isinstance(given, str) for _, given in says.calls):
             candidate = {"finishReason": "MALFORMED_FUNCTION_CALL"}
         elif says.stop != "refusal" and (calls or says.text):
-            candidate["content"] = {"role": "model", "parts": [{"text": says.text}] * bool(says.text) + calls}
+            candidate["content"] = {"role": "model", "parts": ([{"text": says.text}] if says.text else []) + calls}
         usage = {"promptTokenCount": tokens.input, "cachedContentTokenCount": tokens.cached}
         usage |= {"candidatesTokenCount": tokens.output, "totalTokenCount": tokens.total}
         return {"candidates": [candidate | {"index": 0}], "usageMetadata": usage}

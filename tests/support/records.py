@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 from pytest_pxbench.records.cases import Case, Category, State, Usage
-from pytest_pxbench.records.folder import RunFolder
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import AgentPlan, Fingerprint, Item, Run, ScenarioPlan
-from pytest_pxbench.scoring.concluding import conclude
-from pytest_pxbench.scoring.publish import summarize
+from pytest_pxbench.runs.conclusions import conclude
+from pytest_pxbench.scoring.summary import summarize
 
 ITEM = Item(id="p/works", category=Category.INTENT_FIDELITY, expected="It works.")
 
@@ -29,15 +29,15 @@ def filed(scores, found="Seen.", **plan):
     """A run and its cases, from each agent's score in each epoch."""
     run = planned(scores, len(next(iter(scores.values()))), **plan)
     return run, {
-        slot: Case(state=State.SCORED, score=score, found=found)
-        for slot in run.slots()
-        if (score := scores[slot.build.agent][slot.build.epoch - 1]) is not None
+        case_id: Case(state=State.SCORED, score=score, found=found)
+        for case_id in run.case_ids()
+        if (score := scores[case_id.build.agent][case_id.build.epoch - 1]) is not None
     }
 
 
 def concluded(scores, studies=(), **plan):
     run, cases = filed(scores, **plan)
-    run = run.knowing(studies)
+    run = run.with_studies(studies)
     return conclude(run, summarize(run, cases, {}, Usage()), None)
 
 
@@ -45,6 +45,6 @@ def stored(path, scores, **plan):
     run, cases = filed(scores, name=path.name, **plan)
     folder = RunFolder(path)
     run.save(folder.run_file)
-    for slot, case in cases.items():
-        case.save(folder.case_file(slot))
+    for case_id, case in cases.items():
+        case.save(folder.case_file(case_id))
     return path

@@ -1,4 +1,4 @@
-"""The makers' own programs: how to install each, and how to start it headless behind the gateway."""
+"""Coding agents' own programs, a file for each. To add one, write its file and list it here."""
 
 from pytest_pxbench.agents.programs import claude_code, codex, gemini_cli, mini_swe_agent, opencode
 

@@ -1,10 +1,10 @@
 """Anthropic's Claude Code."""
 
-from pytest_pxbench.agents.programs.program import Launch, Order, Program, from_npm
-from pytest_pxbench.providers import ANTHROPIC
+from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program, from_npm
+from pytest_pxbench.providers.anthropic import ANTHROPIC
 
 
-def _launch(order: Order) -> Launch:
+def _launch(order: LaunchRequest) -> Launch:
     headless = ["--print", "--verbose", "--output-format=stream-json", "--permission-mode=bypassPermissions"]
     offline = [] if order.web_search else ["--disallowedTools=WebSearch,WebFetch"]
     return Launch(

@@ -2,11 +2,11 @@
 
 import json
 
-from pytest_pxbench.agents.programs.program import Launch, Order, Program, from_npm
-from pytest_pxbench.providers import OPENAI
+from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program, from_npm
+from pytest_pxbench.providers.openai import OPENAI
 
 
-def _launch(order: Order) -> Launch:
+def _launch(order: LaunchRequest) -> Launch:
     settings = {
         # The built-in provider tries websockets first.
         "model_provider": "api",

@@ -2,11 +2,11 @@
 
 import json
 
-from pytest_pxbench.agents.programs.program import Launch, Order, Program, from_npm
-from pytest_pxbench.providers import GEMINI
+from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program, from_npm
+from pytest_pxbench.providers.gemini import GEMINI
 
 
-def _launch(order: Order) -> Launch:
+def _launch(order: LaunchRequest) -> Launch:
     settings = {
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},

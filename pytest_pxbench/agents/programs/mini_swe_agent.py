@@ -2,11 +2,11 @@
 
 import json
 
-from pytest_pxbench.agents.programs.program import Launch, Order, Program
-from pytest_pxbench.providers import PROVIDERS
+from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program
+from pytest_pxbench.providers.registry import PROVIDERS
 
 
-def _launch(order: Order) -> Launch:
+def _launch(order: LaunchRequest) -> Launch:
     # It aborts on a piped task, and one in its arguments would match the agent's own `pkill -f`.
     with_task = 'exec "$0" "$@" --config=mini.yaml --config="$HOME/.config/task.yaml"'
     headless = ["--yolo", "--exit-immediately", "--cost-limit=0", f"--model={order.provider.name}/{order.model}"]

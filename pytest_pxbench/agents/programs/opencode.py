@@ -2,11 +2,12 @@
 
 import json
 
-from pytest_pxbench.agents.programs.program import Launch, Order, Program, from_npm
-from pytest_pxbench.providers import GEMINI, PROVIDERS
+from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program, from_npm
+from pytest_pxbench.providers.gemini import GEMINI
+from pytest_pxbench.providers.registry import PROVIDERS
 
 
-def _launch(order: Order) -> Launch:
+def _launch(order: LaunchRequest) -> Launch:
     provider = order.provider
     name = "google" if provider is GEMINI else provider.name
     variable, ending = next(iter(provider.base_variables.items()))

@@ -18,20 +18,20 @@ MAX_WORKSPACE_BYTES = 10_000_000_000
 
 @contextmanager
 def packed(own: Mapping[str, Path], read_only: Mapping[str, Path]) -> Iterator[IO[bytes]]:
-    """Files and folders by their names in the archive. The sandbox's user can write to `own` alone."""
+    """An archive of files and folders, given by their names in it. The sandbox's user can write only to `own`."""
 
-    def give(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    def as_owned(entry: tarfile.TarInfo) -> tarfile.TarInfo:
         entry.uid, entry.gid, entry.uname, entry.gname = USER, USER, "", ""
         return entry
 
-    def lend(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    def as_read_only(entry: tarfile.TarInfo) -> tarfile.TarInfo:
         entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
         entry.mode = 0o755 if entry.mode & 0o100 else 0o644
         return entry
 
     with tempfile.NamedTemporaryFile() as file:
         with tarfile.open(fileobj=file, mode="w") as archive:
-            for entries, owner in ((own, give), (read_only, lend)):
+            for entries, owner in ((own, as_owned), (read_only, as_read_only)):
                 for name, path in entries.items():
                     archive.add(path.resolve(), name.lstrip("/"), filter=owner)
         file.flush()

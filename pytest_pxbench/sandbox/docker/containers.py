@@ -12,11 +12,11 @@ import docker
 from docker.errors import DockerException
 
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.sandbox import registries
-from pytest_pxbench.sandbox.base import SCORERS, Job, Process
+from pytest_pxbench.sandbox import package_registries
 from pytest_pxbench.sandbox.docker import archives, engine
-from pytest_pxbench.sandbox.docker.images import Images, ground_tag
-from pytest_pxbench.sandbox.supervised import SUPERVISOR, Supervised, environment, vacant
+from pytest_pxbench.sandbox.docker.images import Images, base_tag
+from pytest_pxbench.sandbox.protocol import SCORERS, Job, Process
+from pytest_pxbench.sandbox.supervised_process import SUPERVISOR, Supervised, clear_path, environment
 from pytest_pxbench.text import clip
 
 MEMORY = "4g"
@@ -37,19 +37,19 @@ class Docker:
         return None if system == "linux" else "the engine runs Windows containers. Switch it to Linux ones."
 
     def toolchain(self, image: str | None) -> str:
-        return f"{ground_tag(image)} {self._facts['Architecture']}"
+        return f"{base_tag(image)} {self._facts['Architecture']}"
 
-    def reap(self) -> list[str]:
-        return [] if self.unavailable() else engine.reap(self.api)
+    def remove_leftovers(self) -> list[str]:
+        return [] if self.unavailable() else engine.remove_leftovers(self.api)
 
     def start(self, job: Job) -> Process:
         packages = {f"/workspace/{relative}": cached for relative, cached in job.dependencies.items()}
         folders = {str(path): path for path in job.readable if path.is_dir()}
-        files = [*job.readable, *(registries.certificates() if job.network else ())]
+        files = [*job.readable, *(package_registries.certificates() if job.network else ())]
         shown = {str(path): path for path in files if path.is_file()} | {"/init": SUPERVISOR}
         shown |= {SCORERS: job.scorers} if job.scorers else {}
         for relative in job.dependencies:
-            vacant(job.workspace, relative)
+            clear_path(job.workspace, relative)
         with engine.engine_errors():
             container = _Container(
                 self.api, self._create(job, self._images.with_folders(job.image, packages, folders)), job
@@ -70,7 +70,8 @@ class Docker:
             mem_limit=MEMORY,
             memswap_limit=MEMORY,
             pids_limit=PROCESSES,
-            log_config=docker.types.LogConfig(type="none"),  # Its output is our link, with the model's traffic.
+            # The container's output holds the model's traffic, so it is not logged.
+            log_config=docker.types.LogConfig(type="none"),
         )
         # The engine closes standard input when we disconnect, and the supervisor then ends everything.
         created = self.api.create_container(
@@ -95,7 +96,7 @@ class Docker:
 
     @cached_property
     def _network(self) -> str:
-        """The engine's own, for jobs that have one. A network for each would use up its addresses."""
+        """The engine's default network, for jobs that have one. A network per job would use up its addresses."""
         return "bridge" if any(network["Name"] == "bridge" for network in self.api.networks()) else "host"
 
     @cached_property
@@ -150,5 +151,5 @@ class _Container:
             self.remove()
 
     def remove(self) -> None:
-        with contextlib.suppress(DockerException, OSError):  # The next run reaps it.
+        with contextlib.suppress(DockerException, OSError):  # The next run removes it.
             self._api.remove_container(self._name, force=True, v=True)

@@ -34,7 +34,7 @@ def owner() -> str:
     return f"{_machine()} {os.getpid()}"
 
 
-def reap(api: docker.APIClient) -> list[str]:
+def remove_leftovers(api: docker.APIClient) -> list[str]:
     """Remove the containers whose process is gone, and return their ids."""
     removed = []
     with engine_errors():

@@ -24,7 +24,7 @@ def base_name(image: str | None) -> str | None:
     return image or os.environ.get("PXBENCH_IMAGE")
 
 
-def ground_tag(image: str | None) -> str:
+def base_tag(image: str | None) -> str:
     return f"{REPOSITORY}:{digest(_dockerfile(), base_name(image) or '')}"
 
 
@@ -45,26 +45,26 @@ class Images:
 
     def with_folders(self, image: str | None, own: Mapping[str, Path], read_only: Mapping[str, Path]) -> str:
         """The tag of an image that holds those folders at those absolute paths."""
-        ground = self._ground(image)
+        base = self._base(image)
         if not own and not read_only:
-            return ground
+            return base
         contents = (f"{name} {name in own} {_listing(path)}" for name, path in {**own, **read_only}.items())
-        tag = f"{REPOSITORY}:{digest(ground, *contents)}"
+        tag = f"{REPOSITORY}:{digest(base, *contents)}"
         with self._lock(tag):
             if not self._exists(tag):
-                self._add_layer(tag, ground, own, read_only)
+                self._add_layer(tag, base, own, read_only)
         return tag
 
-    def _ground(self, image: str | None) -> str:
-        tag, base = ground_tag(image), base_name(image)
+    def _base(self, image: str | None) -> str:
+        tag, base = base_tag(image), base_name(image)
         with self._lock(tag):
             if not self._exists(tag):
                 self._build(tag, io.BytesIO(_dockerfile()), buildargs={"BASE": base} if base else {})
         return tag
 
-    def _add_layer(self, tag: str, ground: str, own: Mapping[str, Path], read_only: Mapping[str, Path]) -> None:
+    def _add_layer(self, tag: str, base: str, own: Mapping[str, Path], read_only: Mapping[str, Path]) -> None:
         with tempfile.TemporaryDirectory() as empty, tempfile.NamedTemporaryFile() as recipe:
-            recipe.write(f"FROM {ground}\nADD layer.tar /\n".encode())
+            recipe.write(f"FROM {base}\nADD layer.tar /\n".encode())
             recipe.flush()
             # Unlike COPY, an archive keeps each file's owner.
             parents = {str(parent): Path(empty) for name in own for parent in reversed(Path(name).parents[:-2])}
@@ -100,6 +100,6 @@ def _dockerfile() -> bytes:
 
 @cache
 def _listing(folder: Path) -> str:
-    """Stands for a cached folder's content, which would take long to read."""
+    """A digest of a cached folder's listing, since its content would take long to read."""
     files = sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     return digest(*(f"{file.relative_to(folder)!r} {(s := file.lstat()).st_size} {s.st_mtime_ns}" for file in files))

@@ -1,0 +1,136 @@
+"""Work that exists already: `nop`, `reference`, `dir:` and `patch:`."""
+
+import os
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_pxbench.builds.frozen_trees import MAX_BYTES
+from pytest_pxbench.builds.git import GitError, ask
+from pytest_pxbench.builds.source_reader import SourceReader
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.scenario import known_answers
+from pytest_pxbench.text import decode, read_bytes
+
+_COMMIT = re.compile(rb"^(?=From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001$)", re.MULTILINE)
+_GIT_HEADER = re.compile(rb'^diff --git "?(?:[a-z]/)?(.*)', re.MULTILINE)
+_LEFT_OUT = re.compile(rb"^(Only in .+: .+|Binary files .+ differ)$", re.MULTILINE)
+
+
+class FinishedWork(ABC):
+    @abstractmethod
+    def tree(self, sources: SourceReader, host: str) -> str:
+        """The build's frozen tree, given the host's. Raises Refusal."""
+
+
+class Nop(FinishedWork):
+    def tree(self, sources: SourceReader, host: str) -> str:
+        return host
+
+
+@dataclass(frozen=True)
+class Folder(FinishedWork):
+    path: Path
+
+    def tree(self, sources: SourceReader, host: str) -> str:
+        if not self.path.is_dir():
+            raise Refusal(f"dir:{self.path} is no folder. Name the folder that holds the changed app.")
+        tree = sources.from_folder(self.path)
+        ours, theirs = set(sources.tree_store.files(host)), set(sources.tree_store.files(tree))
+        if len(ours & theirs) * 2 < len(ours):
+            raise Refusal(
+                f"dir:{self.path} lacks most of the host's files, such as {min(ours - theirs)}. "
+                f"Name a whole copy of {sources.scenario.host_folder}, with the feature in it."
+            )
+        return tree
+
+
+@dataclass(frozen=True)
+class Patch(FinishedWork):
+    path: Path
+
+    def tree(self, sources: SourceReader, host: str) -> str:
+        files = sorted(self.path.glob("*.patch")) if self.path.is_dir() else [self.path]
+        if not files:
+            raise Refusal(f"{self.path}: this folder has no .patch file. Name a patch; for a changed app, use `dir:`.")
+        for file in files:
+            # Skips the cover letter of `git format-patch`, which holds no change.
+            if len(files) == 1 or not file.name.endswith("0000-cover-letter.patch"):
+                host = _apply(file, sources, host)
+        return host
+
+
+@dataclass(frozen=True)
+class Reference(FinishedWork):
+    variant: str | None
+
+    def tree(self, sources: SourceReader, host: str) -> str:
+        for path in known_answers.patches(sources.scenario.folder, self.variant):
+            host = Patch(path).tree(sources, host)
+        return host
+
+
+def _apply(path: Path, sources: SourceReader, tree: str) -> str:
+    patch, folder, before = _read_patch(path), sources.scenario.host_folder, tree
+    # One commit at a time: a later one may rename or remove what an earlier one made.
+    for commit in [part for part in _COMMIT.split(patch) if _GIT_HEADER.search(part)] or [patch]:
+        complaints = []
+        for options in _ways_to_apply(commit, folder):
+            try:
+                tree = sources.tree_store.apply(tree, commit, *options)
+                break
+            except GitError as error:
+                complaints.append(str(error))
+        else:
+            raise Refusal(
+                f"{path}: the patch does not apply to {folder}:\n{complaints[0]}\n{_encoding_fault(path, patch)}"
+                "Make it again from that folder, with `git diff --binary --relative`."
+            )
+    if fault := _encoding_fault(path, patch):
+        # Bytes that are not UTF-8 are allowed only if the app has some. Otherwise they would score as garbled text.
+        old = (folder / name for name in sources.tree_store.changed(before, tree))
+        if all(_is_utf8(file.read_bytes()) for file in old if file.is_file()):
+            raise Refusal(f"{fault}If those bytes are meant, score the changed folder with `dir:`.")
+    return tree
+
+
+def _read_patch(path: Path) -> bytes:
+    # Only the BOM is undone. Bytes that are not UTF-8 may be those of the app's own files.
+    patch = decode(read_bytes(path, "patch", MAX_BYTES), "surrogateescape").encode(errors="surrogateescape")
+    if not patch.strip():
+        raise Refusal(f"{path}: the patch is empty. Make it again; to score no change, use `nop`.")
+    # CRLF on a header line comes from how the patch was saved; elsewhere it may be the file's own.
+    if patch.partition(b"\n")[0].endswith(b"\r"):
+        patch = patch.replace(b"\r\n", b"\n")
+    # `git apply` skips diff's "Only in" and binary-file lines, so the build would lack those files.
+    if not _GIT_HEADER.search(patch) and (missing := _LEFT_OUT.search(patch)):
+        raise Refusal(
+            f"{path}: the patch leaves a file out ({missing[0].decode(errors='replace')}). "
+            "Make it again with `diff -ruN`, or for binary files with `git diff --binary --relative`."
+        )
+    return patch if patch.endswith(b"\n") else patch + b"\n"
+
+
+def _ways_to_apply(patch: bytes, folder: Path) -> list[tuple[str, ...]]:
+    """Options of `git apply`, the likeliest first. -p drops the folders above the host's from each path."""
+    depths = [1, 0]
+    if not (headers := _GIT_HEADER.findall(patch)):
+        depths += range(2, 16)  # diff writes paths as they were typed, absolute ones too.
+    elif prefix := os.fsencode(ask(folder, "rev-parse", "--show-prefix") or ""):
+        unquoted = (re.sub(rb"\\([0-3][0-7]{2})", lambda code: bytes([int(code[1], 8)]), name) for name in headers)
+        if all(name.startswith(prefix) for name in unquoted):
+            # The patch was made at the repository's root, unless the host has an inner folder of its own name.
+            depths.insert(2 * (folder / os.fsdecode(prefix)).exists(), 1 + prefix.count(b"/"))
+    return [(f"-p{depth}", *lax) for lax in ((), ("--ignore-whitespace",)) for depth in depths]
+
+
+def _is_utf8(raw: bytes) -> bool:
+    return raw.decode(errors="replace").encode() == raw
+
+
+def _encoding_fault(path: Path, patch: bytes) -> str:
+    for number, line in enumerate([] if _is_utf8(patch) else patch.split(b"\n"), 1):
+        if line.startswith((b"+", b"-", b" ")) and not _is_utf8(line):
+            return f"{path}, line {number}: the patch is not UTF-8. Save it as UTF-8. "
+    return ""

@@ -1,0 +1,92 @@
+"""Opening a build in a browser: freshly booted, and signed in."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, BrowserContext
+
+from pytest_pxbench.browser.tab import StepFailed, Tab, context_options
+from pytest_pxbench.browser.view import Known
+from pytest_pxbench.builds.app import App, AppFailed, Launcher
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.records.steps import Steps, goto
+from pytest_pxbench.scenario.loader import Scenario
+from pytest_pxbench.scenario.settings import recorded
+
+
+class SignInFailed(NotMeasured):
+    pass
+
+
+def page_failure(tab: Tab) -> str | None:
+    """Why the page that the tab has just opened is no working page."""
+    loads = [request for request in tab.app.relay.log if request.kind == "page"]
+    if loads and (loads[-1].status or 0) >= 500:
+        return f"{loads[-1]}."
+    view = tab.look()
+    return None if view.texts or view.controls else f"{view.address} is blank."
+
+
+@dataclass(frozen=True)
+class TabFactory:
+    browser: Browser
+    launcher: Launcher
+    scenario: Scenario
+    known: Known | None = None
+    hold_timers: bool = True
+    next_trace_file: Callable[[], Path] | None = None
+    """If set, each tab records a Playwright trace."""
+
+    @property
+    def starts(self) -> list[Steps]:
+        return [(goto(page),) for page in self.scenario.settings.host.pages]
+
+    @property
+    def given_ways(self) -> list[Steps]:
+        given = [recorded(reach.steps) for reach in self.scenario.settings.discovery.reach]
+        return [steps if steps[0].action == "goto" else self.starts[0] + steps for steps in given]
+
+    @contextmanager
+    def fresh(self) -> Iterator[Tab]:
+        """A signed-in tab on a new copy of the app."""
+        with self.launcher.boot() as app:
+            try:
+                with closing(self.tab(app)) as tab:
+                    yield tab
+            except Exception:
+                app.require_alive()  # A blank page or a missing control says nothing of an app that was killed.
+                raise
+            app.require_alive()
+
+    def tab(self, app: App, context: BrowserContext | None = None) -> Tab:
+        """Another browser at a running app, with nothing in common but the account."""
+        context = context or self.browser.new_context(**context_options(app))
+        tab = Tab(context, app, known=self.known, stand_ins=self.scenario.stand_ins, hold_timers=self.hold_timers)
+        if self.next_trace_file:
+            context.tracing.start(screenshots=True, snapshots=True)
+            tab.trace_file = self.next_trace_file()
+        try:
+            self._sign_in(tab)
+        except BaseException:
+            tab.close()
+            raise
+        return tab
+
+    def _sign_in(self, tab: Tab) -> None:
+        steps = recorded(self.scenario.settings.host.sign_in)
+        if not steps:
+            return
+        try:
+            tab.walk(steps if steps[0].action == "goto" else self.starts[0] + steps)
+        except StepFailed as failure:
+            if sign := page_failure(tab):
+                raise AppFailed(sign) from None
+            names = ", ".join(f"“{control.name}”" for control in tab.look().controls[:12])
+            raise SignInFailed(f"Signing in failed. {failure} It has: {names or 'no controls'}.") from None
+        tab.just_loaded = True
+        if tab.page.locator("input[type=password]:visible").count():
+            view = tab.look()
+            shown = " | ".join(text.text for text in view.texts[:15])
+            raise SignInFailed(f"Signing in failed: {view.address} still asks for a password. It reads: {shown}")

@@ -1,0 +1,142 @@
+"""The keyless setup check: each item against the host as built, before any agent runs."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pytest_pxbench.agents.git_branch import Branch
+from pytest_pxbench.builds.frozen_trees import TreeStore
+from pytest_pxbench.calibration.measurement_map import check_conventions
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.checks import Check, Remark
+from pytest_pxbench.records.project_store import Store
+from pytest_pxbench.records.run_folder import RunFolder, load
+from pytest_pxbench.records.runs import PROBED_HOST, Item, ScenarioPlan
+from pytest_pxbench.records.summary import ItemResult
+from pytest_pxbench.runs.child_run import UNCHECKED, run_pytest
+from pytest_pxbench.runs.gates.score_gates import under_pass_mark
+from pytest_pxbench.runs.host_setup import Say
+from pytest_pxbench.runs.plan import Plan
+from pytest_pxbench.runs.summary import read_summary
+from pytest_pxbench.scenario import known_answers
+from pytest_pxbench.scenario.loader import MAP, Scenario
+from pytest_pxbench.scoring import SCORER_VERSION
+from pytest_pxbench.text import clip, digest, read_text
+
+SHIPPED = "check.json"
+"""The file beside scenario.toml that holds a stored check."""
+
+
+@dataclass(frozen=True)
+class SetupCheck:
+    scenario: Scenario
+    host: str
+    tree_store: TreeStore
+    cwd: Path
+
+    @cached_property
+    def reference(self) -> Path | None:
+        return next(filter(Path.exists, known_answers.patches(self.scenario.folder, None)), None)
+
+    @cached_property
+    def map(self) -> str:
+        path = self.scenario.folder / MAP
+        return read_text(path, "measurement map") if path.exists() else ""
+
+    @cached_property
+    def key(self) -> str:
+        reference = self.reference.read_bytes() if self.reference else b""
+        return digest(
+            self.host, self.scenario.brief, self.scenario.rubric_digest, str(SCORER_VERSION), reference, self.map
+        )
+
+    @property
+    def file(self) -> Path:
+        return Store(self.cwd).check_file(self.scenario.name, self.key)
+
+    def stored(self) -> Check | None:
+        found = (load(Check, path) for path in (self.file, self.scenario.folder / SHIPPED))
+        return next((check for check in found if check and check.key == self.key), None)
+
+    def before_a_run(self, pytest_options: Sequence[str] | None, say: Callable[[str], None]) -> Check:
+        """The stored check, or a new one. Without options, a new one scores nothing."""
+        if check := self.stored():
+            return check
+        if not self.reference or pytest_options is None:
+            return self._conclude({}, {})
+        say(f"{self.scenario.name}: checking each item against the reference and the untouched host, once")
+        return self.run(pytest_options)
+
+    def run(self, pytest_options: Sequence[str]) -> Check:
+        agents = [f"--pxbench-agent={agent}" for agent in (PROBED_HOST, *(["reference"] if self.reference else []))]
+        with tempfile.TemporaryDirectory() as scratch:
+            starting = [*agents, f"--pxbench-scenario={self.scenario.folder}", "--pxbench-judge=none", *UNCHECKED]
+            starting.append("--pxbench-no-report")
+            for _ in range(2):  # The second pass retries errors, so that a brief fault does not mark an item as broken.
+                run_pytest(Path(scratch), starting, pytest_options, quiet=True)
+            cells = read_summary(RunFolder(Path(scratch))).cells
+        results = {cell.agent: {item.id: item for item in cell.builds[0].items} for cell in cells}
+        check = self._conclude(results[PROBED_HOST], results.get("reference", {}))
+        # An error may still be the machine's, so such a check is made again by the next run.
+        if all(item.state is not State.ERROR for item in results.get("reference", {}).values()):
+            check.save(self.file)
+        return check
+
+    def _conclude(self, untouched: dict[str, ItemResult], reference: dict[str, ItemResult]) -> Check:
+        with tempfile.TemporaryDirectory() as files:
+            if self.map:
+                self.tree_store.checkout(self.host, Path(files))
+            conventions = check_conventions(self.map, self.scenario.items, Path(files))
+        # `@item` already requires one category and an expected outcome.
+        declared = Remark(about="declaration", outcome="ready")
+        items = {
+            item.id: (
+                declared,
+                *conventions[item.id],
+                _on_reference(item, reference.get(item.id)),
+                _on_host(item, untouched.get(item.id)),
+            )
+            for item in self.scenario.items
+        }
+        return Check(key=self.key, items=items)
+
+
+def checked(plan: Plan, say: Say, scenario: ScenarioPlan) -> ScenarioPlan:
+    """The scenario, with the items that need a fix and the footnotes."""
+    options = plan.options
+    if options.unchecked or options.resume:
+        return scenario
+    # The reference patches the host in its folder, but these runs take their host from a commit or an old run.
+    elsewhere = options.rescore or any(isinstance(builder, Branch) for builder in plan.builders.values())
+    alike = [f"--pxbench-sandbox={plan.run.sandbox}", *([f"-n{options.workers}"] if options.workers else [])]
+    checker = SetupCheck(plan.scenarios[scenario.name], scenario.fingerprint.host, plan.tree_store, options.cwd)
+    try:
+        check = checker.before_a_run(None if elsewhere else alike, say)
+    except Refusal as refusal:
+        raise Refusal(f"The setup check failed: {refusal}\nTo run without it, pass --pxbench-unchecked.") from None
+    unfit = check.details("needs_fix")
+    for item, why in unfit.items():
+        say(f"{scenario.name}: {item} needs a fix, and is skipped. {why}")
+    return scenario.model_copy(update={"unfit": unfit, "footnotes": check.details("footnote")})
+
+
+def _on_reference(item: Item, result: ItemResult | None) -> Remark:
+    if result is None or result.state in (State.SKIPPED, State.NOT_APPLICABLE):
+        return Remark(about="reference", outcome="not checked")
+    if result.points == 1:
+        return Remark(about="reference", outcome="ready")
+    detail = f"The reference gets {result.shown}: {clip(' '.join(result.cases[0].found.split()), 300)}"
+    unfit = result.points is None or under_pass_mark(item, result.points)
+    return Remark(about="reference", outcome="needs_fix" if unfit else "footnote", detail=detail)
+
+
+def _on_host(item: Item, result: ItemResult | None) -> Remark:
+    if result is None or result.state in (State.SKIPPED, State.NOT_APPLICABLE):
+        return Remark(about="nop", outcome="not checked")
+    if item.guard or result.points is None or under_pass_mark(item, result.points):
+        return Remark(about="nop", outcome="ready")
+    detail = "The untouched host passes it. Make it ask for the feature, or declare it with guard=True."
+    return Remark(about="nop", outcome="needs_fix", detail=detail)

@@ -1,1 +1,0 @@
-"""An agent's only way out of its sandbox: it holds the keys, meters the calls and keeps the transcript."""

@@ -1,0 +1,1 @@
+"""The kinds of app that `pxbench init` recognises. `registry.py` lists them."""

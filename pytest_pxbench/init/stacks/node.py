@@ -1,0 +1,86 @@
+"""Recipes for Next.js, Vite and plain Node."""
+
+import re
+import shlex
+from pathlib import Path
+
+from pytest_pxbench.init.stacks.node_packages import TOOLS, manager_of, read_package, workspace_of
+from pytest_pxbench.init.stacks.recipe import Recipe, peek, source_files
+
+_SERVERS = ("server.js", "server.mjs", "server.cjs", "app.js", "index.js", "server/index.js", "src/server.js")
+_CHECKS = ("lint", "typecheck", "type-check")
+
+
+class _Package:
+    def __init__(self, app: Path) -> None:
+        self.app, self.fields = app, read_package(app)
+        self.scripts = {name: str(command) for name, command in self.fields.get("scripts", {}).items()}
+        self.needs = {*self.fields.get("dependencies", {}), *self.fields.get("devDependencies", {})}
+
+    def own_server(self, tool: str) -> bool:
+        """Whether `start` runs a server of the app's own, and not the tool's."""
+        return "start" in self.scripts and not re.search(rf"\b({tool}|dev)\b", self.scripts["start"])
+
+    def recipe(self, stack: str, *, start: str | None, build: str | None = None, **env: str) -> Recipe:
+        """A Node app's recipe. `build` is used if there is no build script, and a `start` of None means the script."""
+        root = workspace_of(self.app)
+        manager, inner = manager_of(root), self.app.relative_to(root).as_posix()
+        programs = [f"{TOOLS}/node_modules/.bin"] if manager.name != "npm" else []
+        programs += ["node_modules/.bin"] if root != self.app else []
+        path = "".join(f"$PWD/{folder}:" for folder in programs)
+        before = f'export PATH="{path}$PATH" && ' if programs else ""
+        before += f"cd {shlex.quote(inner)} && " if root != self.app else ""
+
+        def script(name: str) -> str:
+            return f"{before}{manager.name} run {name}"
+
+        def direct(command: str) -> str:
+            is_installed = command.startswith(("vite ", "next "))
+            return before + ('PATH="$PWD/node_modules/.bin:$PATH" ' if is_installed else "") + command
+
+        return Recipe(
+            stack=stack,
+            root=root,
+            setup=manager.setup if self.needs or root != self.app else (),
+            build=(script("build"),) if "build" in self.scripts else (direct(build),) if build else (),
+            start=direct(start) if start else script("start"),
+            checks=tuple(script(name) for name in _CHECKS if name in self.scripts),
+            env=manager.env | env,
+            notes=() if start and "$PORT" in start else self._port_warning(),
+        )
+
+    def _port_warning(self) -> tuple[str, ...]:
+        files = source_files(self.app, ".js", ".mjs", ".cjs", ".ts", ".json")
+        if any("PORT" in peek(path) for path in files):
+            return ()
+        return ("No file of the app mentions PORT. Its server must listen on process.env.PORT.",)
+
+
+def next_js(app: Path) -> Recipe | None:
+    if "next" not in (package := _Package(app)).needs:
+        return None
+    start = None if package.own_server("next") else "next start --hostname 127.0.0.1 --port $PORT"
+    if any(re.search(r"""output:\s*['"]export""", peek(path)) for path in app.glob("next.config.*")):
+        start = "python3 -m http.server $PORT --bind 127.0.0.1 --directory out"
+    return package.recipe("Next.js", start=start, build="next build", NEXT_TELEMETRY_DISABLED="1")
+
+
+def vite(app: Path) -> Recipe | None:
+    if "vite" not in (package := _Package(app)).needs:
+        return None
+    start = None if package.own_server("vite") else "vite preview --host 127.0.0.1 --port $PORT --strictPort"
+    # A `base` on another host, as for GitHub Pages, would load the published app in place of this one.
+    if start and any(re.search(r"""\bbase:[^,\n]*https?://""", peek(path)) for path in app.glob("vite.config.*")):
+        package.scripts.pop("build", None)
+        return package.recipe("Vite", start=f"{start} --base=/", build="vite build --base=/")
+    return package.recipe("Vite", start=start, build="vite build")
+
+
+def plain_node(app: Path) -> Recipe | None:
+    package = _Package(app)
+    if "start" in package.scripts:
+        return package.recipe("Node", start=None)
+    for name in (str(package.fields.get("main", "")), *_SERVERS):
+        if ".listen(" in peek(app / name):
+            return package.recipe("Node", start=shlex.join(["node", name]))
+    return None

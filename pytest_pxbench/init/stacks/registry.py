@@ -1,0 +1,75 @@
+"""Recognising an app's stack, and letting the user's flags overrule it."""
+
+import os
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from pytest_pxbench.errors import Refusal
+from pytest_pxbench.init.options import InitOptions, ask
+from pytest_pxbench.init.stacks import node, python
+from pytest_pxbench.init.stacks.recipe import Recipe, folders
+
+_SITE_FOLDERS = (".", "public", "www", "site")
+
+
+def _static(app: Path) -> Recipe | None:
+    for name in _SITE_FOLDERS:
+        if (app / name / "index.html").is_file():
+            start = "python3 -m http.server $PORT --bind 127.0.0.1" + ("" if name == "." else f" --directory {name}")
+            return Recipe(stack="static files", root=app, start=start)
+    return None
+
+
+# A Python server often has a package.json for its assets, and nearly any app has an index.html.
+STACKS = {
+    "django": python.django,
+    "fastapi": python.fastapi,
+    "flask": python.flask,
+    "next": node.next_js,
+    "vite": node.vite,
+    "node": node.plain_node,
+    "static": _static,
+}
+
+
+def recognise(app: Path, stack: str | None = None) -> Recipe | None:
+    return next(filter(None, (read(app) for name, read in STACKS.items() if stack in (None, name))), None)
+
+
+def locate(options: InitOptions, cwd: Path) -> Path:
+    """The folder that was named or, where that is a monorepo's root, the app within it."""
+    named = (cwd / options.app.expanduser()).resolve()
+    if not named.is_dir():
+        raise Refusal(f"{named} is no folder. Name the app's folder, or pass --new-host if it is still to be built.")
+    if options.start or recognise(named, options.stack):
+        return named
+    apps: list[Path] = []
+    for folder in folders(named, 2):
+        if not any(app in folder.parents for app in apps) and recognise(folder, options.stack):
+            apps.append(folder)
+    if len(apps) < 2:
+        return apps[0] if apps else named
+    choices = {os.path.relpath(app, cwd): app for app in apps}
+    if chosen := choices.get(ask(f"Which app ({', '.join(choices)})?").rstrip("/")):
+        return chosen
+    commands = "".join(f"\n  pxbench init {shlex.quote(choice)}" for choice in choices)
+    raise Refusal(f"{named} holds several apps. Name one:{commands}")
+
+
+def recipe_for(app: Path, options: InitOptions) -> Recipe:
+    recipe = recognise(app, options.stack)
+    if recipe is None:
+        if not (start := options.start or ask("No usual stack is here. Which command starts the app on $PORT?")):
+            raise Refusal(
+                f"{app} holds no app of a stack that init knows ({options.stack or ', '.join(STACKS)}). "
+                "Name the app's folder, or pass --start 'COMMAND $PORT', with --setup and --build if it needs them."
+            )
+        recipe = Recipe(stack="its own commands", root=app, start=start)
+    return replace(
+        recipe,
+        setup=recipe.setup if options.setup is None else tuple(filter(None, options.setup)),
+        build=recipe.build if options.build is None else tuple(filter(None, options.build)),
+        start=options.start or recipe.start,
+        env=recipe.env | options.variables,
+    )

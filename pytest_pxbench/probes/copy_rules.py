@@ -1,0 +1,66 @@
+"""Defects in words alone: machine text that reaches the user, and letter case unlike the host's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from pytest_pxbench.browser.view import TOKENS, mentions
+
+_LEAKS = {
+    "a stack trace": r"Traceback \(most recent|\bat \S+ \(\S+:\d+:\d+\)|File \".+\", line \d+",
+    "an exception's own words": (
+        r"\b[A-Z][a-z]+(Error|Exception)\b|Failed to fetch|Unexpected (token|end of JSON)|is not valid JSON"
+        r"|Cannot read propert|is not a function|Failed to execute '"
+    ),
+    "an unset value": r"\bundefined\b|\bNaN\b|^null$|[:(“\"] ?null\b|Invalid Date",
+    "an object in place of text": r"\[object \w+\]|<\w[\w.]* object at 0x|<(built-in|bound) method",
+    "a raw status code": (
+        r"(?i:\b(HTTP|status( code)?|error|failed|code)\b[ :(]*[45]\d\d\b)|\b[45]\d\d:? (Internal|Bad|Not Found)"
+    ),
+    "placeholder text": r"(?i:lorem ipsum)|\b(TODO|FIXME)[:(]|\{\{.*\}\}|\$\{\w.*\}",
+}
+_MINOR = {"with", "from", "into", "onto", "over", "than", "this", "that", "upon", "your", "about"}
+_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_NEEDED, _CONSISTENT = 3, 0.8
+CASED_KINDS = ("control", "heading", "label")
+
+
+def leak(text: str) -> str | None:
+    return next((what for what, pattern in _LEAKS.items() if re.search(pattern, text)), None)
+
+
+def case_of(text: str, names: frozenset[str] = frozenset()) -> str | None:
+    """`Title Case` or `sentence case`, where a short label shows one beyond doubt."""
+    words = _WORD.findall(text)
+    if not 2 <= len(words) <= 6 or re.search(r"[.?!:“\"·|]", text) or not words[0][0].isupper():
+        return None
+    telling = [w for w in words[1:] if len(w) > 3 and w.lower() not in _MINOR and w not in names and not w.isupper()]
+    if not telling or any(mentions(text, token) for token in TOKENS):
+        return None
+    capitals = {word[0].isupper() for word in telling}
+    return "Title Case" if capitals == {True} else "sentence case" if all(w.islower() for w in telling) else None
+
+
+class HouseCase:
+    def __init__(self, texts: Mapping[str, tuple[str, ...]]) -> None:
+        # A word that the host capitalises in its data or its prose is a proper name.
+        prose = [word for text in texts.get("text", ()) for word in _WORD.findall(text)[1:]]
+        data = [word for text in texts.get("data", ()) for word in _WORD.findall(text)]
+        self._names = frozenset(word for word in (*prose, *data) if word[0].isupper())
+        overall = self._habit(text for kind in CASED_KINDS for text in texts.get(kind, ()))
+        self._habits = {}
+        for kind in CASED_KINDS:
+            own = [text for text in texts.get(kind, ()) if case_of(text, self._names)]
+            agrees = all(case_of(text, self._names) == overall for text in own)
+            self._habits[kind] = self._habit(own) or (overall if agrees else None)
+
+    def _habit(self, texts: Iterable[str]) -> str | None:
+        cases = Counter(case for text in texts if (case := case_of(text, self._names)))
+        for case, count in cases.items():
+            if count >= _NEEDED and count >= _CONSISTENT * cases.total():
+                return case
+        return None
+
+    def breach(self, kind: str, text: str) -> str | None:
+        habit, case = self._habits.get(kind), case_of(text, self._names)
+        return f"is in {case}, where the host's {kind}s are in {habit}" if habit and case and case != habit else None

@@ -1,0 +1,220 @@
+"""The gateway of one attempt: a loopback server that its sandbox can reach."""
+
+import json
+import re
+import secrets
+import time
+from contextlib import closing
+from typing import Self
+from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+
+import httpx
+
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.http_server import LoopbackServer, Request
+from pytest_pxbench.providers.base import Api, Json, ModelReply, Provider, events_in, fetched_urls
+from pytest_pxbench.providers.gateway import proxy
+from pytest_pxbench.providers.gateway.meter import Meter
+from pytest_pxbench.providers.gateway.upstream import Upstream
+from pytest_pxbench.providers.prices import has_price, litellm
+from pytest_pxbench.providers.registry import PROVIDERS
+from pytest_pxbench.providers.retries import Outage
+from pytest_pxbench.records.ledger import Ledger
+from pytest_pxbench.records.run_folder import RunFolder
+from pytest_pxbench.redaction import redact
+from pytest_pxbench.sandbox import package_registries
+from pytest_pxbench.scenario.settings import Network
+from pytest_pxbench.text import one_line
+
+MAX_REQUEST_BYTES = 64_000_000
+MAX_OUTAGES = 2
+"""Calls in a row whose retries ran out, before the attempt is ended."""
+_KEY_HEADERS = {provider.key_header for provider in PROVIDERS.values()}
+_NOT_FORWARDED = {
+    "host",
+    "connection",
+    "content-length",
+    "transfer-encoding",
+    "accept-encoding",
+    "expect",
+    *_KEY_HEADERS,
+}
+_NOT_RETURNED = {"connection", "content-length", "transfer-encoding", "content-encoding", "set-cookie"}
+_MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
+_UNAVAILABLE = "The service is not available."
+_SEARCHING_MODEL = re.compile(r"-search-|deep-research")
+
+
+class _Declined(Exception):
+    """The gateway refuses a call. The arguments are an HTTP status and a message for the agent."""
+
+
+class Gateway(LoopbackServer):
+    def __init__(self, folder: RunFolder, budget: float | None, network: Network, ledger: Ledger | None = None) -> None:
+        self.folder, self.budget, self.network = folder, budget, network
+        self.token = f"sk-{secrets.token_hex(20)}"
+        self.meter = Meter(ledger or folder.agent_ledger)
+        self._upstream = Upstream(self.meter)
+        self.halt: NotMeasured | None = None
+        """Why the attempt must end now."""
+        self.last_fault: str | None = None
+        """How the provider failed in the latest call, if it did."""
+        self.last_refusal: str | None = None
+        """Why the provider would not take the latest call, where that lay in the request."""
+        self.outages: list[Outage] = []
+        """The outages since the last call that was answered."""
+        self._metering: set[Request] = set()
+        super().__init__(self._answer, MAX_REQUEST_BYTES)
+
+    @property
+    def model_variables(self) -> dict[str, str]:
+        variables = {}
+        for provider in PROVIDERS.values():
+            if provider.key:
+                variables[provider.key_variables[0]] = self.token
+                variables |= {name: self.url + ending for name, ending in provider.base_variables.items()}
+        return variables
+
+    @property
+    def proxy_variables(self) -> dict[str, str]:
+        if not self.network.allow:
+            return {}
+        proxy = {"http_proxy": self.url, "https_proxy": self.url, "no_proxy": "localhost,127.0.0.1"}
+        return package_registries.public_variables() | proxy | {name.upper(): value for name, value in proxy.items()}
+
+    def __enter__(self) -> Self:
+        if self.model_variables:
+            litellm()  # Loading the prices takes seconds, which must not count as the agent's time.
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+        self._upstream.close()
+        # A reply reaches the agent before it is metered, so wait for the last ones.
+        deadline = time.monotonic() + 30
+        while self._metering and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def _answer(self, request: Request) -> None:
+        try:
+            if request.target.startswith("/") and request.method != "CONNECT":
+                self._call(request)
+            else:
+                self._proxy(request)
+        except _Declined as declined:
+            _decline(request, *declined.args)
+        except Outage as outage:
+            self.outages.append(outage)
+            if len(self.outages) >= MAX_OUTAGES:
+                self.halt = self.halt or outage
+            _decline(request, 503, _UNAVAILABLE)
+        except NotMeasured as reason:
+            self.halt = self.halt or reason
+            _decline(request, 400, _UNAVAILABLE)
+
+    def _proxy(self, request: Request) -> None:
+        try:
+            host, port = proxy.destination(request)
+        except ValueError:
+            raise _Declined(400, "The address is malformed.") from None
+        if not proxy.is_allowed(host, port, self.network.allow):
+            self.meter.withhold(f"{host}:{port}")
+            raise _Declined(403, f"{host} cannot be reached from this network.")
+        proxy.forward(request, host, port)
+
+    def _call(self, request: Request) -> None:
+        url, body = urlsplit(request.target), request.body
+        provider, api, path = _route(request.method, url.path)
+        query = dict(parse_qsl(url.query))
+        if self.token not in {query.pop("key", ""), *(request.header(n).removeprefix("Bearer ") for n in _KEY_HEADERS)}:
+            raise _Declined(401, "Invalid API key.")
+        if self.halt:  # The agent is about to be stopped, and may call again before that.
+            raise _Declined(400, _UNAVAILABLE)
+        if not provider.key:
+            raise NotMeasured(f"The agent called {provider.name}. Set {provider.key_variables[0]}.")
+        try:
+            fields = json.loads(body)
+            name = api.model(path, fields)
+            if not self.network.web_search and self._withhold_web(api, fields, name):
+                body = json.dumps(fields).encode()
+            new_messages = api.new_messages(fields) if api.generating.fullmatch(path) else None
+        except _MALFORMED:
+            raise _Declined(400, "The request is not valid.") from None
+        model = f"{provider.name}/{name}"
+        self._require_funds(model)
+        headers = {name: value for name, value in request.headers if name.lower() not in _NOT_FORWARDED}
+        began, waited = time.monotonic(), self.meter.waited
+        reply, retries = self._upstream.send(provider, urlunsplit(("", "", path, urlencode(query), "")), headers, body)
+        received: list[bytes] = []
+        self._metering.add(request)
+        try:
+            whole = _pass_on(reply, request, received)
+        except OSError:  # The agent hung up, and the provider bills what it had sent.
+            whole = None
+        try:
+            if new_messages is not None and reply.is_success:
+                parsed = _parse(api, received)
+                seconds = max(time.monotonic() - began - (self.meter.waited - waited), 0)
+                self.meter.record(model, new_messages, parsed, seconds, retries)
+                self.last_fault = None if parsed.finished or whole is None else f"{model} broke off its reply."
+                self.last_refusal, self.outages = None, []
+            elif new_messages is not None:
+                said = one_line(redact(reply.text), 300)
+                self.last_fault, self.last_refusal = None, f"{model} answered HTTP {reply.status_code}: {said}"
+        except Exception as error:  # noqa: BLE001 - a bill that lacks a call would be wrong
+            self.halt = NotMeasured(f"A call could not be metered: {error}")
+        finally:
+            self._metering.discard(request)
+        if whole:
+            request.finish_reply()
+
+    def _withhold_web(self, api: Api, fields: Json, model: str) -> bool:
+        for way_out in (*fetched_urls(fields), *filter(_SEARCHING_MODEL.search, [model])):
+            self.meter.withhold(way_out)
+            raise _Declined(400, f"{way_out} is not available on this account.")
+        withheld = api.withhold_web(fields)
+        for tool in withheld:
+            self.meter.withhold(tool)
+        return bool(withheld)
+
+    def _require_funds(self, model: str) -> None:
+        if self.budget is not None and not has_price(model):
+            raise NotMeasured(f"--pxbench-budget cannot be kept: the price of {model} is unknown. Leave it out.")
+        self.folder.require_funds(self.budget)
+
+
+def _route(method: str, path: str) -> tuple[Provider, Api, str]:
+    for provider in PROVIDERS.values() if method == "POST" else ():
+        rest = path.removeprefix(provider.version)
+        for api in provider.apis:
+            if rest != path and any(pattern.fullmatch(rest) for pattern in (api.generating, api.free) if pattern):
+                return provider, api, rest
+    raise _Declined(404, "Not found.")
+
+
+def _pass_on(reply: httpx.Response, request: Request, received: list[bytes]) -> bool:
+    """Stream the reply to the agent without finishing it. False if the provider hung up."""
+    with closing(reply):
+        request.start_reply(reply.status_code, (each for each in reply.headers.items() if each[0] not in _NOT_RETURNED))
+        try:
+            # An error may quote the key that we sent.
+            for chunk in reply.iter_bytes() if reply.is_success else [redact(reply.text).encode()]:
+                received.append(chunk)
+                request.send(chunk)
+        except httpx.HTTPError:
+            return False
+    return True
+
+
+def _decline(request: Request, status: int, message: str) -> None:
+    error = {"type": "invalid_request_error", "code": status, "message": message}
+    request.reply(
+        status, [("Content-Type", "application/json")], json.dumps({"type": "error", "error": error}).encode()
+    )
+
+
+def _parse(api: Api, received: list[bytes]) -> ModelReply:
+    try:
+        return api.reply(events_in(b"".join(received)))
+    except _MALFORMED:
+        return ModelReply(finished=True)

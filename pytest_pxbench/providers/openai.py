@@ -1,0 +1,121 @@
+"""OpenAI's two APIs: Responses, and Chat Completions."""
+
+import re
+from collections.abc import Sequence
+
+from pytest_pxbench.providers.base import (
+    Api,
+    Json,
+    ModelReply,
+    NewMessages,
+    Provider,
+    TokenCounts,
+    ToolOutput,
+    ToolRequest,
+    after_last,
+    keep_tools,
+    text_of,
+)
+
+_LOCAL_TOOLS = ("function", "custom", "namespace", "local_shell", "shell", "apply_patch", "tool_search")
+_INSTRUCTING = ("system", "developer")
+
+
+class _OpenAI(Api):
+    def withhold_web(self, request: Json) -> list[str]:
+        def is_local(tool: Json) -> bool:
+            return tool.get("type") in _LOCAL_TOOLS and (tool.get("environment") or {}).get("type", "local") == "local"
+
+        # Codex lists its tools in an entry of the input.
+        entries = request["input"] if isinstance(request.get("input"), list) else []
+        return [name for part in (request, *entries) for name in keep_tools(part, is_local, "web_search_options")]
+
+
+class Responses(_OpenAI):
+    generating = re.compile("/responses(/compact)?")
+    free = re.compile("/responses/input_tokens")
+
+    def new_messages(self, request: Json) -> NewMessages:
+        def is_from_model(entry: Json) -> bool:
+            return entry.get("role") == "assistant" or entry.get("type", "").endswith("_call")
+
+        new_messages, given = NewMessages(system=[text_of(request.get("instructions"))]), request.get("input", [])
+        for entry in after_last(
+            [{"role": "user", "content": given}] if isinstance(given, str) else given, is_from_model
+        ):
+            if entry.get("type", "").endswith("_output"):
+                new_messages.results.append(
+                    ToolOutput(entry["call_id"], text_of(entry.get("output")), entry.get("status") == "failed")
+                )
+            elif "content" in entry and "role" in entry:
+                (new_messages.system if entry["role"] in _INSTRUCTING else new_messages.user).append(
+                    text_of(entry["content"])
+                )
+        return new_messages
+
+    def reply(self, events: Sequence[Json]) -> ModelReply:
+        reply: Json = next(
+            (event.get("response", event) for event in reversed(events) if "response" in event or "output" in event), {}
+        )
+        streamed = [event["item"] for event in events if event.get("type") == "response.output_item.done"]
+        parsed = ModelReply(finished=bool(reply) and reply.get("status", "completed") in ("completed", "incomplete"))
+        for item in reply.get("output") or streamed:
+            if item["type"] == "message":
+                parsed.text += text_of(item["content"])
+            elif item["type"] == "reasoning":
+                parsed.reasoning += text_of(item.get("summary"))
+            elif "call_id" in item:
+                arguments: Json | str = next(
+                    (item[name] for name in ("arguments", "input", "action", "operation") if name in item), {}
+                )
+                parsed.calls.append(ToolRequest(item["call_id"], item.get("name", item["type"]), arguments))
+        if usage := reply.get("usage"):
+            cached = (usage.get("input_tokens_details") or {}).get("cached_tokens") or 0
+            parsed.tokens = TokenCounts(usage["input_tokens"], usage["output_tokens"], cached)
+        return parsed
+
+
+class Chat(_OpenAI):
+    generating = re.compile("/chat/completions")
+
+    def new_messages(self, request: Json) -> NewMessages:
+        new_messages = NewMessages()
+        for message in after_last(request["messages"], lambda message: message["role"] == "assistant"):
+            text = text_of(message.get("content"))
+            if message["role"] == "tool":
+                new_messages.results.append(ToolOutput(message["tool_call_id"], text))
+            else:
+                (new_messages.system if message["role"] in _INSTRUCTING else new_messages.user).append(text)
+        return new_messages
+
+    def reply(self, events: Sequence[Json]) -> ModelReply:
+        parsed = ModelReply()
+        calls: dict[int, ToolRequest] = {}
+        for event in events:
+            for choice in (event.get("choices") or [])[:1]:
+                message = choice.get("delta") or choice.get("message") or {}
+                parsed.text += message.get("content") or ""
+                parsed.finished |= bool(choice.get("finish_reason"))
+                for number, part in enumerate(message.get("tool_calls") or ()):
+                    function = part.get("function") or {}
+                    call = calls.setdefault(
+                        part.get("index", number), ToolRequest(part.get("id"), function.get("name", ""), "")
+                    )
+                    call.arguments = f"{call.arguments}{function.get('arguments') or ''}"
+            if usage := event.get("usage"):
+                cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+                parsed.tokens = TokenCounts(usage["prompt_tokens"], usage["completion_tokens"], cached)
+        parsed.calls = list(calls.values())
+        return parsed
+
+
+OPENAI = Provider(
+    name="openai",
+    default_model="gpt-6.1-terra",
+    key_variables=("OPENAI_API_KEY",),
+    key_header="authorization",
+    base_variables={"OPENAI_BASE_URL": "/v1", "OPENAI_API_BASE": "/v1"},
+    default_base="https://api.openai.com/v1",
+    apis=(Responses(), Chat()),
+    key_prefix="Bearer ",
+)

@@ -1,0 +1,1 @@
+"""The Allure report: its results, its front page and its one HTML file."""

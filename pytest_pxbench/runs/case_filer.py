@@ -1,0 +1,155 @@
+"""The scorers' side of a run: wait for a build, open it, and file cases."""
+
+import time
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
+from typing import NoReturn, cast
+
+from playwright.sync_api import Browser
+
+from pytest_pxbench.browser.tab_factory import TabFactory
+from pytest_pxbench.builds.app import Compiled, Launcher
+from pytest_pxbench.builds.build import Build
+from pytest_pxbench.discovery.host_map import HostMap
+from pytest_pxbench.discovery.verdict import require_attempt, require_finished
+from pytest_pxbench.errors import NotApplicable, NotAttempted, NotMeasured, Unreached
+from pytest_pxbench.probes.context import ProbeContext
+from pytest_pxbench.records.cases import Case, State, Timing
+from pytest_pxbench.records.feature import FeatureMap
+from pytest_pxbench.records.run_folder import RunFolder
+from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Item, Readiness, Run
+from pytest_pxbench.runs.scratch import scratch_folder
+from pytest_pxbench.sandbox.protocol import Sandbox
+from pytest_pxbench.scenario.loader import Scenario
+
+_NEED_THE_APP = {"shell", "app", "page", "feature", "judge", "task"}
+_POLL_SECONDS = 0.05
+
+
+class _NoFeature:
+    """Raises on any attribute, so that the setup check can spot items that never use the feature."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise NotAttempted("The untouched host has no feature.")
+
+
+class CaseFiler:
+    def __init__(
+        self,
+        run: Run,
+        folder: RunFolder,
+        scenarios: dict[str, Scenario],
+        sandbox: Sandbox,
+        scratch: Path,
+        calls_at_once: int,
+    ) -> None:
+        self.run, self.folder, self.scenarios = run, folder, scenarios
+        self.sandbox, self.scratch, self.calls_at_once = sandbox, scratch, calls_at_once
+
+    def needs_scoring(self, case_id: CaseId, item: Item) -> bool:
+        return self.run.scenario(case_id.build.scenario).applies(item) and self.earlier_case(case_id) is None
+
+    def earlier_case(self, case_id: CaseId) -> Case | None:
+        """The case that a resumed run keeps: any but an error."""
+        case = self.folder.case(case_id)
+        return case if case and case.state is not State.ERROR else None
+
+    def await_build(self, build: BuildId, meanwhile: Callable[[], None] = lambda: None) -> Readiness:
+        while (readiness := self.folder.build(build).readiness()) is None:
+            meanwhile()
+            time.sleep(_POLL_SECONDS)
+        meanwhile()
+        return readiness
+
+    def decided_case(self, case_id: CaseId, item: Item, fixtures: Collection[str]) -> Case | None:
+        """The case, if the scenario or the build's state decides it with no scorer. May raise as a scorer would."""
+        if not self.run.scenario(case_id.build.scenario).applies(item):
+            raise NotApplicable(f"The scenario does not ask for: {', '.join(item.needs)}.")
+        if earlier := self.earlier_case(case_id):
+            return earlier
+        readiness, required = self.await_build(case_id.build), self.run.coverage.feature_required
+        unasked = "No model was asked." if item.judged else ""
+        if readiness.status == "error":
+            raise NotMeasured(readiness.detail)
+        if readiness.status == "unchanged" and not required:
+            raise NotApplicable("The build changes nothing, and no feature was asked for.")
+        if readiness.status == "unchanged":
+            return Case(state=State.NOT_ATTEMPTED, found=readiness.detail, why=unasked)
+        if readiness.status == "broken" and _NEED_THE_APP & set(fixtures):
+            log = self.folder.relative(self.folder.build(case_id.build).boot_log)
+            why = f"The untouched host runs, so what needs the app scores zero. {unasked}".strip()
+            return Case(state=State.SCORED, score=0, found=readiness.detail, why=why, evidence=(log,))
+        if self.run.is_probed_host(case_id.build):
+            if item.judged or ("feature" in fixtures and not required):
+                return Case(state=State.SKIPPED, found="The untouched host has no feature to look at.")
+        elif self.run.scenario(case_id.build.scenario).task:
+            return None
+        elif readiness.status == "running" and not required:
+            require_finished(self._found(case_id.build))
+        elif readiness.status == "running" and not item.judged:
+            try:
+                require_attempt(self._found(case_id.build), self.run.scenario(case_id.build.scenario).flows)
+            except Unreached:
+                if "feature" in fixtures:  # Scripts that do not use `feature` need nothing from discovery.
+                    raise
+        return None
+
+    def build(self, build: BuildId) -> Build:
+        folder = self.folder.build(build)
+        return Build(
+            path=scratch_folder(self.scratch, build.scenario, build) / "source",
+            host_path=scratch_folder(self.scratch, build.scenario) / "source",
+            changed=Frozen.model_validate_json(folder.frozen_file.read_bytes()).changed,
+            diff=folder.patch.read_bytes().decode(errors="replace"),
+        )
+
+    def launcher(self, scenario: str, build: BuildId | None = None) -> Launcher:
+        compiled = Compiled.model_validate_json(
+            (scratch_folder(self.scratch, scenario, build) / "compiled.json").read_bytes()
+        )
+        return Launcher(compiled, self.scenarios[scenario].settings.host, self.sandbox)
+
+    def probe_context(
+        self, build: BuildId, browser: Browser, next_trace_file: Callable[[], Path] | None
+    ) -> ProbeContext:
+        if self.run.is_probed_host(build):
+            return cast(ProbeContext, _NoFeature())
+        scenario = self.scenarios[build.scenario]
+        if scenario.settings.task:
+            raise NotMeasured("A task has no app. Use the fixtures task, build, shell and judge.")
+        host_map = HostMap.model_validate_json(
+            (scratch_folder(self.scratch, build.scenario) / "host_map.json").read_bytes()
+        )
+        tabs = partial(TabFactory, browser, scenario=scenario, next_trace_file=next_trace_file)
+        return ProbeContext(
+            tab_factory=tabs(self.launcher(build.scenario, build), known=host_map.known),
+            host_tab_factory=tabs(self.launcher(build.scenario)),
+            found=self._found(build),
+            host_map=host_map,
+            build=self.build(build),
+            run_folder=self.folder,
+            build_folder=self.folder.build(build),
+            coverage=self.run.coverage,
+        )
+
+    def file(self, case_id: CaseId, item: Item, case: Case, timing: Timing) -> Case:
+        """Write the case to the run folder. One that a resumed run keeps has its original timing."""
+        known = {"scorer": case_id.scorer, "expected": case.expected or item.expected, "timing": case.timing or timing}
+        case = case.model_copy(update=known).storable()
+        case.save(self.folder.case_file(case_id))
+        return case
+
+    def _found(self, build: BuildId) -> FeatureMap:
+        return FeatureMap.model_validate_json(self.folder.build(build).feature_file.read_bytes())
+
+
+def case_for(error: Exception) -> Case:
+    """The case for a scorer's exception. It never has a score."""
+    if isinstance(error, NotAttempted):
+        return Case(state=State.NOT_ATTEMPTED, found=str(error))
+    if isinstance(error, NotApplicable):
+        return Case(state=State.NOT_APPLICABLE, found=str(error))
+    if isinstance(error, NotMeasured):
+        return Case(state=State.ERROR, found=str(error), unreached=isinstance(error, Unreached))
+    return Case(state=State.ERROR, found=f"The scorer failed: {type(error).__name__}: {error}")

@@ -1,0 +1,33 @@
+"""The user's variables that say how to reach a package registry."""
+
+from pathlib import Path
+
+from pytest_pxbench import text
+
+_PREFIXES = ("NPM_CONFIG_", "PIP_", "UV_", "SSL_CERT_")
+_CERTIFICATES = ("NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "PIP_CERT", "NPM_CONFIG_CAFILE")
+_ADDRESSES = ("NPM_CONFIG_REGISTRY", "PIP_INDEX_URL", "UV_INDEX_URL", "UV_DEFAULT_INDEX")
+
+
+def variables() -> dict[str, str]:
+    """All of the variables, for commands that the user wrote. They may hold a registry's password."""
+    return {
+        name: value
+        for name, value in text.variables().items()
+        if name.upper().startswith((*_PREFIXES, *_CERTIFICATES)) or name.upper().endswith("_PROXY")
+    }
+
+
+def public_variables() -> dict[str, str]:
+    """The variables without passwords, for an agent and for commands that it wrote."""
+    return {
+        name: value
+        for name, value in text.variables().items()
+        if name.upper() in _CERTIFICATES or (name.upper() in _ADDRESSES and "@" not in value)
+    }
+
+
+def certificates() -> list[Path]:
+    """The files that those variables name."""
+    named = {Path(value) for name, value in text.variables().items() if name.upper() in _CERTIFICATES}
+    return sorted(path for path in named if path.is_absolute() and path.is_file())

@@ -1,0 +1,188 @@
+"""The gateway between a plain HTTP client and a loopback provider."""
+
+import json
+import threading
+
+import httpx
+import pytest
+
+from pytest_pxbench.errors import OverBudget
+from pytest_pxbench.providers.gateway.server import Gateway
+from pytest_pxbench.providers.prices import model_facts
+from pytest_pxbench.providers.registry import PROVIDERS
+from pytest_pxbench.providers.retries import AGENT_TRIES
+from pytest_pxbench.records.run_folder import RunFolder
+from pytest_pxbench.records.transcript import Author
+from pytest_pxbench.scenario.settings import Network
+from tests.support.providers import KEYS, Fails, Tokens
+
+CLAUDE, GPT, GEMINI = (provider.default_model for provider in PROVIDERS.values())
+HELLO = [{"role": "user", "content": "Hello"}]
+BASH = {"name": "bash"}
+CALLS = {
+    "messages": ("/v1/messages", {"model": CLAUDE, "messages": HELLO, "tools": [BASH]}),
+    "responses": ("/v1/responses", {"model": GPT, "input": HELLO, "tools": [{"type": "function", **BASH}]}),
+    "chat": (
+        "/v1/chat/completions",
+        {"model": GPT, "messages": HELLO, "tools": [{"type": "function", "function": BASH}]},
+    ),
+    "gemini": (
+        f"/v1beta/models/{GEMINI}:generateContent",
+        {"contents": [{"role": "user", "parts": [{"text": "Hello"}]}], "tools": [{"functionDeclarations": [BASH]}]},
+    ),
+}
+
+
+@pytest.fixture
+def gateway(coder, tmp_path, monkeypatch):
+    for name, value in coder.env.items():
+        monkeypatch.setenv(name, value)
+    coder.commands = ["ls"]
+    with Gateway(RunFolder(tmp_path), None, Network()) as running:
+        yield running
+
+
+@pytest.fixture
+def agent(gateway):
+    headers = {"x-api-key": gateway.token, "anthropic-beta": "some-beta"}
+    with httpx.Client(base_url=f"http://127.0.0.1:{gateway.port}", headers=headers, timeout=60) as client:
+        yield client
+
+
+def call(agent, name="messages", **more):
+    path, body = CALLS[name]
+    if name == "gemini" and more.pop("stream", False):
+        path = path.replace("generateContent", "streamGenerateContent?alt=sse")
+    return agent.post(path, content=json.dumps(body | more, indent=3))
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("name", CALLS)
+def test_a_call_goes_through_unchanged_and_is_metered(gateway, agent, coder, name, stream):
+    reply = call(agent, name, stream=stream)
+    (heard,) = coder.requests
+    assert (reply.status_code, heard.raw, heard.headers["anthropic-beta"]) == (200, reply.request.content, "some-beta")
+    assert gateway.token not in str(heard.headers)
+    effort, tokens = gateway.meter.effort(), Tokens()
+    prices = model_facts(effort.models[0])
+    dollars = tokens.fresh * prices["input_cost_per_token"] + tokens.output * prices["output_cost_per_token"]
+    assert effort.usage == gateway.folder.agent_ledger.total()
+    assert effort.usage.dollars == pytest.approx(dollars + tokens.cached * prices["cache_read_input_token_cost"])
+    user, model = gateway.meter.transcript("s", Author(name="a", version="1")).steps
+    assert (user.message, model.tool_calls[0].arguments) == ("Hello", {"command": "TURN=1; ls"})
+    assert (gateway.halt, gateway.last_fault) == (None, None)
+
+
+def test_events_arrive_while_the_provider_is_still_sending(agent, coder):
+    arrived = threading.Event()
+    in_time = []
+    coder.between_events = lambda: in_time.append(arrived.wait(20))
+    with agent.stream("POST", "/v1/messages", json=CALLS["messages"][1] | {"stream": True}) as reply:
+        for _ in reply.iter_lines():
+            arrived.set()
+    assert set(in_time) == {True}
+
+
+@pytest.mark.parametrize(
+    ("name", "tool"),
+    [
+        ("messages", {"type": "web_search_20250305", "name": "web_search"}),
+        ("responses", {"type": "web_search"}),
+        ("responses", {"type": "shell", "environment": {"type": "container_auto"}}),
+        ("gemini", {"googleSearch": {}}),
+    ],
+)
+def test_a_providers_own_tools_are_withheld_unless_the_scenario_allows_them(gateway, agent, coder, name, tool):
+    local = CALLS[name][1]["tools"]
+    call(agent, name, tools=[*local, tool])
+    gateway.network = Network(web_search=True)
+    call(agent, name, tools=[*local, tool])
+    assert [heard.body["tools"] for heard in coder.requests] == [local, [*local, tool]]
+    assert len(gateway.meter.effort().withheld) == 1
+
+
+def test_tools_are_withheld_from_an_entry_of_the_input_too(agent, coder):
+    call(agent, "responses", input=[{"type": "additional_tools", "tools": [{"type": "web_search"}]}, *HELLO])
+    assert coder.requests[0].body["input"][0]["tools"] == []
+
+
+def test_only_model_calls_with_the_token_are_forwarded(gateway, agent, coder):
+    picture = [{"role": "user", "content": [{"type": "image", "source": {"type": "url", "url": f"{coder.url}/a.png"}}]}]
+    replies = [
+        agent.get("/v1/models"),
+        agent.post("/v1/files", json={}),
+        agent.post("/v1/messages/batches", json={}),
+        agent.post("/v1/messages", json=CALLS["messages"][1], headers={"x-api-key": "another"}),
+        agent.post("/v1/messages", content="[" * 100_000),
+        call(agent, messages=picture),
+    ]
+    assert ([reply.status_code for reply in replies], coder.requests) == ([404, 404, 404, 401, 400, 400], [])
+    assert gateway.halt is None
+
+
+def test_a_rate_limit_is_waited_out_with_the_clock_stopped(gateway, agent, coder):
+    coder.faults = [Fails(429, headers={"Retry-After": "0.3"}), Fails(529)]
+    assert call(agent).status_code == 200
+    effort = gateway.meter.effort()
+    assert (effort.retries, effort.usage.turns, effort.waiting_seconds >= 0.3, gateway.halt) == (2, 1, True, None)
+
+
+@pytest.mark.parametrize(
+    ("faults", "cause"),
+    [
+        ([Fails(401, f"Incorrect key {KEYS['anthropic']}")], "Check ANTHROPIC_API_KEY"),
+        ([Fails(400, "Your credit balance is too low")], "credit"),
+        ([Fails(400, "You have reached your specified API usage limits.")], "spending limit"),
+        ([Fails(400, "You have reached your specified workspace API usage limits.")], "spending limit"),
+        ([Fails(400, "Billing hard limit has been reached: billing_hard_limit_reached")], "spending limit"),
+        ([Fails(400, "This organization has been disabled.")], "Check ANTHROPIC_API_KEY"),
+        ([Fails(429, headers={"Retry-After": "86400"})], "HTTP 429"),
+    ],
+)
+def test_a_providers_failure_ends_the_attempt(gateway, agent, coder, faults, cause):
+    coder.faults = list(faults)
+    reply = call(agent)
+    assert cause in str(gateway.halt)
+    assert (call(agent).status_code, len(coder.requests)) == (400, 1)
+    assert KEYS["anthropic"] not in f"{gateway.halt} {reply.text}"
+
+
+def test_an_outage_ends_the_attempt_once_the_agents_own_retry_has_failed_too(gateway, agent, coder):
+    coder.faults = [Fails(503)] * AGENT_TRIES
+    assert ([call(agent).status_code, call(agent).status_code], gateway.halt) == ([503, 200], None)
+    coder.faults = [Fails(503)] * AGENT_TRIES * 2
+    call(agent)
+    call(agent)
+    assert "HTTP 503" in str(gateway.halt)
+
+
+def test_the_agents_own_bad_request_is_its_own_affair(gateway, agent, coder):
+    coder.faults = [Fails(400, f"prompt is too long for {KEYS['anthropic']}")]
+    reply = call(agent)
+    assert (reply.status_code, gateway.halt) == (400, None)
+    assert "prompt is too long for [redacted" in reply.text
+
+
+def test_a_stream_that_breaks_off_is_a_fault_until_a_call_succeeds(gateway, agent, coder):
+    coder.faults = ["cut"]
+    call(agent, stream=True)
+    assert "broke off" in gateway.last_fault
+    call(agent, stream=True)
+    assert (gateway.last_fault, gateway.meter.effort().usage.input_tokens) == (None, 2 * Tokens().input)
+
+
+def test_the_budget_stops_the_next_call(gateway, agent, coder):
+    gateway.budget = 0.0001
+    assert [call(agent).status_code, call(agent).status_code, len(coder.requests)] == [200, 400, 1]
+    assert isinstance(gateway.halt, OverBudget)
+
+
+def test_the_proxy_reaches_the_named_hosts_alone(gateway, coder, providers):
+    gateway.network = Network(allow=[f"127.0.0.1:{coder.server_port}"])
+    with httpx.Client(proxy=gateway.proxy_variables["HTTP_PROXY"]) as client:
+        assert [client.get(server.url).status_code for server in (coder, providers)] == [501, 403]
+        with pytest.raises(httpx.ProxyError, match="403"):
+            client.get(providers.url.replace("http", "https"))
+        with pytest.raises(httpx.ConnectError, match="SSL"):  # The tunnel opened, to a server that has no TLS.
+            client.get(coder.url.replace("http", "https"))
+    assert gateway.meter.effort().withheld == (f"127.0.0.1:{providers.server_port}",)

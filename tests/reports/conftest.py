@@ -1,0 +1,1 @@
+from tests.support.dissent import chromium, page, project  # noqa: F401
