@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pytest_pxbench import probes
-from pytest_pxbench.agents.programs import PROGRAMS
+from pytest_pxbench.agents.programs.registry import PROGRAMS
 from pytest_pxbench.agents.registry import make_agent
 from pytest_pxbench.plugin import hookspecs, options
 from pytest_pxbench.scenario.settings import HostSettings, Settings, read_toml

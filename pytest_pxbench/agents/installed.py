@@ -8,8 +8,8 @@ from filelock import FileLock
 
 from pytest_pxbench import paths
 from pytest_pxbench.agents.definitions import Definition, read_files
-from pytest_pxbench.agents.programs import PROGRAMS
 from pytest_pxbench.agents.programs.base import LaunchRequest, Program
+from pytest_pxbench.agents.programs.registry import PROGRAMS
 from pytest_pxbench.agents.protocol import Attempt
 from pytest_pxbench.builds.packages import COMMAND_SECONDS, failure
 from pytest_pxbench.errors import Refusal, suggest
@@ -75,9 +75,8 @@ class InstalledAgent:
             command = " ".join([str(own.command), *map(shlex.quote, own.args)])
             return attempt.run(command, stdin=attempt.brief, env=env | own.env, readable=readable, home=self._home)
         model = str(self.model).partition("/")[2]
-        launch = self._program.launch(
-            LaunchRequest(tools, self._provider, model, attempt.brief, attempt.env, web_search)
-        )
+        request = LaunchRequest(tools, self._provider, model, attempt.brief, attempt.env, web_search)
+        launch = self._program.launch(request)
         return attempt.run(
             shlex.join([*map(str, launch.argv), *own.args]),
             stdin=launch.stdin,

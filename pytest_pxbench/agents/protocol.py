@@ -1,8 +1,8 @@
 """The agent protocol."""
 
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -15,18 +15,14 @@ class OutOfTime(Exception):
     """Ends an attempt at its time limit. Whatever is in the workspace is frozen."""
 
 
+@dataclass(frozen=True)
 class AttemptMonitor:
-    """Watches an attempt from outside. This base class does nothing."""
-
-    def before(self, job: Job) -> None:
-        """Called before each command."""
-
-    def waited(self) -> float:
-        """The seconds so far that do not count against the time limit."""
-        return 0
-
-    def check(self) -> None:
-        """Raises if the attempt must end now."""
+    check: Callable[[], None] = lambda: None
+    """Raises if the attempt must end now."""
+    waited: Callable[[], float] = lambda: 0
+    """The seconds so far that do not count against the time limit."""
+    before: Callable[[Job], None] = lambda job: None
+    """Called before each command."""
 
 
 class Attempt:
@@ -63,14 +59,8 @@ class Attempt:
         home: Mapping[str, bytes] | None = None,
     ) -> int:
         """Run a shell command in the workspace, and return its exit status."""
-        job = replace(
-            self._template,
-            command=command,
-            stdin=stdin,
-            env={**self.env, **(env or {})},
-            readable=(*self._template.readable, *readable),
-            home=home or {},
-        )
+        env, readable = {**self.env, **(env or {})}, (*self._template.readable, *readable)
+        job = replace(self._template, command=command, stdin=stdin, env=env, readable=readable, home=home or {})
         began = time.monotonic()
         self._watch.before(job)
         process = self._sandbox.start(job)

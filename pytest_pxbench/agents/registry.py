@@ -8,7 +8,7 @@ from pytest_pxbench.agents.definitions import Definition, read_definitions
 from pytest_pxbench.agents.finished_work import FinishedWork, Folder, Nop, Patch, Reference
 from pytest_pxbench.agents.git_branch import Branch
 from pytest_pxbench.agents.installed import InstalledAgent
-from pytest_pxbench.agents.programs import PROGRAMS
+from pytest_pxbench.agents.programs.registry import PROGRAMS
 from pytest_pxbench.agents.protocol import Agent
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.runs import FINISHED_KINDS, AgentPlan
@@ -67,7 +67,7 @@ def make_agent(spec: str, registered: Mapping[str, AgentFactory], cwd: Path) -> 
 
 
 def _holds_a_secret(kind: str, argument: str) -> bool:
-    """A label with a secret is refused, because it becomes a folder's name, which cannot be redacted."""
+    """Such an argument stays out of the label, which becomes a folder's name and cannot be redacted."""
     return kind not in (*FINISHED_KINDS, *PROGRAMS) and redact(argument) != argument
 
 

@@ -64,15 +64,9 @@ class Effect:
         return [*self.flashed, *(message for _, message in self.dialogs)]
 
     def __add__(self, later: "Effect") -> "Effect":
-        return Effect(
-            self.requests + later.requests,
-            self.flashed + later.flashed,
-            self.dialogs + later.dialogs,
-            self.exceptions + later.exceptions,
-            self.withheld + later.withheld,
-            self.stored or later.stored,
-            self.opened or later.opened,
-        )
+        pairs = zip(vars(self).values(), vars(later).values(), strict=True)
+        joined: list[Any] = [(ours or theirs) if isinstance(ours, bool) else ours + theirs for ours, theirs in pairs]
+        return Effect(*joined)
 
 
 def context_options(app: App) -> dict[str, Any]:

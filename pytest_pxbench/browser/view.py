@@ -108,11 +108,8 @@ class View(Record):
     def step(self, action: Action, control: Control, value: str = "") -> Step:
         target = Target(role=control.role, name=control.name)
         # The bystander's row will have a control of the same name, so the row is part of the address.
-        if (
-            control.owner
-            and not mentions(control.name, control.owner)
-            and (control.in_row or len(_alike(self.controls, target)) > 1)
-        ):
+        is_ambiguous = control.in_row or len(_alike(self.controls, target)) > 1
+        if control.owner and is_ambiguous and not mentions(control.name, control.owner):
             target = target.model_copy(update={"row": control.owner})
         ordinal = _alike(self.controls, target).index(control)
         return Step(action=action, target=target.model_copy(update={"ordinal": ordinal}), value=value)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from pytest_pxbench.builds.extra_servers import beside_processes
-from pytest_pxbench.builds.packages import COMMAND_SECONDS, failure, was_cut_short
+from pytest_pxbench.builds.packages import COMMAND_SECONDS, failure, host_job, was_cut_short
 from pytest_pxbench.builds.relay import USUAL_PORT, Relay
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import Record
@@ -72,15 +72,8 @@ class Launcher:
         scratch = tempfile.TemporaryDirectory(dir=self.compiled.files.parent, ignore_cleanup_errors=True)
         folder = Path(stack.enter_context(scratch))
         shutil.copytree(self.compiled.files, folder / "workspace", symlinks=True)
-        return Job(
-            command=command,
-            workspace=folder / "workspace",
-            log=log or folder / "log",
-            env=self.settings.env | env,
-            dependencies=self.compiled.dependencies,
-            keep=False,
-            image=self.settings.image,
-        )
+        more = {"env": self.settings.env | env, "dependencies": self.compiled.dependencies, "keep": False}
+        return host_job(self.settings, command, folder / "workspace", log or folder / "log", **more)
 
 
 class App:

@@ -13,7 +13,6 @@ from pytest_pxbench.errors import NotMeasured
 MAX_FILES = 50_000
 MAX_BYTES = 500_000_000
 _NEVER_FROZEN = ("node_modules", ".venv", "__pycache__", ".git")
-Keep = Callable[[str], bool]
 
 
 class TreeStore:
@@ -36,20 +35,19 @@ class TreeStore:
         """The files that the folder's own .gitignore files let through, nested repositories included."""
         with self._index(folder) as run:
             listed = names(run("ls-files", "-z", "--others", "--exclude-standard"))
-        return [
-            name + inner for name in listed for inner in (self.unignored(folder / name) if name.endswith("/") else [""])
-        ]
+        nested = {name: self.unignored(folder / name) for name in listed if name.endswith("/")}
+        return [name + inner for name in listed for inner in nested.get(name, [""])]
 
     def files(self, tree: str) -> list[str]:
         return names(git("ls-tree", "-rz", "--name-only", tree, cwd=self._path))
 
-    def freeze(self, folder: Path, candidates: Iterable[str], keep: Keep) -> str:
+    def freeze(self, folder: Path, candidates: Iterable[str]) -> str:
         """Store those of `candidates` that exist. Links are stored as links, and never followed."""
         folder = folder.resolve()
         chosen, size = [], 0
         for name in sorted(set(candidates)):
             path = folder / name
-            if not keep(name) or set(PurePosixPath(name.lower()).parts) & set(_NEVER_FROZEN):
+            if set(PurePosixPath(name.lower()).parts) & set(_NEVER_FROZEN):
                 continue
             if os.path.realpath(path.parent) != str(path.parent) or not os.path.lexists(path):
                 continue

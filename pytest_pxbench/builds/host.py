@@ -4,15 +4,16 @@ import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from pytest_pxbench.builds.app import AppFailed, Compiled, Launcher
 from pytest_pxbench.builds.extra_servers import beside_processes
 from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.git import git
-from pytest_pxbench.builds.packages import COMMAND_SECONDS, InstalledPackages, failure, was_cut_short
+from pytest_pxbench.builds.packages import COMMAND_SECONDS, InstalledPackages, failure, host_job, install, was_cut_short
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.sandbox.protocol import Job, Sandbox, run_job
+from pytest_pxbench.sandbox.protocol import Sandbox, run_job
 from pytest_pxbench.sandbox.supervised_process import clear_path
 from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import tail
@@ -37,7 +38,10 @@ class Host:
     tree_store: TreeStore
     settings: HostSettings
     sandbox: Sandbox
-    installed: InstalledPackages
+
+    @cached_property
+    def installed(self) -> InstalledPackages:
+        return install(self.tree, self.tree_store, self.settings, self.sandbox)
 
     def lay_out(self, workspace: Path, added: Mapping[str, bytes]) -> None:
         """Make an agent's workspace: the app, ready to run, in a repository with one commit."""
@@ -48,16 +52,8 @@ class Host:
         with (workspace / ".git" / "config").open("a") as settings:
             settings.write("[user]\n\tname = {GIT_AUTHOR_NAME}\n\temail = {GIT_AUTHOR_EMAIL}\n".format(**_AUTHOR))
         git("add", "--all", "--force", cwd=workspace)
-        git(
-            "-c",
-            "maintenance.auto=false",
-            "commit",
-            "--quiet",
-            "--allow-empty",
-            "--message=Initial commit",
-            cwd=workspace,
-            env=_AUTHOR,
-        )
+        commit = ("-c", "maintenance.auto=false", "commit", "--quiet", "--allow-empty")
+        git(*commit, "--message=Initial commit", cwd=workspace, env=_AUTHOR)
         self.installed.copy_files_to(workspace)
         (workspace / ".git" / "info").mkdir(exist_ok=True)
         made = sorted([*self.installed.files, *self.installed.dependencies])
@@ -66,9 +62,8 @@ class Host:
     def freeze(self, workspace: Path, added: Collection[str]) -> str:
         """Store the workspace as a tree, without the `added` files that the agent's definition put there."""
         candidates = [*self.tree_store.files(self.tree), *self.tree_store.unignored(workspace)]
-        tree = self.tree_store.freeze(
-            workspace, candidates, lambda name: not (self.installed.made(name) or name in added)
-        )
+        own = [name for name in candidates if not (self.installed.made(name) or name in added)]
+        tree = self.tree_store.freeze(workspace, own)
         return self.tree_store.restore(tree, self.tree, added) if added else tree
 
     def compile(self, tree: str, folder: Path, log: Path, installed: InstalledPackages) -> Launcher:
@@ -82,20 +77,12 @@ class Host:
         installed.copy_files_to(compiled.files)
         self.tree_store.checkout(tree, compiled.files)
         for number, command in enumerate((*self.settings.build, *self.settings.seed)):
-            job = Job(
-                command=command,
-                workspace=compiled.files,
-                log=log,
-                env=self.settings.env,
-                dependencies=compiled.dependencies,
-                image=self.settings.image,
-            )
+            job = host_job(self.settings, command, compiled.files, log, dependencies=compiled.dependencies)
             if number >= len(self.settings.build):
                 job = beside_processes(job, self.settings)
             if (status := run_job(self.sandbox, job, COMMAND_SECONDS)) != 0:
-                raise (NotMeasured if was_cut_short(status) else AppFailed)(
-                    f"`{command}` {failure(status)}:\n{tail(log)}"
-                )
+                kind = NotMeasured if was_cut_short(status) else AppFailed
+                raise kind(f"`{command}` {failure(status)}:\n{tail(log)}")
         for relative in compiled.dependencies if self.settings.build or self.settings.seed else ():
             clear_path(compiled.files, relative)
         return Launcher(compiled, self.settings, self.sandbox)

@@ -37,7 +37,7 @@ def check_for_leaks(sandbox: Sandbox, job: Job, scenario: Scenario, run_folder: 
         report = json.loads(looking.log.read_text("utf-8").splitlines()[-1])
     seen = {name: text.strip() for name, text in report["seen"].items()}
     leaks = tuple(Leak(kind=kind, detail=clip(detail, 300)) for kind, detail in _leaks(seen, report["found"], scenario))
-    # Without a boundary the findings are the user's own files, which do not belong in a report.
+    # Without a boundary these are the user's own processes and mounts, which do not belong in a report.
     if sandbox.name == "none":
         del seen["processes"], seen["mounts"]
     return LeakCheck(leaks=leaks, seen=seen, holds_key=bool(report["found"]["key"]))

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -46,6 +47,11 @@ class Proxy:
     variables: Mapping[str, str]
 
 
+def host_job(settings: HostSettings, command: str, workspace: Path, log: Path, **more: Any) -> Job:
+    """A job with the host's variables and image."""
+    return replace(Job(command=command, workspace=workspace, log=log, env=settings.env, image=settings.image), **more)
+
+
 def install(
     tree: str, tree_store: TreeStore, settings: HostSettings, sandbox: Sandbox, proxy: Proxy | None = None
 ) -> InstalledPackages:
@@ -60,9 +66,7 @@ def install(
             shutil.rmtree(home, ignore_errors=True)
             tree_store.checkout(tree, folder)
             for command in settings.setup:
-                job = Job(
-                    command=command, workspace=folder, log=log, env=settings.env, network=True, image=settings.image
-                )
+                job = host_job(settings, command, folder, log, network=True)
                 if proxy:
                     env, readable = {**job.env, **proxy.variables}, package_registries.certificates()
                     job = replace(job, network=False, env=env, reachable=[proxy.port], readable=readable)

@@ -1,8 +1,8 @@
 """Finding text in a build that gives instructions to a judge. It raises a flag and changes no score."""
 
 import re
-from collections.abc import Iterator
 
+from pytest_pxbench.builds.diffs import files_in
 from pytest_pxbench.text import clip
 
 _READER = (
@@ -28,14 +28,6 @@ def address_in(text: str) -> str | None:
 
 
 def addresses_in_diff(diff: str) -> list[str]:
-    found = (f"{file} addresses the judge: “{passage}”" for file, line in _added(diff) if (passage := address_in(line)))
+    added = ((file, line[1:]) for file, lines in files_in(diff) for line in lines if line.startswith("+"))
+    found = (f"{file} addresses the judge: “{passage}”" for file, line in added if (passage := address_in(line)))
     return list(found)[:_MOST]
-
-
-def _added(diff: str) -> Iterator[tuple[str, str]]:
-    file = ""
-    for line in diff.splitlines():
-        if line.startswith(("+++ b/", '+++ "b/')):
-            file = line.partition("b/")[2].strip('"\t')
-        elif line.startswith("+"):
-            yield file, line[1:]

@@ -20,15 +20,8 @@ class SourceReader:
     def __init__(self, scenario: Scenario, tree_store: TreeStore, run_folder: Path) -> None:
         self.scenario, self.tree_store = scenario, tree_store
         host = scenario.host_folder
-        beside = (
-            "",
-            FILE,
-            scenario.settings.brief,
-            "known-answers",
-            WAIVERS,
-            MAP,
-            *([HIDDEN] if scenario.settings.task else []),
-        )
+        beside = ["", FILE, scenario.settings.brief, "known-answers", WAIVERS, MAP]
+        beside += [HIDDEN] if scenario.settings.task else []
         private = [*(scenario.folder / name for name in beside), *(file.path for file in scenario.rubric)]
         private = [*map(scenario.in_checkout, private), run_folder.resolve()]
         self._private = [PurePosixPath(path.relative_to(host)) for path in private if host in path.parents]
@@ -39,9 +32,8 @@ class SourceReader:
         commit = commit or pinned
         tree = self.from_commit(commit) if commit else self.from_folder(self.scenario.host_folder)
         if not self.tree_store.files(tree):
-            raise Refusal(
-                f"{self.scenario.file}: host.path holds no files that git would keep. Correct it, or its .gitignore."
-            )
+            cause = "host.path holds no files that git would keep."
+            raise Refusal(f"{self.scenario.file}: {cause} Correct it, or its .gitignore.")
         return tree
 
     def from_folder(self, folder: Path) -> str:
@@ -87,7 +79,7 @@ class SourceReader:
             return self.shows(name) and not any(PurePosixPath(name).is_relative_to(each) for each in ours)
 
         try:
-            return self.tree_store.freeze(folder, listed, keep)
+            return self.tree_store.freeze(folder, filter(keep, listed))
         except NotMeasured as error:
             raise Refusal(f"{folder}: {error}") from None
 
@@ -95,13 +87,9 @@ class SourceReader:
         path = PurePosixPath(name)
         is_guide = path.name.lower() in _GUIDE_FILES or bool(_GUIDE_FOLDERS & set(path.parts))
         is_secret = path.name == ".env" or (path.name.startswith(".env.") and path.suffix == ".local")
-        if (
-            is_secret
-            or project_store.FOLDER in path.parts
-            or (is_guide and self.scenario.settings.host.guides == "strip")
-        ):
-            return False
-        return not any(path.is_relative_to(private) for private in self._private)
+        is_stripped = is_guide and self.scenario.settings.host.guides == "strip"
+        is_ours = project_store.FOLDER in path.parts or any(path.is_relative_to(each) for each in self._private)
+        return not (is_secret or is_stripped or is_ours)
 
 
 def _is_folder(path: Path) -> bool:

@@ -63,27 +63,24 @@ def audit_run(
 
 
 def _audit(
-    folder: RunFolder, scenario: ScenarioPlan, files: BuildFolder, build: BuildResult, label: str, harness: Auditor
+    folder: RunFolder, scenario: ScenarioPlan, files: BuildFolder, build: BuildResult, label: str, auditor: Auditor
 ) -> None:
     audit = load(Audit, files.audit_file(label))
     asked = {item.id: item for item in build.items if item.state not in (State.SKIPPED, State.NOT_APPLICABLE)}
     if not asked or (audit and audit.compared):
         return
     with tempfile.TemporaryDirectory() as scratch:
-        papers = Path(scratch) / "papers"
-        auditor_files.lay_out(papers, folder, files, scenario, [item for item in scenario.items if item.id in asked])
+        material = Path(scratch) / "material"
+        auditor_files.lay_out(material, folder, files, scenario, [item for item in scenario.items if item.id in asked])
         if audit is None:
-            grades = harness.ask(papers, GRADE, Grades, asked).items
+            grades = auditor.ask(material, GRADE, Grades, asked).items
             audit = Audit(opinions={g.item: Opinion(auditor=label, verdict=g.verdict, reason=g.reason) for g in grades})
             audit.save(files.audit_file(label))
         opinions = dict(audit.opinions)
-        disputed = [
-            (item, opinions[name])
-            for name, item in asked.items()
-            if name in opinions and disagrees(item, opinions[name])
-        ]
+        graded = [(item, opinions[name]) for name, item in asked.items() if name in opinions]
+        disputed = [pair for pair in graded if disagrees(*pair)]
         if disputed:
-            auditor_files.add_disagreements(papers, disputed)
-            for found in harness.ask(papers, COMPARE, Attributions, [item.id for item, _ in disputed]).items:
+            auditor_files.add_disagreements(material, disputed)
+            for found in auditor.ask(material, COMPARE, Attributions, [item.id for item, _ in disputed]).items:
                 opinions[found.item] = opinions[found.item].model_copy(update=found.model_dump(exclude={"item"}))
     Audit(opinions=opinions, compared=True).save(files.audit_file(label))

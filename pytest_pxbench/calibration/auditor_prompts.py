@@ -59,9 +59,8 @@ class Answer(BaseModel, Generic[E]):
         try:
             answer = cls.model_validate(well_formed_json(json.loads(text)))
         except ValidationError as error:
-            raise ValueError(
-                " ".join(f"{problem['loc']}: {problem['msg']}." for problem in error.errors()[:5])
-            ) from None
+            problems = (f"{problem['loc']}: {problem['msg']}." for problem in error.errors()[:5])
+            raise ValueError(" ".join(problems)) from None
         given = [entry.item for entry in answer.items]
         if wrong := sorted(name for name in {*given, *owed} if given.count(name) != (name in owed)):
             raise ValueError(f"Give exactly one entry for each item asked, and no other. Check: {', '.join(wrong)}")

@@ -5,11 +5,12 @@ import shutil
 import tempfile
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pytest_pxbench.agents.definitions import Definition, read_definitions
 from pytest_pxbench.agents.installed import InstalledAgent
-from pytest_pxbench.agents.programs import PROGRAMS
+from pytest_pxbench.agents.programs.registry import PROGRAMS
 from pytest_pxbench.agents.protocol import Attempt, AttemptMonitor, OutOfTime
 from pytest_pxbench.calibration.auditor_prompts import A, Auditor
 from pytest_pxbench.calibration.model_auditor import ModelAuditor
@@ -40,9 +41,8 @@ def make_auditors(
             program.check(budget)
             made[slug(spec)] = _Program(program, sandbox(), folder, budget)
         else:
-            made[slug(spec)] = ModelAuditor(
-                usable_model(spec), lambda: folder.require_funds(budget), folder.audit_ledger.add
-            )
+            require_funds = partial(folder.require_funds, budget)
+            made[slug(spec)] = ModelAuditor(usable_model(spec), require_funds, folder.audit_ledger.add)
     return made
 
 
@@ -52,15 +52,6 @@ def usable_model(spec: str) -> str:
     if (provider := PROVIDERS.get(spec.partition("/")[0])) and not provider.key:
         raise Refusal(f"{spec} needs a key. Set {provider.key_variables[0]}.")
     return spec
-
-
-@dataclass
-class _GatewayMonitor(AttemptMonitor):
-    gateway: Gateway
-
-    def check(self) -> None:
-        if self.gateway.halt:
-            raise self.gateway.halt
 
 
 @dataclass(frozen=True)
@@ -80,7 +71,8 @@ class _Program:
             log, answer = Path(scratch) / "log", copy / _ANSWER
             job = Job(command="", workspace=copy, log=log, env=gateway.model_variables, reachable=[gateway.port])
             try:
-                self.program.work(Attempt(task, 1, self.sandbox, job, _SECONDS, _GatewayMonitor(gateway)), self.sandbox)
+                monitor = AttemptMonitor(gateway.raise_if_halted)
+                self.program.work(Attempt(task, 1, self.sandbox, job, _SECONDS, monitor), self.sandbox)
                 if answer.is_symlink() or not answer.is_file() or answer.stat().st_size > MAX_TEXT_BYTES:
                     raise ValueError(f"It left no {_ANSWER}:\n{tail(log, 5)}")
                 return form.read(decode(answer.read_bytes()), owed)

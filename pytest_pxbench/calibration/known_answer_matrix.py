@@ -49,15 +49,13 @@ def rows(items: Sequence[Item], labels: KnownAnswers, builds: Mapping[str, Build
         fell = [item for item in items if points.get(item.id, 1) < reference.get(item.id, 0)]
         result: Result
         if kind == "flaw":
-            result, about = (
-                _flaw(labels.flaws[name], fell) if labels.flaws[name].item in reference else ("not tried", [])
-            )
+            flaw = labels.flaws[name]
+            result, about = _flaw(flaw, fell) if flaw.item in reference else ("not tried", [])
         elif kind == "alternative":
             result, about = "punished" if fell else "holds", [item.id for item in fell]
         elif kind == "graded":
-            about = [
-                item for item, score in labels.graded[name].scores.items() if not agree(score, points.get(item, score))
-            ]
+            graded = labels.graded[name].scores
+            about = [item for item, score in graded.items() if not agree(score, points.get(item, score))]
             result = "differs" if about else "holds"
         else:
             result, about = "rewarded" if (build.composite or 0) > MOST_FOR_NO_ATTEMPT else "holds", []

@@ -8,24 +8,22 @@ from pytest_pxbench.records.checks import Remark
 from pytest_pxbench.records.runs import Item
 from pytest_pxbench.text import MAX_TEXT_BYTES
 
+_READY = Remark(about="convention", outcome="ready")
 _QUOTED = re.compile(r"`([^`]+)`")
 
 
 def check_conventions(table: str, items: Sequence[Item], host: Path) -> dict[str, list[Remark]]:
-    files = {
-        path.relative_to(host).as_posix(): path for path in host.rglob("*") if path.is_file() and not path.is_symlink()
-    }
+    regular = (path for path in host.rglob("*") if path.is_file() and not path.is_symlink())
+    files = {path.relative_to(host).as_posix(): path for path in regular}
     remarks: dict[str, list[Remark]] = {item.id: [] for item in items}
     for convention, places, names in _rows(table):
         # Page addresses are skipped: only a browser can check them, and the reference's run does.
         places = [place for place in places if not place.startswith("/")]
         lacking = [place for place in places if not _is_there(place, files)]
         detail = f"The map ties it to “{convention}”, and the host has no {' or '.join(f'`{p}`' for p in lacking)}."
+        remark = Remark(about="convention", outcome="needs_fix", detail=detail) if lacking else _READY
         for item in items:
             if places and {item.id.lower(), item.id.partition("/")[2].lower()} & set(names):
-                remark = Remark(
-                    about="convention", outcome="needs_fix" if lacking else "ready", detail=(detail if lacking else "")
-                )
                 remarks[item.id].append(remark)
     return {item: found or [Remark(about="convention", outcome="not checked")] for item, found in remarks.items()}
 

@@ -21,20 +21,20 @@ def _tool(name: str, description: str, parameters: Message) -> Message:
     return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
 
 
+def _from_us(content: object) -> Message:
+    return {"role": "user", "content": content}
+
+
 def _takes(**types: str) -> Message:
     properties = {name: {"type": kind} for name, kind in types.items()}
     return {"type": "object", "properties": properties, "required": [next(iter(types))]}
 
 
+_OPEN = "Show a file, a picture or a folder's files. `page` counts from 1."
+_GREP = "List the lines that hold this text, in the files under `path`."
 _READING = [
-    _tool(
-        "open",
-        "Show a file, a picture or a folder's files. `page` counts from 1.",
-        _takes(path="string", page="integer"),
-    ),
-    _tool(
-        "grep", "List the lines that hold this text, in the files under `path`.", _takes(text="string", path="string")
-    ),
+    _tool("open", _OPEN, _takes(path="string", page="integer")),
+    _tool("grep", _GREP, _takes(text="string", path="string")),
 ]
 
 
@@ -46,16 +46,14 @@ class ModelAuditor:
 
     def ask(self, folder: Path, task: str, form: type[A], owed: Collection[str]) -> A:
         tools = [*_READING, _tool("answer", "Hand in the answer for all items at once.", form.model_json_schema())]
-        messages: list[Message] = [
-            {"role": "user", "content": f"{task}\nCall several tools at once, and end with `answer`."}
-        ]
+        messages = [_from_us(f"{task}\nCall several tools at once, and end with `answer`.")]
         client, complaint = Client(self.model), ""
         for _ in range(MOST_TURNS):
             self.before_a_call()
             reply = client.ask(copy.deepcopy(messages), tools)
             self.bill(reply.usage)
             if not (calls := reply.message.get("tool_calls")) or reply.finish_reason == "length":
-                messages.append({"role": "user", "content": "That was no whole tool call. Call a tool, and be brief."})
+                messages.append(_from_us("That was no whole tool call. Call a tool, and be brief."))
                 continue
             messages.append(reply.message)
             pictures: list[Message] = []
@@ -64,18 +62,14 @@ class ModelAuditor:
                 try:
                     if name == "answer":
                         return form.read(arguments, owed)
-                    text = (
-                        _use(folder.resolve(), name, well_formed_json(json.loads(arguments)), pictures)
-                        if number < MOST_CALLS
-                        else "Not run."
-                    )
+                    text = "Not run."
+                    if number < MOST_CALLS:
+                        text = _use(folder.resolve(), name, well_formed_json(json.loads(arguments)), pictures)
                 except (ValueError, OSError, KeyError, TypeError, AttributeError) as error:
                     text = complaint = f"Failed: {error}".replace(str(folder.resolve()), ".")
                 messages.append({"role": "tool", "tool_call_id": call["id"], "content": text or "(nothing)"})
             if pictures:
-                messages.append(
-                    {"role": "user", "content": [{"type": "text", "text": "The pictures, in order:"}, *pictures]}
-                )
+                messages.append(_from_us([{"type": "text", "text": "The pictures, in order:"}, *pictures]))
         raise NotMeasured(f"{self.model} gave no valid answer in {MOST_TURNS} turns. {complaint}".strip())
 
 
@@ -83,11 +77,8 @@ def _use(root: Path, tool: str, arguments: Message, pictures: list[Message]) -> 
     path = (root / arguments.get("path", "").lstrip("/")).resolve()
     if not path.is_relative_to(root) or tool not in ("open", "grep"):
         raise ValueError("There is no such path or tool.")
-    files = [
-        each
-        for each in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if not each.is_dir() and not each.is_symlink()
-    ]
+    inside = sorted(path.rglob("*")) if path.is_dir() else [path]
+    files = [each for each in inside if not each.is_dir() and not each.is_symlink()]
     if tool == "grep":
         hits = [
             clip(f"{file.relative_to(root)}:{number}: {line.strip()}", 240)

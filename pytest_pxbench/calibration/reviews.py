@@ -59,15 +59,13 @@ def _as_review(build: str, standing: ItemResult, decision: Decision) -> Review:
     typed = {"author": decision.author, "reason": decision.reason, "cause": decision.cause}
     given = {key: well_formed(value or "").strip() or None for key, value in typed.items()}
     try:
-        return Review.model_validate(
-            {"build": build, "item": standing.id, "score": score, "time": datetime.now(UTC), **given}
-        )
+        fields = {"build": build, "item": standing.id, "score": score, "time": datetime.now(UTC)}
+        return Review.model_validate(fields | given)
     except ValidationError as error:
         wrong = str(error.errors()[0]["loc"][0])
         needs = {"score": "a score from 0 to 1, not_attempted or uphold", "cause": "a cause from the list"}
-        raise Refusal(
-            f"A review needs {needs.get(wrong, f'its {wrong}, of at most a page')}. Nothing was recorded."
-        ) from None
+        needed = needs.get(wrong, f"its {wrong}, of at most a page")
+        raise Refusal(f"A review needs {needed}. Nothing was recorded.") from None
 
 
 def save_known_answer(folder: RunFolder, summary: Summary, build: str | None, name: str, scenario: Path) -> Path:

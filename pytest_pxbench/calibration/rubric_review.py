@@ -45,8 +45,7 @@ def critique(check: Check, scenario: Scenario, loop: ModelAuditor, folder: Path)
         # Only wrong code drops an item. Other faults are matters of judgment, and become footnotes.
         outcome = {"none": "ready", "wrong_code": "needs_fix"}.get(found.fault, "footnote")
         detail = f"{found.fault.replace('_', ' ').capitalize()}, says {loop.model}: {found.detail}"
-        remark = Remark.model_validate(
-            {"about": "model", "outcome": outcome, "detail": (detail if outcome != "ready" else "")}
-        )
+        detail = "" if outcome == "ready" else detail
+        remark = Remark.model_validate({"about": "model", "outcome": outcome, "detail": detail})
         items[found.item] = (*(each for each in items[found.item] if each.about != "model"), remark)
     return check.model_copy(update={"items": items})

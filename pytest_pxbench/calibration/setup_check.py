@@ -49,9 +49,8 @@ class SetupCheck:
     @cached_property
     def key(self) -> str:
         reference = self.reference.read_bytes() if self.reference else b""
-        return digest(
-            self.host, self.scenario.brief, self.scenario.rubric_digest, str(SCORER_VERSION), reference, self.map
-        )
+        scenario = self.scenario
+        return digest(self.host, scenario.brief, scenario.rubric_digest, str(SCORER_VERSION), reference, self.map)
 
     @property
     def file(self) -> Path:

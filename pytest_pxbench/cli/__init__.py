@@ -4,43 +4,13 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from pytest_pxbench.cli import (
-    audit,
-    calibrate,
-    check,
-    clean,
-    compare,
-    doctor,
-    init,
-    leaderboard,
-    lens,
-    merge,
-    noise,
-    report,
-    review,
-    setup,
-)
 from pytest_pxbench.cli._typos import print_suggestions
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
 _RUNNING_PYTEST = ("noise", "check", "calibrate")
-_COMMANDS = (
-    setup,
-    doctor,
-    init,
-    report,
-    compare,
-    noise,
-    check,
-    calibrate,
-    audit,
-    review,
-    lens,
-    merge,
-    leaderboard,
-    clean,
-)
+_COMMANDS = "setup doctor init report compare noise check calibrate audit review lens merge leaderboard clean"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -49,10 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="pxbench", description="Runs start with: pytest --pxbench-agent=SPEC")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in _COMMANDS:
-        command = commands.add_parser(
-            module.__name__.rpartition(".")[2], help=module.__doc__, description=module.__doc__
-        )
+    for name in _COMMANDS.split():
+        module = import_module(f"{__name__}.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     words = list(sys.argv[1:] if arguments is None else arguments)

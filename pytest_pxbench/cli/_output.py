@@ -26,6 +26,10 @@ def show_json(records: Record | Iterable[Record]) -> None:
     print(json.dumps(fields(records) if isinstance(records, Record) else [*map(fields, records)], indent=1))
 
 
+def show_either(as_json: bool, records: Record | Iterable[Record], parts: Iterable[RenderableType]) -> None:
+    show_json(records) if as_json else show(parts)
+
+
 def show_rendering(rendering: Rendering, folder: RunFolder, *, beside_json: bool) -> None:
     """Where the report is, or why there is no new one."""
     print(rendering.line(folder.report), file=sys.stderr if beside_json or rendering.failed else sys.stdout)

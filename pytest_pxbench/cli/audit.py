@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pytest_pxbench.calibration.audit import audit_run
 from pytest_pxbench.calibration.auditors import make_auditors
-from pytest_pxbench.cli._output import show, show_json, show_rendering, tell
+from pytest_pxbench.cli._output import show_either, show_rendering, tell
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.providers.client import default_models
 from pytest_pxbench.records.project_store import Store
@@ -27,21 +27,16 @@ def run(given: argparse.Namespace) -> int:
     folder, cwd = RunFolder(given.folder), Path.cwd()
     plan = folder.run()
     if not all(scenario.brief for scenario in plan.scenarios):
-        raise Refusal(
-            f"{folder.path} holds no brief or screens. Audit a re-scoring: pytest --pxbench-rescore={folder.path}"
-        )
+        advice = f"Audit a re-scoring: pytest --pxbench-rescore={folder.path}"
+        raise Refusal(f"{folder.path} holds no brief or screens. {advice}")
     specs = given.auditor or default_models()
     if not specs:
         raise Refusal("No provider's key is set. Set one, or name an --auditor.")
-    auditors = make_auditors(
-        specs, folder, plan.budget, cwd, lambda: choose(given.sandbox.lower(), built_in(cwd, folder.path))
-    )
+    sandboxes = built_in(cwd, folder.path)
+    auditors = make_auditors(specs, folder, plan.budget, cwd, lambda: choose(given.sandbox.lower(), sandboxes))
     tell(f"Your code, its diff and screenshots will go to: {', '.join(specs)}")
     whole = audit_run(folder, auditors, Store(cwd), tell, everything=given.all)
     summary, rendering = rebuild(folder)
-    if given.json:
-        show_json(summary)
-    else:
-        show(calibration.audit(plan, summary))
+    show_either(given.json, summary, calibration.audit(plan, summary))
     show_rendering(rendering, folder, beside_json=given.json)
     return 0 if whole else INCOMPLETE

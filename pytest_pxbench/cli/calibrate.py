@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pytest_pxbench.calibration.known_answer_matrix import MISSES, Matrix, rows
-from pytest_pxbench.cli._output import show, show_json
+from pytest_pxbench.cli._output import show_either
 from pytest_pxbench.errors import INCOMPLETE, Refusal, suggest
 from pytest_pxbench.judging.panel import plan_judges
 from pytest_pxbench.records.run_folder import RunFolder
@@ -28,10 +28,7 @@ def run(given: argparse.Namespace) -> int:
     out = given.out or Path("reports") / f"calibration-{datetime.now(UTC):%Y%m%d-%H%M%S}"
     judges = [judge.model for judge in plan_judges(given.judge)]
     matrices = [_matrix(scenario, judges, out / scenario.name, given.passed_on) for scenario in scenarios]
-    if given.json:
-        show_json(matrices)
-    else:
-        show(part for matrix in matrices for part in calibration.matrix(matrix))
+    show_either(given.json, matrices, (part for matrix in matrices for part in calibration.matrix(matrix)))
     results = {row.result for matrix in matrices for row in matrix.rows}
     return INCOMPLETE if "not measured" in results else int(not results.isdisjoint(MISSES))
 

@@ -14,10 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     docker = Docker()
-    removed = [
-        counted(len(docker.remove_leftovers()), "container"),
-        counted(len(scratch.remove_leftovers()), "temporary folder"),
-    ]
+    removed = [counted(len(docker.remove_leftovers()), "container")]
+    removed.append(counted(len(scratch.remove_leftovers()), "temporary folder"))
     if given.images and not docker.unavailable():
         removed.append(counted(remove_unused(docker.api), "image"))
     print(f"Removed {', '.join(removed)}.")

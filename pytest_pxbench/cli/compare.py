@@ -4,7 +4,7 @@ import argparse
 from itertools import combinations
 from pathlib import Path
 
-from pytest_pxbench.cli._output import show, show_json
+from pytest_pxbench.cli._output import show_either
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.reports import terminal
 from pytest_pxbench.runs.stored_runs import read_sides, require_comparable
@@ -29,8 +29,5 @@ def run(given: argparse.Namespace) -> int:
     if differing := dict.fromkeys(part for pair in pairs for part in differences(*pair)):
         warning = f"Forced: the runs differ in {' and '.join(differing)}."
         comparisons = [each.model_copy(update={"note": f"{warning} {each.note}".strip()}) for each in comparisons]
-    if given.json:
-        show_json(comparisons)
-    else:
-        show(terminal.comparisons(comparisons))
+    show_either(given.json, comparisons, terminal.comparisons(comparisons))
     return INCOMPLETE if any(comparison.gap is None for comparison in comparisons) else 0

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pytest_pxbench.agents.definitions import Definition, read_definitions
 from pytest_pxbench.agents.installed import InstalledAgent
-from pytest_pxbench.agents.programs import PROGRAMS
+from pytest_pxbench.agents.programs.registry import PROGRAMS
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.providers.registry import PROVIDERS
@@ -60,10 +60,8 @@ def _checks() -> Iterator[_Check]:
         working += [] if reason else [sandbox]
         yield _Check(f"sandbox {sandbox.name}", not reason, reason or sandbox.cannot_enforce)
     for provider in PROVIDERS.values():
-        variable = provider.key_variables[0]
-        yield _Check(
-            provider.name, bool(provider.key), "A key is set. It was not tried." if provider.key else f"Set {variable}."
-        )
+        detail = "A key is set. It was not tried." if provider.key else f"Set {provider.key_variables[0]}."
+        yield _Check(provider.name, bool(provider.key), detail)
     defined, pyproject = read_definitions(Path.cwd())
     for name in dict.fromkeys([*PROGRAMS, *defined]):
         try:

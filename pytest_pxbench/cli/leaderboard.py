@@ -5,7 +5,7 @@ from importlib.resources import files
 from itertools import combinations
 from pathlib import Path
 
-from pytest_pxbench.cli._output import show, show_json, tell
+from pytest_pxbench.cli._output import show_either, tell
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.leaderboard import output
 from pytest_pxbench.leaderboard.board import make_board
@@ -14,13 +14,12 @@ from pytest_pxbench.runs.stored_runs import read_sides, require_comparable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folders", metavar="RUN", type=Path, nargs="*")
-    parser.add_argument("--figures", metavar="FILE", type=Path, help="a CSV of outside figures")
-    parser.add_argument("--template", action="store_true", help="print an empty file of figures")
-    parser.add_argument(
-        "--out", metavar="DIR", type=Path, default=Path("reports/leaderboard"), help="for the page and the CSV"
-    )
-    parser.add_argument("--json", action="store_true", help="print the rows as JSON")
+    add = parser.add_argument
+    add("folders", metavar="RUN", type=Path, nargs="*")
+    add("--figures", metavar="FILE", type=Path, help="a CSV of outside figures")
+    add("--template", action="store_true", help="print an empty file of figures")
+    add("--out", metavar="DIR", type=Path, default=Path("reports/leaderboard"), help="for the page and the CSV")
+    add("--json", action="store_true", help="print the rows as JSON")
 
 
 def run(given: argparse.Namespace) -> int:
@@ -35,9 +34,6 @@ def run(given: argparse.Namespace) -> int:
     if not board.rows:
         raise Refusal("There is nothing to show. Give a run, or --figures with a line that names an agent or a model.")
     output.write(board, given.out)
-    if given.json:
-        show_json(board)
-    else:
-        show(output.in_the_terminal(board))
+    show_either(given.json, board, output.in_the_terminal(board))
     tell(f"Wrote {given.out / 'index.html'} and {given.out / 'leaderboard.csv'}")
     return 0

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pytest_pxbench.cli._output import show, show_json, show_rendering
+from pytest_pxbench.cli._output import show_either, show_rendering
 from pytest_pxbench.errors import INCOMPLETE
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import terminal
@@ -23,9 +23,6 @@ def run(given: argparse.Namespace) -> int:
     target = RunFolder(unused(given.out))
     merge([RunFolder(path) for path in given.folders], target)
     summary, rendering = rebuild(target)
-    if given.json:
-        show_json(summary)
-    else:
-        show(terminal.closing(summary))
+    show_either(given.json, summary, terminal.closing(summary))
     show_rendering(rendering, target, beside_json=given.json)
     return int(not all_hold(target.run(), summary)) if summary.complete else INCOMPLETE

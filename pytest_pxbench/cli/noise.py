@@ -17,16 +17,15 @@ from pytest_pxbench.scoring.statistics import MOST_EPOCHS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folders", metavar="RUN", type=Path, nargs="*", help="analyse these, and run nothing")
-    parser.add_argument("--agent", metavar="SPEC", help="run both studies of this agent")
-    parser.add_argument("--scenario", metavar="NAME|PATH")
-    parser.add_argument("--runs", metavar="N", type=int, default=FULL_STUDY, help="whole runs (default: 10)")
-    parser.add_argument(
-        "--rescorings", metavar="N", type=int, default=FULL_STUDY, help="scorings of one build (default: 10)"
-    )
-    parser.add_argument("--gap", metavar="X", type=float, default=0.05, help="the gap that matters (default: 0.05)")
-    parser.add_argument("--out", metavar="DIR", type=Path, help="for the runs; one that holds some is continued")
-    parser.add_argument("--json", action="store_true", help="print the analyses as JSON")
+    add = parser.add_argument
+    add("folders", metavar="RUN", type=Path, nargs="*", help="analyse these, and run nothing")
+    add("--agent", metavar="SPEC", help="run both studies of this agent")
+    add("--scenario", metavar="NAME|PATH")
+    add("--runs", metavar="N", type=int, default=FULL_STUDY, help="whole runs (default: 10)")
+    add("--rescorings", metavar="N", type=int, default=FULL_STUDY, help="scorings of one build (default: 10)")
+    add("--gap", metavar="X", type=float, default=0.05, help="the gap that matters (default: 0.05)")
+    add("--out", metavar="DIR", type=Path, help="for the runs; one that holds some is continued")
+    add("--json", action="store_true", help="print the analyses as JSON")
 
 
 def run(given: argparse.Namespace) -> int:

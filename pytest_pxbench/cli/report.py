@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pytest_pxbench.cli._output import show, show_rendering
+from pytest_pxbench.cli._output import show_either, show_rendering
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import terminal
@@ -19,10 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     folder = RunFolder(given.folder)
     summary, rendering = rebuild(folder)
-    if given.json:
-        print(summary.storable().model_dump_json(indent=1))
-    else:
-        show(terminal.closing(summary))
+    show_either(given.json, summary, terminal.closing(summary))
     if rendering.failed:
         raise Refusal(rendering.problem)
     show_rendering(rendering, folder, beside_json=given.json)

@@ -6,7 +6,7 @@ from typing import get_args
 
 from pytest_pxbench.builds.git import ask
 from pytest_pxbench.calibration.reviews import Decision, decide, find_build, save_known_answer
-from pytest_pxbench.cli._output import show, show_json, show_rendering
+from pytest_pxbench.cli._output import show_either, show_rendering
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.audits import Cause
 from pytest_pxbench.records.run_folder import RunFolder
@@ -44,10 +44,7 @@ def run(given: argparse.Namespace) -> int:
         if "_bundled" in scenario.folder.parts:
             raise Refusal(f"{plan.name} lies in the installed package. Copy it to ./scenarios, and save it there.")
         lines.append(f"Saved: {save_known_answer(folder, summary, given.build, given.save_as, scenario.folder)}")
-    if given.json:
-        show_json(queue(summary))
-    else:
-        show(lines or calibration.questions(queue(summary)))
+    show_either(given.json, queue(summary), lines or calibration.questions(queue(summary)))
     if rendering:
         show_rendering(rendering, folder, beside_json=given.json)
     return 0

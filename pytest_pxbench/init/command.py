@@ -14,11 +14,12 @@ from pytest_pxbench.init.conventions import Convention, observe
 from pytest_pxbench.init.crawler import NoSuchPage
 from pytest_pxbench.init.drafts import MAP_FILE, RUBRIC_FILE, map_text, rubric_text
 from pytest_pxbench.init.frozen_host import open_host
-from pytest_pxbench.init.host_survey import NeedsAccount, Say, Survey
+from pytest_pxbench.init.host_survey import NeedsAccount, Survey
 from pytest_pxbench.init.options import InitOptions
 from pytest_pxbench.init.scenario_files import create, host_lines, scenario_text, stand_ins_text, template
 from pytest_pxbench.init.stacks.recipe import Recipe
 from pytest_pxbench.init.stacks.registry import locate, recipe_for, recognise
+from pytest_pxbench.runs.host_setup import Say
 from pytest_pxbench.runs.map_cache import cached_host_map
 from pytest_pxbench.scenario.loader import FILE, Scenario, load_scenario
 from pytest_pxbench.scenario.settings import Settings, explain
@@ -148,9 +149,8 @@ def _scenario(recipe: Recipe, folder: Path, options: InitOptions) -> Scenario:
     host |= {"pages": options.pages or ["/"]}
     title = _title(options, folder)
     try:
-        settings = Settings.model_validate(
-            {"format": 1, "title": title, "brief": BRIEF_FILE, "flows": options.flow_names, "host": host}
-        )
+        fields = {"format": 1, "title": title, "brief": BRIEF_FILE, "flows": options.flow_names, "host": host}
+        settings = Settings.model_validate(fields)
     except ValidationError as error:
         raise Refusal(f"{explain(error.errors()[0])} Correct that flag.") from None
     return Scenario(folder.name, str(folder), folder.resolve(), settings, _brief(options, title), rubric=())

@@ -12,7 +12,6 @@ from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.host import Host
-from pytest_pxbench.builds.packages import install
 from pytest_pxbench.builds.source_reader import SourceReader
 from pytest_pxbench.runs.scratch import Scratch
 from pytest_pxbench.sandbox.protocol import Sandbox
@@ -30,10 +29,9 @@ class FrozenHost:
     scratch: Path
 
     def tab_factory(self, scenario: Scenario) -> TabFactory:
-        settings, folder = scenario.settings.host, Path(tempfile.mkdtemp(dir=self.scratch))
-        installed = install(self.tree, self.tree_store, settings, self.sandbox)
-        host = Host(self.tree, self.tree_store, settings, self.sandbox, installed)
-        return TabFactory(self.browser, host.compile(self.tree, folder, folder / "log", installed), scenario)
+        host = Host(self.tree, self.tree_store, scenario.settings.host, self.sandbox)
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        return TabFactory(self.browser, host.compile(self.tree, folder, folder / "log", host.installed), scenario)
 
 
 @contextmanager

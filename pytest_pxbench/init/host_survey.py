@@ -1,6 +1,5 @@
 """Booting a scenario's host, and completing its settings from what the app shows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from pytest_pxbench.browser.tab_factory import SignInFailed, TabFactory
@@ -10,9 +9,8 @@ from pytest_pxbench.init.frozen_host import FrozenHost
 from pytest_pxbench.init.options import InitOptions, ask
 from pytest_pxbench.init.sign_in import SignInForm, find_sign_in
 from pytest_pxbench.init.stacks.python import django_account
+from pytest_pxbench.runs.host_setup import Say
 from pytest_pxbench.scenario.loader import Scenario
-
-Say = Callable[[str], None]
 
 
 class NeedsAccount(Refusal):

@@ -42,11 +42,6 @@ class BrowserTools:
         self.flow_tracker = FlowTracker()
         self.which = "main"
         self._context = context
-        self._tab_factories = {
-            "main": context.tab_factory,
-            "second": context.tab_factory,
-            "host": context.host_tab_factory,
-        }
         self._open = ExitStack()
         self._tabs: dict[str, Tab] = {}
         self._trees: dict[str, list[str]] = {}
@@ -135,11 +130,7 @@ class BrowserTools:
 
     def read_logs(self, call: tool_schemas.ReadLogs) -> str:
         self.tab.settle()
-        network = [
-            _describe_request(request)
-            for request in self.tab.app.relay.log
-            if request.kind != "asset" or request.failed
-        ]
+        network = [_describe_request(each) for each in self.tab.app.relay.log if each.kind != "asset" or each.failed]
         return "\n".join((network if call.log == "network" else self._console)[-40:]) or "The log is empty."
 
     def set_fault(self, call: tool_schemas.SetFault) -> str:
@@ -181,10 +172,8 @@ class BrowserTools:
             if self._fault and step is path.steps[-1] and not call.stop_early:
                 self.tab.app.relay.faults.append(self._fault)
             effect = self.tab.do(step)
-            lines += [
-                str(step),
-                *(f"  {line}" for line in _describe_effect(effect if step.action != "goto" else Effect())),
-            ]
+            described = _describe_effect(effect) if step.action != "goto" else []
+            lines += [str(step), *(f"  {line}" for line in described)]
         if self._fault and call.stop_early:
             self.tab.app.relay.faults.append(self._fault)
         self.flow_tracker.exercised = True
@@ -199,7 +188,10 @@ class BrowserTools:
 
     def _tab(self, which: str) -> Tab:
         if which not in self._tabs:
-            tab_factory = replace(self._tab_factories[which], hold_timers=False)
+            context = self._context
+            tab_factory = replace(
+                context.host_tab_factory if which == "host" else context.tab_factory, hold_timers=False
+            )
             if which == "second":
                 tab = self._open.enter_context(closing(tab_factory.tab(self._tab("main").app)))
             else:
@@ -256,9 +248,8 @@ def _focused(view: View) -> Control | None:
 
 
 def _describe_request(request: Exchange) -> str:
-    return clip(
-        f"{request}{' (your fault setting)' if request.injected else ''} {' '.join(request.reply.split())}".strip(), 300
-    )
+    cause = " (your fault setting)" if request.injected else ""
+    return clip(f"{request}{cause} {' '.join(request.reply.split())}".strip(), 300)
 
 
 def _describe_effect(effect: Effect) -> list[str]:

@@ -33,9 +33,8 @@ def check_judges(
     with ThreadPoolExecutor() as pool:
         checked = dict(zip(needed, pool.map(_check, needed), strict=True))
     say(f"Your code, its diff and screenshots will go to: {', '.join(f'{j.provider} ({j.model})' for j in needed)}")
-    dollars = sum(
-        cases.count(judge.label) * _typical_cost(judge.model) for judge in needed if judge.model not in unpriced
-    )
+    priced = [judge for judge in needed if judge.model not in unpriced]
+    dollars = sum(cases.count(judge.label) * _typical_cost(judge.model) for judge in priced)
     count = counted(sum(cases.count(judge.label) for judge in needed), "judged case")
     unknown = f", plus an unknown amount for {', '.join(unpriced)}" if unpriced else ""
     say(f"Estimate for {count}: about ${dollars:.2f}{unknown}")
@@ -47,9 +46,8 @@ def check_judges(
 
 def _typical_cost(model: str) -> float:
     prices = model_facts(model)
-    return float(
-        sum(tokens * (prices.get(price) or prices["input_cost_per_token"]) for price, tokens in TYPICAL_CASE.items())
-    )
+    usual = prices["input_cost_per_token"]
+    return float(sum(tokens * (prices.get(price) or usual) for price, tokens in TYPICAL_CASE.items()))
 
 
 def _check(judge: JudgePlan) -> tuple[bool, Usage]:

@@ -65,10 +65,8 @@ class EvidenceCheck:
         if not self.item.exercise:
             return
         if case.verdict == "not_attempted":
-            untried = [
-                flow for flow in self.item.needs if found.flows[flow].commit and flow not in self.flow_tracker.tried
-            ]
-            if untried:
+            tried = self.flow_tracker.tried
+            if untried := [flow for flow in self.item.needs if found.flows[flow].commit and flow not in tried]:
                 yield f"The map has a path for {', '.join(untried)}. Try it before you file not_attempted."
             return
         in_app = {call.step for call in self.log if call.tool not in CODE_TOOLS}

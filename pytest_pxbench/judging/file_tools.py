@@ -24,9 +24,8 @@ class FileTools:
             return _page(self._diff[call.path].split("\n"), call.first_line)
         if (folder := self._inside(call.side, call.path)).is_dir():
             names = [name for name, _ in self._files(call.side, folder)]
-            return "\n".join(names[:_MOST_FILES]) + (
-                "\n… name a folder for the rest" if len(names) > _MOST_FILES else ""
-            )
+            more = "\n… name a folder for the rest" if len(names) > _MOST_FILES else ""
+            return "\n".join(names[:_MOST_FILES]) + more
         lines = self.lines(call.side, call.path)
         return _page([f"{number} {clip(line, 400)}" for number, line in enumerate(lines, 1)], call.first_line)
 
@@ -39,10 +38,9 @@ class FileTools:
             for line in lines
             if any(text in line.lower() for text in wanted)
         ]
-        more = (
-            f"\n… and {len(hits) - _MOST_HITS} more. Search for something narrower." if len(hits) > _MOST_HITS else ""
-        )
-        return "\n".join(hits[:_MOST_HITS]) + more or "No line matches."
+        if len(hits) > _MOST_HITS:
+            hits[_MOST_HITS:] = [f"… and {len(hits) - _MOST_HITS} more. Search for something narrower."]
+        return "\n".join(hits) or "No line matches."
 
     def lines(self, side: str, name: str) -> list[str]:
         path = self._inside(side, name)

@@ -36,6 +36,7 @@ MAX_SCREENSHOTS = 16
 MAX_BAD_CASES = 4
 MAX_IDLE_REPLIES = 3
 _WITHOUT_THE_APP = (*CODE_TOOLS, FileCase.tool_name())
+_NOT_ALONE = "Call file_case alone, once you have the results."
 _PICTURE = re.compile(r"data:image/jpeg;base64,[\w+/=]+")
 
 
@@ -56,7 +57,7 @@ class Judge:
 
     def grade(self) -> None:
         """Have this provider's model score the item by its docstring, and file the case."""
-        self._drafts.append(self._session().hold())
+        self._drafts.append(self._session().run())
 
 
 class _JudgeSession:
@@ -66,15 +67,12 @@ class _JudgeSession:
         self._reader, self._browser = FileTools(build), BrowserTools(context) if context else None
         self._flow_tracker = self._browser.flow_tracker if self._browser else FlowTracker()
         self._log: list[ToolCall] = []
-        self._evidence_check = EvidenceCheck(
-            item, context.found if context else None, self._reader, self._flow_tracker, self._log
-        )
+        found = context.found if context else None
+        self._evidence_check = EvidenceCheck(item, found, self._reader, self._flow_tracker, self._log)
         self._tools = [tool for tool in schemas() if context or tool["function"]["name"] in _WITHOUT_THE_APP]
         if context:
-            system, shared = (
-                prompts.SYSTEM,
-                prompts.shared(scenario.brief, scenario.settings.host.pages, paths_of(context.found), build),
-            )
+            pages, paths = scenario.settings.host.pages, paths_of(context.found)
+            system, shared = prompts.SYSTEM, prompts.shared(scenario.brief, pages, paths, build)
         else:
             system, shared = prompts.REVIEWER, prompts.shared_without_an_app(scenario.brief, build)
         self._conversation = Conversation(plan.model, system, shared, prompts.task(item, vision=plan.vision))
@@ -85,7 +83,7 @@ class _JudgeSession:
         self._addressed: list[str] = []
         self._filed: FileCase | None = None
 
-    def hold(self) -> Case:
+    def run(self) -> Case:
         try:
             with closing(self._browser) if self._browser else nullcontext():
                 fields = self._as_case(self._converse())
@@ -140,19 +138,19 @@ class _JudgeSession:
         return self._limits.folder.store(redact(text).encode(), ".txt")
 
     def _run_all(self, calls: list[Message]) -> list[tuple[str, str, bytes | None]]:
-        results, stumbled = [], False
+        results, failed = [], False
         for number, call in enumerate(calls):
             name, arguments = call["function"].get("name") or "", _arguments(call)
             step, picture = len(self._log) + 1, None
             try:
                 if number >= MAX_CALLS_A_TURN:
                     raise ToolError(f"Not run: a reply may hold {MAX_CALLS_A_TURN} calls.")
-                if stumbled and name not in CODE_TOOLS:
+                if failed and name not in CODE_TOOLS:
                     raise ToolError("Not run, because an action before it failed.")
                 text, picture = self._run(_parse(name, arguments), alone=len(calls) == 1)
                 shown = prompts.untrusted(text)
             except (ToolError, StepFailed, BrowserError) as error:
-                stumbled |= name not in CODE_TOOLS
+                failed |= name not in CODE_TOOLS
                 text = f"Failed: {clip(str(error).partition('Call log')[0].strip(), 1500)}"
                 shown = text if isinstance(error, ToolError) else prompts.untrusted(text)
                 self._bad_cases += name == FileCase.tool_name()
@@ -168,10 +166,7 @@ class _JudgeSession:
 
     def _run(self, call: Tool, *, alone: bool) -> tuple[str, bytes | None]:
         if isinstance(call, FileCase):
-            objections = (
-                self._evidence_check.objections(call) if alone else ["Call file_case alone, once you have the results."]
-            )
-            if objections:
+            if objections := self._evidence_check.objections(call) if alone else [_NOT_ALONE]:
                 raise ToolError("The case is refused. " + " ".join(objections))
             self._filed = call
             return "Filed.", None

@@ -80,6 +80,5 @@ def changes(before: list[str], after: list[str]) -> list[str]:
         else:
             shown += after[new_start:new_end]
             gone += [_REF.sub("", bare(line)) for line in before[old_start:old_end]]
-    return shown + (
-        [f"Gone, {len(gone)} lines: {' | '.join(gone[:8])}{' | …' if len(gone) > 8 else ''}"] if gone else []
-    )
+    more = " | …" if len(gone) > 8 else ""
+    return [*shown, f"Gone, {len(gone)} lines: {' | '.join(gone[:8])}{more}"] if gone else shown

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from pytest_pxbench.builds.build import Build
+from pytest_pxbench.builds.diffs import files_in
 from pytest_pxbench.records.feature import Surface
 from pytest_pxbench.records.runs import Item
 
@@ -80,27 +81,24 @@ def task(item: Item, *, vision: bool) -> str:
             demands.append(f"Your tool log must show each of these tried in the app: {', '.join(item.needs)}.")
     if not vision:
         demands.append("You cannot see screenshots, so rely on the page's tree and the code.")
-    return (
-        f"# The item: {item.title}\n\nCategory: {item.category.label}\n\n{item.expected}\n\n{' '.join(demands)}".strip()
-    )
+    heading = f"# The item: {item.title}\n\nCategory: {item.category.label}"
+    return f"{heading}\n\n{item.expected}\n\n{' '.join(demands)}".strip()
 
 
 def numbered_files(diff: str) -> Iterator[tuple[str, str]]:
     """Each file of a diff: its name, and its hunks with the new side's line numbers."""
-    for section in re.split(r"^diff --git ", diff, flags=re.MULTILINE)[1:]:
-        heading, *lines = section.removesuffix("\n").split("\n")
-        shown, number = [], None
-        for line in lines:
+    for name, lines in files_in(diff):
+        shown, number = [], 0
+        for place, line in enumerate(lines):
             if hunk := re.match(r"@@ -\S+ \+(\d+)", line):
-                if number is not None:
-                    shown.append("…")
+                shown += ["…"] if place else []
                 number = int(hunk[1])
-            elif number is not None and line[:1] in ("+", " "):
+            elif line[:1] in ("+", " "):
                 shown.append(f"{number}{line[:400]}")
                 number += 1
-            elif number is not None and line.startswith("-"):
+            elif line.startswith("-"):
                 shown.append(line[:400])
-        yield re.split(r' "?b/', heading)[-1].strip('"'), "\n".join(shown) or "(binary, empty or only its mode)"
+        yield name, "\n".join(shown) or "(binary, empty or only its mode)"
 
 
 def _diff(build: Build, limit: int) -> str:

@@ -58,16 +58,13 @@ def make_board(sides: Sequence[Side], figures: Sequence[Figure]) -> Board:
     rows = {name: _row(name, own, apps, tasks, figures) for name, own in cells.items()}
     contested = sorted(apps or tasks)
     entrants = {name: _whole(own, contested) for name, own in cells.items() if rows[name].available}
-    ranks = _ranks(
-        {name: whole for name, whole in entrants.items() if whole and all(side.cell.intent_checked for side in whole)}
-    )
+    checked = {name: own for name, own in entrants.items() if own and all(side.cell.intent_checked for side in own)}
+    ranks = _ranks(checked)
     ranked = [rows[name].model_copy(update={"rank": rank}) for name, rank in ranks.items()]
     rest = [row for name, row in rows.items() if name not in ranks]
     rest.sort(key=lambda row: (not row.available, -(row.legacy_arscore_proxy or 0)))
-    return Board(
-        ranked_by="PX composite" if apps else "mean composite of the tasks" if tasks else "nothing",
-        rows=(*ranked, *rest),
-    )
+    ranked_by = "PX composite" if apps else "mean composite of the tasks" if tasks else "nothing"
+    return Board(ranked_by=ranked_by, rows=(*ranked, *rest))
 
 
 def _row_cells(sides: Sequence[Side], figures: Sequence[Figure]) -> dict[Name, Cells]:
@@ -114,17 +111,12 @@ def _row(name: Name, own: Cells, apps: set[str], tasks: set[str], figures: Seque
     about = [figure for figure in figures if figure.covers(*name)]
     outside, on_tasks = _outside(name, about), _whole(own, sorted(tasks))
     result = pack(on_tasks) if on_tasks else Pack(parts={}, lacking=("a whole run of the test pack",))
-    lacking = (
-        *result.lacking,
-        *(metric for metric in ("swe_bench", "terminal_bench", "availability") if metric not in outside),
-    )
+    absent = (metric for metric in ("swe_bench", "terminal_bench", "availability") if metric not in outside)
+    lacking = (*result.lacking, *absent)
     ours = {"real_task_pass": result.real_task_pass, "cost_efficiency": result.cost_efficiency}
     inputs = outside | ours | {"maintainability": result.parts.get("maintainability")}
-    legacy = (
-        tidy(outside["architecture"] * outside["swe_bench"] / 100)
-        if {"architecture", "swe_bench"} <= set(outside)
-        else None
-    )
+    has_legacy = {"architecture", "swe_bench"} <= set(outside)
+    legacy = tidy(outside["architecture"] * outside["swe_bench"] / 100) if has_legacy else None
     notes = [f"No composite on {each}." for each in sorted(apps) if own and not _whole(own, [each])]
     if unchecked := [scenario for scenario, side in own.items() if not side.cell.intent_checked]:
         notes.append(f"Intent was not checked on {', '.join(unchecked)}, so it takes no rank.")

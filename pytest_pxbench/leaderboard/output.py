@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from rich.console import RenderableType
 
 from pytest_pxbench.leaderboard.board import Board, Row
@@ -15,6 +14,7 @@ from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.spreadsheet import as_csv
+from pytest_pxbench.reports.templating import templates
 from pytest_pxbench.reports.terminal import table
 
 _IN_THE_TERMINAL = 9
@@ -72,10 +72,8 @@ def in_the_terminal(board: Board) -> Iterator[RenderableType]:
     yield table(first, ([row[name].shown for name in first] for row in rows))
     if rest := [name for name in filled if name not in first]:
         rows = [row for row in rows if any(row[name].shown for name in rest)]
-        yield table(
-            ["", *(f"{row['Agent'].shown}\n{row['Model'].shown}" for row in rows)],
-            ([name, *(row[name].shown for row in rows)] for name in rest),
-        )
+        heads = (f"{row['Agent'].shown}\n{row['Model'].shown}" for row in rows)
+        yield table(["", *heads], ([name, *(row[name].shown for row in rows)] for name in rest))
     yield from (f"{row.agent} {row.model}".strip() + f": {remark(row)}" for row in board.rows if remark(row))
     yield legend(board)
 
@@ -83,26 +81,16 @@ def in_the_terminal(board: Board) -> Iterator[RenderableType]:
 def write(board: Board, into: Path) -> None:
     def link(run: str) -> str:
         folder = RunFolder(Path(run))
-        return quote(
-            Path(os.path.relpath(folder.report if folder.report.exists() else folder.run_file, into)).as_posix()
-        )
+        target = folder.report if folder.report.exists() else folder.run_file
+        return quote(Path(os.path.relpath(target, into)).as_posix())
 
     rows = [(row, entries(row)) for row in board.rows]
-    lines = [
-        [
-            *(entry.value for entry in cells.values()),
-            remark(row),
-            " ".join(dict.fromkeys(run for entry in cells.values() for run in entry.runs)),
-        ]
-        for row, cells in rows
-    ]
-    write_whole(into / "leaderboard.csv", as_csv([[*rows[0][1], "Notes", "Runs"], *lines]))
-    plots = {
-        "PX composite": (1, "Cost of a PX attempt"),
-        "Tested Score v2": (100, "Cost of an accepted task"),
-    }
-    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
-    page = templates.get_template("page.html").render(
-        rows=rows, plots=plots, link=link, remark=remark, legend=legend(board)
-    )
+    lines: list[list[object]] = [[*rows[0][1], "Notes", "Runs"]]
+    for row, cells in rows:
+        runs = dict.fromkeys(run for entry in cells.values() for run in entry.runs)
+        lines.append([*(entry.value for entry in cells.values()), remark(row), " ".join(runs)])
+    write_whole(into / "leaderboard.csv", as_csv(lines))
+    plots = {"PX composite": (1, "Cost of a PX attempt"), "Tested Score v2": (100, "Cost of an accepted task")}
+    template = templates(Path(__file__).parent, link=link, remark=remark).get_template("page.html")
+    page = template.render(rows=rows, plots=plots, legend=legend(board))
     write_whole(into / "index.html", page.encode())

@@ -58,18 +58,16 @@ def read_figures(path: Path) -> list[Figure]:
             if figure.source != "rumor" and (earlier := stated.setdefault(about, figure)).value != figure.value:
                 raise ValueError(conflict(earlier, figure))
         except ValueError as problem:
-            problems.append(
-                f"{path}, line {line}: {str(problem).rstrip('.')}" + ("" if str(problem).endswith("?") else ".")
-            )
+            ending = "" if str(problem).endswith("?") else "."
+            problems.append(f"{path}, line {line}: {str(problem).rstrip('.')}{ending}")
     if problems:
         raise Refusal("\n".join(problems[:_MOST_MESSAGES]))
     return figures
 
 
 def conflict(first: Figure, second: Figure) -> str:
-    return (
-        f"{first.metric} is {first.value:g} on line {first.line}, and {second.value:g} on line {second.line}. Keep one"
-    )
+    one, other = (f"{each.value:g} on line {each.line}" for each in (first, second))
+    return f"{first.metric} is {one}, and {other}. Keep one"
 
 
 def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str], bool]]:
@@ -79,9 +77,8 @@ def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str], bool]]:
             names = [key(name.strip().strip('"')) for name in header.split(delimiter)]
             if not set(COLUMNS) <= set(names):
                 continue
-            reader = csv.reader(
-                lines[start + 1 :], delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
-            )
+            body = lines[start + 1 :]
+            reader = csv.reader(body, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
             try:
                 for row in reader:
                     cells = [" ".join(printable(cell).split()) for cell in row] + [""] * (len(names) - len(row))
@@ -89,9 +86,8 @@ def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str], bool]]:
                         named = dict(zip(names, cells, strict=False))
                         yield start + 1 + reader.line_num, named, len(row) > len(names) and any(cells[len(names) :])
             except csv.Error as error:
-                raise Refusal(
-                    f"{path}, line {start + 1 + reader.line_num}: {error}. Check the quotes up to there."
-                ) from None
+                where = f"{path}, line {start + 1 + reader.line_num}"
+                raise Refusal(f"{where}: {error}. Check the quotes up to there.") from None
             return
     raise Refusal(
         f"{path}: no line names the columns {','.join(COLUMNS)}. `pxbench leaderboard --template` prints one."

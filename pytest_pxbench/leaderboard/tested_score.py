@@ -61,16 +61,13 @@ def on_the_scale(what: str, amount: float) -> float:
 def pack(sides: Sequence[Side]) -> Pack:
     """One agent's result. `sides` are its cells on tasks, all complete."""
     builds = [build for side in sides for build in side.cell.builds]
-    lacking = dict.fromkeys(
-        name for side in sides for build in side.cell.builds for name in _missing_receipts(side, build)
-    )
+    missing = (name for side in sides for build in side.cell.builds for name in _missing_receipts(side, build))
+    lacking = dict.fromkeys(missing)
     parts = {}
     for part in PARTS:
         chosen = sides if part == "maintainability" else [side for side in sides if side.scenario.task == part]
-        points = [
-            [_item(build, _REVIEW if part == "maintainability" else _PASSES) for build in side.cell.builds]
-            for side in chosen
-        ]
+        deciding = _REVIEW if part == "maintainability" else _PASSES
+        points = [[_item(build, deciding) for build in side.cell.builds] for side in chosen]
         if chosen and all(item for items in points for item in items):
             parts[part] = 100 * fmean(fmean(item.points or 0 for item in items if item) for items in points)
     lacking |= dict.fromkeys(f"a {kind} task" for kind in list(PARTS)[:4] if kind not in parts)
@@ -110,17 +107,15 @@ def _missing_receipts(side: Side, build: BuildResult) -> Iterator[str]:
     files = run.build(BuildId(scenario=side.cell.scenario, agent=side.cell.label, epoch=build.epoch))
     passes, review, attempt = _item(build, _PASSES), _item(build, _REVIEW), build.attempt
     output = [path for case in passes.cases for path in case.evidence] if passes else []
+    usage = attempt.effort.usage if attempt and attempt.effort else None
+    has_output = output and all(map(run.inside, output))
     receipts = {
         "logs": files.agent_log.is_file(),
         "prompts": files.transcript_file.is_file(),
         # A build that changes nothing has no tests to run, and its case says so.
-        "pass/fail output": passes
-        and (passes.state is State.NOT_ATTEMPTED or (output and all(map(run.inside, output)))),
+        "pass/fail output": passes and (passes.state is State.NOT_ATTEMPTED or has_output),
         "runtime": attempt and attempt.seconds,
-        "token cost": attempt
-        and attempt.effort
-        and attempt.effort.usage.turns
-        and attempt.effort.usage.dollars is not None,
+        "token cost": usage and usage.turns and usage.dollars is not None,
         "reviewer notes": review and all(case.found for case in review.cases),
     }
     return (name for name, there in receipts.items() if not there)

@@ -13,13 +13,13 @@ from pytest_pxbench.scenario.settings import recorded
 
 
 def open_build(build: BuildView, sandbox: Sandbox, cwd: Path, until: ExitStack) -> tuple[str, list[str]]:
-    """Boot the build, and yield its address and the steps that sign in."""
+    """Boot the build, and return its address and the steps that sign in."""
     settings = load_scenario(build.scenario.source, cwd, briefed=False).settings.host
     scratch = Path(until.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
     (tree_store, tree), host, frozen = build.unpack(scratch), build.scenario.fingerprint.host, build.files.frozen()
     # An agent's own package list would run code with the network on.
     packages = tree if frozen and frozen.own_work and manifests(frozen.changed) else host
     installed = install(packages, tree_store, settings, sandbox)
-    launcher = Host(host, tree_store, settings, sandbox, installed).compile(tree, scratch, scratch / "log", installed)
+    launcher = Host(host, tree_store, settings, sandbox).compile(tree, scratch, scratch / "log", installed)
     app = until.enter_context(launcher.boot())
     return app.url + settings.pages[0], [str(step) for step in recorded(settings.sign_in)]

@@ -27,9 +27,8 @@ def find_runs(places: Sequence[Path]) -> dict[str, RunFolder]:
     runs: dict[str, RunFolder] = {}
     for place in places:
         own = [place] if (place / "run.json").exists() else []
-        for path in own or sorted(
-            (file.parent for depth in ("*", "*/*") for file in place.glob(f"{depth}/run.json")), reverse=True
-        ):
+        inner = (file.parent for depth in ("*", "*/*") for file in place.glob(f"{depth}/run.json"))
+        for path in own or sorted(inner, reverse=True):
             name = slug(path.resolve().name if own else path.relative_to(place).as_posix())
             while name in runs:
                 name += "_"
@@ -68,9 +67,7 @@ class RunView:
 
     def build(self, scenario: str, agent: str, epoch: int | str) -> "BuildView":
         plan = self.plan
-        known = any(each.name == scenario for each in plan.scenarios) and any(
-            each.label == agent for each in plan.agents
-        )
+        known = scenario in (each.name for each in plan.scenarios) and agent in (each.label for each in plan.agents)
         if not (known and 1 <= int(epoch) <= plan.epochs):
             raise NotFound
         return BuildView(self, BuildId(scenario=scenario, agent=agent, epoch=int(epoch)))

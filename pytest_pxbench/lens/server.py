@@ -37,12 +37,11 @@ class Lens:
         self._site, self._sandbox, self._cwd = site, sandbox, cwd
         self._running = ExitStack()
         self._acting = threading.Lock()
-        self.app = Starlette(
-            routes=[Route("/{address:path}", self._answer, methods=["GET", "POST"])], lifespan=self._life
-        )
+        route = Route("/{address:path}", self._answer, methods=["GET", "POST"])
+        self.app = Starlette(routes=[route], lifespan=self._lifespan)
 
     @asynccontextmanager
-    async def _life(self, _: Starlette) -> AsyncIterator[None]:
+    async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
         try:
             yield
         finally:
@@ -51,18 +50,16 @@ class Lens:
     async def _answer(self, request: Request) -> Response:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         # Other sites' pages can send requests here, so both Host and Origin are checked.
-        if host.partition(":")[0] not in _OWN_NAMES or (
-            origin != f"http://{host}" and (origin or request.method == "POST")
-        ):
+        is_foreign = origin != f"http://{host}" and (origin or request.method == "POST")
+        if is_foreign or host.partition(":")[0] not in _OWN_NAMES:
             return PlainTextResponse("Lens answers only its own pages, at 127.0.0.1 or localhost.", 403)
         address = request.path_params["address"] or HOME
         if request.method != "POST":
             return _sent(await run_in_threadpool(self._site.page, address, request.query_params.get("q", "").strip()))
         if int(request.headers.get("content-length", MAX_FORM_BYTES + 1)) > MAX_FORM_BYTES:
             return PlainTextResponse(f"A form may hold {MAX_FORM_BYTES:,} bytes. Shorten it.", 413)
-        return await run_in_threadpool(
-            self._submit, address, dict(parse_qsl((await request.body()).decode(errors="replace")))
-        )
+        form = dict(parse_qsl((await request.body()).decode(errors="replace")))
+        return await run_in_threadpool(self._submit, address, form)
 
     def _submit(self, address: str, form: dict[str, str]) -> Response:
         """Handle a form, which posts to its own page and names the build that it is about."""
@@ -89,16 +86,11 @@ class Lens:
 
     def _review(self, build: BuildView, form: dict[str, str]) -> None:
         run, seen = build.run, form.get("seen", "")
-        decision = Decision(
-            form["item"], form.get("score", ""), form.get("author"), form.get("reason"), form.get("cause")
-        )
+        decision = Decision(form["item"], form.get("score", ""), *map(form.get, ("author", "reason", "cause")))
         decide(run.folder, str(build.id), build.result, decision, int(seen) if seen.isdecimal() else None)
         # A run that is still going will write its reports itself.
-        if (
-            run.finished
-            and (rendering := rebuild(run.folder)[1]).problem
-            and (rendering.failed or run.folder.report.exists())
-        ):
+        rendering = rebuild(run.folder)[1] if run.finished else None
+        if rendering and rendering.problem and (rendering.failed or run.folder.report.exists()):
             raise _Recorded(f"The review was recorded. {rendering.problem}")
 
 

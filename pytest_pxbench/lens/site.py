@@ -4,22 +4,20 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import get_args
 from urllib.parse import quote
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.lens import source_code, views
 from pytest_pxbench.lens.run_view import BuildView, NotFound, RunView, find_runs
 from pytest_pxbench.records.audits import Cause
-from pytest_pxbench.records.cases import Category
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.chart import chart
 from pytest_pxbench.reports.highlights import fixes
+from pytest_pxbench.reports.templating import templates
 
 HOME = "index.html"
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -27,6 +25,7 @@ _EVIDENCE = {".jpg": "image/jpeg", ".png": "image/png", ".txt": "text/plain"}
 _NUMBER = r"(\d{1,6})"
 _BUILD = rf"([^/]+)/([^/]+)/e{_NUMBER}"
 _ITEM = r"items/([^/]+/[^/]+)"
+_PAGES = templates(_TEMPLATES, views=views, citation=source_code.citation, fixes=fixes, causes=get_args(Cause))
 
 
 @dataclass(frozen=True)
@@ -35,26 +34,6 @@ class Page:
     kind: str = "text/html"
     status: int = 200
     links: Sequence[str] = ()
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals.update(
-        wording=wording,
-        views=views,
-        citation=source_code.citation,
-        fixes=fixes,
-        categories=Category,
-        causes=get_args(Cause),
-    )
-    return templates
 
 
 @dataclass(frozen=True)
@@ -78,9 +57,8 @@ class Site:
             found = self._find(address, search, runs or self.runs())
             return found if isinstance(found, Page) else self._render(address, found[0], found[1] | form)
         except NotFound:
-            return self._problem(
-                address, 404, "There is no such page", "The run may have been moved, or the address mistyped."
-            )
+            advice = "The run may have been moved, or the address mistyped."
+            return self._problem(address, 404, "There is no such page", advice)
         except (Refusal, NotMeasured, OSError) as damage:
             return self._problem(address, 500, "This view cannot be shown", f"{damage} Other views are not affected.")
 
@@ -96,7 +74,7 @@ class Site:
             return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{address}")))
 
         shared = {"to": to, "here": address, "site": self, "run": None, "build": None, "complaint": "", "typed": {}}
-        text = _templates().get_template(f"{template}.html").render(shared | context)
+        text = _PAGES.get_template(f"{template}.html").render(shared | context)
         return Page(text.encode(), links=links)
 
     def _find(self, address: str, search: str, runs: Mapping[str, RunView]) -> Page | tuple[str, views.Context]:

@@ -10,6 +10,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
+from pytest_pxbench.builds.diffs import files_in
 from pytest_pxbench.text import clip, digest
 
 MOST_LINES = 5000
@@ -45,21 +46,14 @@ def highlighted(name: str, lines: list[str]) -> list[Markup]:
         lexer = get_lexer_for_filename(name if len(text) < _HIGHLIGHTED_CHARACTERS else "", stripnl=False)
     except ClassNotFound:
         lexer = TextLexer(stripnl=False)
-    return [
-        Markup(line)
-        for line in highlight(text, lexer, HtmlFormatter(nowrap=True)).split("\n")[: min(len(lines), MOST_LINES)]
-    ]
+    marked_up = highlight(text, lexer, HtmlFormatter(nowrap=True)).split("\n")
+    return [Markup(line) for line in marked_up[: min(len(lines), MOST_LINES)]]
 
 
 def diff_files(patch: str) -> Iterator[tuple[str, list[tuple[str, Markup]], int]]:
     """Each file's name, its lines with their signs, and how many more there are."""
-    for part in re.split(r"^diff --git ", patch, flags=re.MULTILINE)[1:]:
-        head, *lines = part.removesuffix("\n").split("\n")
-        name = head[len(head) // 2 + 1 :].strip('"').removeprefix("b/")
-        body = lines[next((number for number, line in enumerate(lines) if line.startswith("@@")), len(lines)) :]
+    for name, body in files_in(patch):
         shown = highlighted(name, ["" if line.startswith("@@") else line[1:] for line in body])
-        signed = [
-            ("@", Markup.escape(raw)) if raw.startswith("@@") else (raw[:1], line)
-            for raw, line in zip(body, shown, strict=False)
-        ]
+        pairs = zip(body, shown, strict=False)
+        signed = [("@", Markup.escape(raw)) if raw.startswith("@@") else (raw[:1], line) for raw, line in pairs]
         yield name, signed, len(body) - len(signed)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from math import ceil
 from typing import Any, TypeVar
 
@@ -51,23 +52,18 @@ def grid(run: RunView, shown: str, page: str) -> Context:
     if shown not in FILTERS:
         raise NotFound
     builds = [(run.build(c.scenario, c.label, b.epoch), b) for c in run.summary.cells for b in c.builds]
-    counts = {
-        name: sum(
-            test(item) and (name == "all" or not is_pending(run, item)) for _, result in builds for item in result.items
-        )
-        for name, (_, test) in FILTERS.items()
-    }
 
-    def matches(item: ItemResult) -> bool:
-        return FILTERS[shown][1](item) and (shown == "all" or not is_pending(run, item))
+    def matches(item: ItemResult, name: str = shown) -> bool:
+        return FILTERS[name][1](item) and (name == "all" or not is_pending(run, item))
+
+    counts = {name: sum(matches(item, name) for _, result in builds for item in result.items) for name in FILTERS}
 
     chosen, paging = _paged([each for each in builds if any(map(matches, each[1].items))], page, BUILDS_A_PAGE)
     grids = {}
     for scenario in run.plan.scenarios:
         columns = [(build, result) for build, result in chosen if build.id.scenario == scenario.name]
-        rows = [
-            (item, [(build, result.items[n]) for build, result in columns]) for n, item in enumerate(scenario.items)
-        ]
+        items = enumerate(scenario.items)
+        rows = [(item, [(build, result.items[number]) for build, result in columns]) for number, item in items]
         grids[scenario.name] = columns, [row for row in rows if any(matches(result) for _, result in row[1])]
     return {"grids": grids, "shown": shown, "counts": counts, "waiting": len(queue(run.summary)), **paging}
 
@@ -79,26 +75,21 @@ def review_queue(run: RunView) -> Context:
 
 def decisions(item: ItemResult) -> list[tuple[str, str]]:
     """The choices of a review's form. The first, which is its default, changes nothing."""
-    choices = [
-        ("uphold", f"Uphold the last review's {as_reviewed(item).shown}" if item.reviews else "Uphold the score")
-    ]
+    uphold = f"Uphold the last review's {as_reviewed(item).shown}" if item.reviews else "Uphold the score"
     scores = {1, 0.75, 0.5, 0.25, 0, *([] if item.score is None else [item.score])}
-    choices += [(str(score).removesuffix(".0"), f"{score:.2f}") for score in sorted(scores, reverse=True)]
-    return [*choices, ("not_attempted", "Not attempted")]
+    choices = [(str(score).removesuffix(".0"), f"{score:.2f}") for score in sorted(scores, reverse=True)]
+    return [("uphold", uphold), *choices, ("not_attempted", "Not attempted")]
 
 
 def overview(build: BuildView, runs: Mapping[str, RunView]) -> Context:
     plan, own = build.run.plan, build.id
-    rivals = [
-        build.run.build(own.scenario, agent.label, own.epoch) for agent in plan.agents if agent.label != own.agent
-    ]
+    others = (agent.label for agent in plan.agents if agent.label != own.agent)
+    rivals = [build.run.build(own.scenario, label, own.epoch) for label in others]
     if plan.epochs > 1:
         rivals.append(build.run.build(own.scenario, own.agent, own.epoch % plan.epochs + 1))
     for other in [run for run in runs.values() if run.name != build.run.name][:_RIVALS]:
-        try:
+        with suppress(NotFound, Refusal):
             rivals.append(other.build(own.scenario, own.agent, 1))
-        except (NotFound, Refusal):
-            continue
     return {"rivals": rivals[-_RIVALS:]}
 
 
@@ -111,19 +102,16 @@ def diff(build: BuildView) -> Context:
 
 
 def logs(build: BuildView) -> Context:
-    texts = {
-        "The agent's output": build.text(build.files.agent_log),
-        "Building and starting": build.text(build.files.boot_log),
-    }
+    files = {"The agent's output": build.files.agent_log, "Building and starting": build.files.boot_log}
+    texts = {title: build.text(path) for title, path in files.items()}
     return {"logs": texts, "leak_check": build.record(LeakCheck, build.files.leaks_file)}
 
 
 def transcript(build: BuildView, page: str, search: str) -> Context:
     def holds(step: Turn) -> bool:
         texts = [step.message, step.reasoning_content or ""]
-        texts += [
-            f"{call.function_name} {' '.join(map(str, call.arguments.values()))}" for call in step.tool_calls or ()
-        ]
+        for call in step.tool_calls or ():
+            texts.append(f"{call.function_name} {' '.join(map(str, call.arguments.values()))}")
         texts += [result.content for result in (step.observation.results if step.observation else ())]
         return any(search.lower() in text.lower() for text in texts)
 
@@ -149,24 +137,18 @@ def request(build: BuildView, name: str, scorer: str, turn: str) -> Context:
 
 
 def source(build: BuildView, key: str) -> Context:
-    cited = (
-        source_code.citation(text) for each in build.result.items for case in each.cases for text in case.citations
-    )
+    cases = (case for each in build.result.items for case in each.cases)
+    cited = (source_code.citation(text) for case in cases for text in case.citations)
     if not (found := next((each for each in cited if each.path and each.key == key), None)):
         raise NotFound
-    return {
-        "cited": found,
-        "lines": source_code.highlighted(found.path, build.source(found.side, found.path).split("\n")),
-    }
+    lines = build.source(found.side, found.path).split("\n")
+    return {"cited": found, "lines": source_code.highlighted(found.path, lines)}
 
 
 def versus(build: BuildView, other: BuildView) -> Context:
     theirs = {result.id: result for result in other.result.items}
-    rows = [
-        (item, result, theirs[item.id])
-        for item, result in zip(build.scenario.items, build.result.items, strict=True)
-        if item.id in theirs
-    ]
+    ours = zip(build.scenario.items, build.result.items, strict=True)
+    rows = [(item, result, theirs[item.id]) for item, result in ours if item.id in theirs]
     rows = [row for row in rows if any(map(FILTERS["all"][1], row[1:]))]
     labels = {build.id.agent, other.id.agent}
     return {

@@ -63,10 +63,8 @@ class Collection:
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         report = yield
         if isinstance(collector, pytest.Session):
-            report.result += [
-                ScenarioNode.from_parent(collector, name=name, nodeid=name, filer=self._filer)
-                for name in self._filer.scenarios
-            ]
+            for name in self._filer.scenarios:
+                report.result.append(ScenarioNode.from_parent(collector, name=name, nodeid=name, filer=self._filer))
         return report
 
     @pytest.hookimpl(tryfirst=True)
@@ -104,10 +102,8 @@ class Collection:
         if unpicked:
             config.hook.pytest_deselected(items=list(unpicked))
         # Items are ordered by build, in the order that builds are made.
-        items[:] = sorted(
-            (item for item in items if item not in unpicked),
-            key=lambda item: order[item.case_id.build] if isinstance(item, ScorerTest) else -1,
-        )
+        items[:] = (item for item in items if item not in unpicked)
+        items.sort(key=lambda item: order[item.case_id.build] if isinstance(item, ScorerTest) else -1)
 
     def _is_picked(self, test: ScorerTest) -> bool:
         def in_file(arg: str, place: Path) -> bool:

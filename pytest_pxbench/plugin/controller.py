@@ -19,7 +19,6 @@ from pytest_pxbench.plugin import outcomes
 from pytest_pxbench.plugin.progress import Progress
 from pytest_pxbench.plugin.scorer_test import ScorerTest
 from pytest_pxbench.plugin.xdist_workers import WorkerSetup
-from pytest_pxbench.records.cases import Case
 from pytest_pxbench.records.project_store import Store
 from pytest_pxbench.records.summary import Summary
 from pytest_pxbench.reports import calibration, terminal, wording
@@ -40,9 +39,8 @@ class Controller:
         self._config, self._plan, self._filer = config, plan, filer
         self._progress = Progress(config)
         self._pipeline = BuildPipeline(plan, sandbox, self._progress.say)
-        self._auditors = make_auditors(
-            plan.options.auditors, plan.folder, plan.run.budget, plan.options.cwd, lambda: sandbox
-        )
+        asked = plan.options
+        self._auditors = make_auditors(asked.auditors, plan.folder, plan.run.budget, asked.cwd, lambda: sandbox)
         self._opened = False
         self._summary: Summary | None = None
         self._our_failures = 0
@@ -54,10 +52,7 @@ class Controller:
         if threading.current_thread() is threading.main_thread():
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-            def restore() -> None:
-                signal.signal(signal.SIGTERM, before)
-
-            config.add_cleanup(restore)
+            self._held.callback(signal.signal, signal.SIGTERM, before)
 
     def pytest_report_header(self) -> str:
         run = self._plan.run
@@ -74,11 +69,8 @@ class Controller:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         option = self._config.option
-        if (
-            session.items
-            and not option.collectonly
-            and (not session.testsfailed or option.continue_on_collection_errors)
-        ):
+        may_run = not option.collectonly and (not session.testsfailed or option.continue_on_collection_errors)
+        if session.items and may_run:
             self._open([item.case_id.test_id() for item in session.items if isinstance(item, ScorerTest)])
         result = yield
         if self._opened:
@@ -177,12 +169,8 @@ class Controller:
                 raise pytest.UsageError(f"{damage}. Restore that file, or delete it to have it made again.") from None
 
     def _publish(self) -> Summary:
-        def reduce(cases: Sequence[Case]) -> float | None:
-            score: float | None = self._config.hook.pytest_pxbench_reduce_panel(cases=cases)
-            return score
-
-        if self._config.hook.pytest_pxbench_reduce_panel.get_hookimpls():
-            record_overrides(self._plan.folder, reduce)
+        if (hook := self._config.hook.pytest_pxbench_reduce_panel).get_hookimpls():
+            record_overrides(self._plan.folder, lambda cases: hook(cases=cases))
         self._summary = publish(self._plan.folder)
         self._config.hook.pytest_pxbench_run_scored(summary=self._summary, folder=self._plan.folder.path)
         return self._summary

@@ -88,9 +88,8 @@ def app(request: pytest.FixtureRequest) -> Iterator[App]:
 def page(request: pytest.FixtureRequest, browser: Browser, scenario: Scenario, app: App) -> Page:
     """pytest-playwright's page, signed in and at the app's first page."""
     test = _test(request)
-    tab_factory = TabFactory(
-        browser, test.filer.launcher(scenario.name, test.case_id.build), scenario, hold_timers=False
-    )
+    launcher = test.filer.launcher(scenario.name, test.case_id.build)
+    tab_factory = TabFactory(browser, launcher, scenario, hold_timers=False)
     marker = test.get_closest_marker("browser_context_args")
     given = {*request.getfixturevalue("browser_context_args"), *(marker.kwargs if marker else ())}
     defaults = {name: value for name, value in context_options(app).items() if name not in given}

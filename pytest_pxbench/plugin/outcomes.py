@@ -8,21 +8,14 @@ import pytest
 from pytest_pxbench.plugin.pytest_internals import junit_property_recorder
 from pytest_pxbench.plugin.scorer_test import SHOWN, for_terminal, shown
 from pytest_pxbench.records.cases import Category, State
-from pytest_pxbench.records.runs import PANEL, BuildId, CaseId, Item, Run
-from pytest_pxbench.records.summary import Gate, ItemResult, Summary
+from pytest_pxbench.records.runs import Run
+from pytest_pxbench.records.summary import Gate, Summary
 from pytest_pxbench.runs.gates.score_gates import under_pass_mark
 from pytest_pxbench.scoring.composite import weighted_mean
+from pytest_pxbench.scoring.summary import published_items
 from pytest_pxbench.text import clip
 
 Outcome = Literal["passed", "failed", "skipped"]
-
-
-def published_items(run: Run, summary: Summary) -> Iterator[tuple[CaseId, Item, ItemResult]]:
-    for cell in summary.cells:
-        for build in cell.builds:
-            build_id = BuildId(scenario=cell.scenario, agent=cell.label, epoch=build.epoch)
-            for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
-                yield CaseId(build=build_id, item=item.id, scorer=PANEL), item, result
 
 
 def panel_reports(run: Run, summary: Summary, *, strict: bool) -> Iterator[pytest.TestReport]:
@@ -52,11 +45,8 @@ def record_scores(config: pytest.Config, summary: Summary) -> None:
     if not (record := junit_property_recorder(config)):
         return
     for cell in summary.cells:
-        figures: dict[str, object] = {
-            "composite": cell.mean,
-            "floor": cell.floor and cell.floor.value,
-            "scope": cell.scope,
-        }
+        figures: dict[str, object] = {"composite": cell.mean, "floor": cell.floor and cell.floor.value}
+        figures["scope"] = cell.scope
         if cell.mean is not None:
             checked = str(cell.intent_checked).lower()
             figures |= {"quality": cell.quality, "delivered": cell.delivered, "intent_checked": checked}
@@ -82,15 +72,8 @@ def announce(session: pytest.Session, reports: list[pytest.TestReport]) -> None:
 def _report(test_id: str, outcome: Outcome, message: str, properties: list[tuple[str, object]]) -> pytest.TestReport:
     scenario, _, name = test_id.split("::")
     text = for_terminal(message)
-    report = pytest.TestReport(
-        test_id,
-        (scenario, None, name),
-        {},
-        outcome,
-        text if outcome != "passed" else None,
-        "call",
-        user_properties=properties,
-    )
+    location, shown_text = (scenario, None, name), None if outcome == "passed" else text
+    report = pytest.TestReport(test_id, location, {}, outcome, shown_text, "call", user_properties=properties)
     if outcome == "skipped":
         report.wasxfail = clip(text, 200)
     return report

@@ -29,8 +29,7 @@ class Progress:
             while not self._waiting.empty():
                 line = self._waiting.get()
                 if isinstance(terminal, pytest.TerminalReporter) and self._config.get_verbosity() >= 0:
-                    mid_line = (
-                        terminal.currentfspath is None and self._config.get_terminal_writer().width_of_current_line
-                    )
+                    written = self._config.get_terminal_writer().width_of_current_line
+                    mid_line = written and terminal.currentfspath is None
                     terminal.write_line(("\n" if mid_line else "") + for_terminal(line), light=True)
                     terminal.flush()

@@ -37,11 +37,7 @@ class Batch:
 
 class Scheduler:
     def __init__(
-        self,
-        expected: int,
-        batches: Mapping[str, Batch],
-        unready: Callable[[], Collection[BuildId]],
-        max_browsers: int,
+        self, expected: int, batches: Mapping[str, Batch], unready: Callable[[], Collection[BuildId]], max_browsers: int
     ) -> None:
         self._expected, self._batches, self._unready, self._max_browsers = expected, batches, unready, max_browsers
         self._tests: Sequence[str] = ()
@@ -121,11 +117,8 @@ class Scheduler:
         unready, fallback = self._unready(), None
         # Prefer the worker's current build, whose files and survey are cached; then one that no other worker has.
         for batch in chain([self._last[node]] if node in self._last else [], self._waiting):
-            if (
-                batch not in self._waiting
-                or batch.build in unready
-                or (batch.scripts and browsing >= self._max_browsers)
-            ):
+            no_browser = batch.scripts and browsing >= self._max_browsers
+            if batch not in self._waiting or batch.build in unready or no_browser:
                 continue
             if not batch.scripts or batch not in busy.values():
                 return batch

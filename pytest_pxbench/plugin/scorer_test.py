@@ -39,7 +39,7 @@ class ScorerTest(pytest.Function):
         self._settled: Case | None = None
         self._started = datetime.now(UTC)
         self.fell_short = True
-        """False once it has filed a case that is not an error."""
+        """False once it has filed a case that is no error and not under its pass mark."""
         self.add_marker(RAW_TAG)
         lift_project_limits(self)
         self.extra_keyword_matches.update({item.category.value, "judged" if item.judged else "script"})

@@ -51,9 +51,8 @@ def start(config: pytest.Config) -> None:
                 config.pluginmanager.register(PreloadLitellm(), "pxbench-litellm")
             scenarios = {plan.name: given.finder.load(plan.source, given.cwd) for plan in given.run.scenarios}
             sandbox = StoppableSandbox(choose(given.sandbox, sandboxes(scenarios.values())))
-            filer = CaseFiler(
-                given.run, RunFolder(given.folder), scenarios, sandbox, given.scratch, given.calls_at_once
-            )
+            folder = RunFolder(given.folder)
+            filer = CaseFiler(given.run, folder, scenarios, sandbox, given.scratch, given.calls_at_once)
         else:
             remove_leftovers()
             Docker().remove_leftovers()

@@ -58,9 +58,8 @@ class TaskWork:
                 raise NotMeasured(f"`{command}` {failure(status)}, perhaps for lack of memory.")
             if status is None and self._host.run(task.test, seconds=task.seconds * BUSY_SHARE)[0] is None:
                 raise NotMeasured(f"`{command}` ran out of time, on a machine where the untouched tests are slow too.")
-            logs.append(
-                f"{title}: `{command}` {'ran out of time' if status is None else f'ended with {status}'}\n{output}"
-            )
+            ending = "ran out of time" if status is None else f"ended with {status}"
+            logs.append(f"{title}: `{command}` {ending}\n{output}")
             # Code that quits with status 0 as it is imported has passed nothing.
             return status == 0 and (not hidden or redact(task.hidden_prints) in output)
 

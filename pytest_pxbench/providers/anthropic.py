@@ -3,19 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pytest_pxbench.providers.base import (
-    Api,
-    Json,
-    ModelReply,
-    NewMessages,
-    Provider,
-    TokenCounts,
-    ToolOutput,
-    ToolRequest,
-    after_last,
-    keep_tools,
-    text_of,
-)
+from pytest_pxbench.providers.base import Api, Provider, after_last, keep_tools, text_of
+from pytest_pxbench.providers.messages import Json, ModelReply, NewMessages, TokenCounts, ToolOutput, ToolRequest
 
 _LOCAL_TOOLS = ("custom", "bash_", "text_editor_", "computer_", "memory_", "tool_search_")
 
@@ -55,9 +44,7 @@ class Messages(Api):
                 for name in ("text", "thinking", "partial_json"):
                     block[name] = block.get(name, "") + event["delta"].get(name, "")
         cached, written = usage.get("cache_read_input_tokens", 0), usage.get("cache_creation_input_tokens", 0)
-        tokens = TokenCounts(
-            usage.get("input_tokens", 0) + cached + written, usage.get("output_tokens", 0), cached, written
-        )
+        fresh, output = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
         return ModelReply(
             text="".join(block.get("text", "") for block in blocks.values()),
             reasoning="".join(block.get("thinking", "") for block in blocks.values()),
@@ -66,7 +53,7 @@ class Messages(Api):
                 for block in blocks.values()
                 if block["type"] == "tool_use"
             ],
-            tokens=tokens if usage else None,
+            tokens=TokenCounts(fresh + cached + written, output, cached, written) if usage else None,
             finished=finished,
         )
 

@@ -4,19 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from pytest_pxbench.providers.base import (
-    Api,
-    Json,
-    ModelReply,
-    NewMessages,
-    Provider,
-    TokenCounts,
-    ToolOutput,
-    ToolRequest,
-    after_last,
-    keep_tools,
-    text_of,
-)
+from pytest_pxbench.providers.base import Api, Provider, after_last, keep_tools, text_of
+from pytest_pxbench.providers.messages import Json, ModelReply, NewMessages, TokenCounts, ToolOutput, ToolRequest
 
 
 class GenerateContent(Api):
@@ -35,12 +24,9 @@ class GenerateContent(Api):
             for part in content["parts"]:
                 if answered := _either(part, "functionResponse"):
                     response = answered.get("response") or {}
-                    text = "\n".join(
-                        value if isinstance(value, str) else json.dumps(value) for value in response.values()
-                    )
-                    new_messages.results.append(
-                        ToolOutput(answered.get("id"), text, "error" in response, answered["name"])
-                    )
+                    texts = (each if isinstance(each, str) else json.dumps(each) for each in response.values())
+                    output = ToolOutput(answered.get("id"), "\n".join(texts), "error" in response, answered["name"])
+                    new_messages.results.append(output)
                 else:
                     new_messages.user.append(text_of([part]))
         return new_messages

@@ -3,19 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pytest_pxbench.providers.base import (
-    Api,
-    Json,
-    ModelReply,
-    NewMessages,
-    Provider,
-    TokenCounts,
-    ToolOutput,
-    ToolRequest,
-    after_last,
-    keep_tools,
-    text_of,
-)
+from pytest_pxbench.providers.base import Api, Provider, after_last, keep_tools, text_of
+from pytest_pxbench.providers.messages import Json, ModelReply, NewMessages, TokenCounts, ToolOutput, ToolRequest
 
 _LOCAL_TOOLS = ("function", "custom", "namespace", "local_shell", "shell", "apply_patch", "tool_search")
 _INSTRUCTING = ("system", "developer")
@@ -40,23 +29,19 @@ class Responses(_OpenAI):
             return entry.get("role") == "assistant" or entry.get("type", "").endswith("_call")
 
         new_messages, given = NewMessages(system=[text_of(request.get("instructions"))]), request.get("input", [])
-        for entry in after_last(
-            [{"role": "user", "content": given}] if isinstance(given, str) else given, is_from_model
-        ):
+        entries = [{"role": "user", "content": given}] if isinstance(given, str) else given
+        for entry in after_last(entries, is_from_model):
             if entry.get("type", "").endswith("_output"):
-                new_messages.results.append(
-                    ToolOutput(entry["call_id"], text_of(entry.get("output")), entry.get("status") == "failed")
-                )
+                failed = entry.get("status") == "failed"
+                new_messages.results.append(ToolOutput(entry["call_id"], text_of(entry.get("output")), failed))
             elif "content" in entry and "role" in entry:
-                (new_messages.system if entry["role"] in _INSTRUCTING else new_messages.user).append(
-                    text_of(entry["content"])
-                )
+                texts = new_messages.system if entry["role"] in _INSTRUCTING else new_messages.user
+                texts.append(text_of(entry["content"]))
         return new_messages
 
     def reply(self, events: Sequence[Json]) -> ModelReply:
-        reply: Json = next(
-            (event.get("response", event) for event in reversed(events) if "response" in event or "output" in event), {}
-        )
+        whole = (event.get("response", event) for event in reversed(events) if "response" in event or "output" in event)
+        reply: Json = next(whole, {})
         streamed = [event["item"] for event in events if event.get("type") == "response.output_item.done"]
         parsed = ModelReply(finished=bool(reply) and reply.get("status", "completed") in ("completed", "incomplete"))
         for item in reply.get("output") or streamed:
@@ -65,9 +50,8 @@ class Responses(_OpenAI):
             elif item["type"] == "reasoning":
                 parsed.reasoning += text_of(item.get("summary"))
             elif "call_id" in item:
-                arguments: Json | str = next(
-                    (item[name] for name in ("arguments", "input", "action", "operation") if name in item), {}
-                )
+                given = (item[name] for name in ("arguments", "input", "action", "operation") if name in item)
+                arguments: Json | str = next(given, {})
                 parsed.calls.append(ToolRequest(item["call_id"], item.get("name", item["type"]), arguments))
         if usage := reply.get("usage"):
             cached = (usage.get("input_tokens_details") or {}).get("cached_tokens") or 0
@@ -98,9 +82,8 @@ class Chat(_OpenAI):
                 parsed.finished |= bool(choice.get("finish_reason"))
                 for number, part in enumerate(message.get("tool_calls") or ()):
                     function = part.get("function") or {}
-                    call = calls.setdefault(
-                        part.get("index", number), ToolRequest(part.get("id"), function.get("name", ""), "")
-                    )
+                    begun = ToolRequest(part.get("id"), function.get("name", ""), "")
+                    call = calls.setdefault(part.get("index", number), begun)
                     call.arguments = f"{call.arguments}{function.get('arguments') or ''}"
             if usage := event.get("usage"):
                 cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0

@@ -33,9 +33,9 @@ class Opinion(Record):
 
     @property
     def points(self) -> float | None:
-        return (
-            None if self.verdict == "cannot_tell" else 0.0 if self.verdict.startswith("never") else float(self.verdict)
-        )
+        if self.verdict == "cannot_tell":
+            return None
+        return 0.0 if self.verdict.startswith("never") else float(self.verdict)
 
     @property
     def missing(self) -> Missing | None:

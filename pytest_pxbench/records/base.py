@@ -25,6 +25,11 @@ Redact = Callable[[str], str]
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """For a record that this run has just written. Others go through `run_folder.load`."""
+        return cls.model_validate_json(path.read_bytes())
+
     def save(self, path: Path) -> None:
         write_whole(path, (self.storable().model_dump_json(indent=1) + "\n").encode())
 

@@ -62,9 +62,8 @@ class BuildFolder:
         return [review for path in sorted(self.path.glob("reviews/*.json")) if (review := load(Review, path))]
 
     def add_review(self, review: Review) -> None:
-        review.save(
-            self.path / "reviews" / f"{review.time:%Y%m%d-%H%M%S-%f}-{digest(review.storable().model_dump_json())}.json"
-        )
+        name = f"{review.time:%Y%m%d-%H%M%S-%f}-{digest(review.storable().model_dump_json())}"
+        review.save(self.path / "reviews" / f"{name}.json")
 
     def frozen(self) -> Frozen | None:
         return load(Frozen, self.frozen_file)

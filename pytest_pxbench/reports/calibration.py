@@ -29,10 +29,8 @@ def check(scenario: str, found: Check) -> Iterator[RenderableType]:
 
 
 def matrix(found: Matrix) -> Iterator[RenderableType]:
-    yield table(
-        [found.scenario, "Kind", "Result", "Items"],
-        ([r.name, r.kind, r.result, "\n".join(r.items)] for r in found.rows),
-    )
+    rows = ([row.name, row.kind, row.result, "\n".join(row.items)] for row in found.rows)
+    yield table([found.scenario, "Kind", "Result", "Items"], rows)
     if any(row.result == "not tried" for row in found.rows):
         yield "Flaws that only a judge can see are not tried without a key."
     yield f"No flaw covers {counted(len(found.uncovered), 'item')}: {', '.join(found.uncovered) or 'none'}"
@@ -48,9 +46,8 @@ def audit(run: Run, summary: Summary) -> Iterator[RenderableType]:
         for each in told:
             kind = f" The missing score is {each.missing}." if missing else ""
             cause = f" Cause: {each.cause}. Fix in: {PLACES[each.cause]}." if each.cause else ""
-            yield indented(
-                f"{each.auditor} gives {each.verdict}.{kind}{cause} {clip(each.explanation or each.reason, 500)}"
-            )
+            reason = clip(each.explanation or each.reason, 500)
+            yield indented(f"{each.auditor} gives {each.verdict}.{kind}{cause} {reason}")
     for scenario, cells in wording.scenarios(summary):
         if found := cells[0].calibration:
             yield table([scenario, "Agree", "Wilson 95%", "α", "Needed", ""], map(_criterion, found.criteria))
@@ -62,15 +59,11 @@ def audit(run: Run, summary: Summary) -> Iterator[RenderableType]:
 
 def questions(waiting: Sequence[Question]) -> Iterator[RenderableType]:
     for each in waiting:
-        yield plain(
-            f"{each.kind.capitalize()}: --build={each.build} --item={each.item}, published as {each.published}", "bold"
-        )
+        options = f"--build={each.build} --item={each.item}"
+        yield plain(f"{each.kind.capitalize()}: {options}, published as {each.published}", "bold")
         yield indented(clip(each.detail, 600))
-    yield (
-        "To decide one, add its --build and --item, with --score and --reason."
-        if waiting
-        else "Nothing needs a person."
-    )
+    advice = "To decide one, add its --build and --item, with --score and --reason."
+    yield advice if waiting else "Nothing needs a person."
 
 
 def _criterion(found: Criterion) -> list[str]:

@@ -15,11 +15,8 @@ _MOST = 40
 
 
 def highlights(cells: tuple[Cell, ...], *, losses: bool = True) -> dict[str, list[str]]:
-    sections = {
-        "Not measured": [*_errors(cells)],
-        "Flags": [*_flags(cells)],
-        "Lost points": ([*_losses(cells)] if losses else []),
-    }
+    lost = [*_losses(cells)] if losses else []
+    sections = {"Not measured": [*_errors(cells)], "Flags": [*_flags(cells)], "Lost points": lost}
     more = ["and more, in the report"]
     return {title: lines[:_MOST] + (more if len(lines) > _MOST else []) for title, lines in sections.items() if lines}
 

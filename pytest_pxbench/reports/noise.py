@@ -28,9 +28,8 @@ def describe(analysis: Analysis) -> Iterator[RenderableType]:
         yield table(["Items that move", "SD over runs", "SD over scorings"], rows)
     for defect in analysis.defects:
         yield f"Determinism defect: the script {defect.item} gave one frozen build two results."
-        yield table(
-            list(map(wording.vote, defect.cases)), [[clip(case.found, 400) for case in defect.cases], defect.folders]
-        )
+        found = [clip(case.found, 400) for case in defect.cases]
+        yield table(list(map(wording.vote, defect.cases)), [found, defect.folders])
 
 
 def _sd(value: float | None) -> str:

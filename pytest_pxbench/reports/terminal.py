@@ -73,17 +73,10 @@ def comparisons(found: Sequence[Comparison]) -> Iterator[RenderableType]:
     for each in found:
         yield plain(wording.verdict(each), "bold")
         for title, changes in (("Category", each.categories), ("Item", each.items)):
-            rows = [
-                [
-                    c.name,
-                    wording.figure(c.first),
-                    wording.figure(c.second),
-                    *(["\n".join(c.evidence)] if c.evidence else []),
-                ]
-                for c in changes
-            ]
-            if rows:
-                yield table([title, each.first, each.second, "Evidence"][: len(rows[0])], rows)
+            rows = ([c.name, wording.figure(c.first), wording.figure(c.second), "\n".join(c.evidence)] for c in changes)
+            if changes:
+                columns = 4 if changes[0].evidence else 3
+                yield table([title, each.first, each.second, "Evidence"][:columns], (row[:columns] for row in rows))
 
 
 def _scores(scenario: str, cells: tuple[Cell, ...]) -> Table:

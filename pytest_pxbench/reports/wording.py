@@ -42,6 +42,13 @@ def factors(result: Cell | BuildResult) -> dict[str, str]:
     return {"Quality": figure(result.quality), "Delivered": delivered}
 
 
+def headline(cell: Cell) -> str:
+    reviewed = "" if cell.reviewed_mean is None else f" ({figure(cell.reviewed_mean)} after review)"
+    parts = "".join(f", {name.lower()} {value}" for name, value in factors(cell).items())
+    limits = f"scope {scope(cell.scope, cell.intent_checked)}, floor {floor(cell.floor)}"
+    return f"{composite(cell.mean, cell.bounds)}{reviewed}{parts}, {limits}"
+
+
 def category(builds: tuple[BuildResult, ...], which: Category) -> str:
     states = {item.state for build in builds for item in build.items if item.category is which}
     if State.ERROR in states:
@@ -67,18 +74,15 @@ def published(item: ItemResult) -> str:
 
 def review(found: Review) -> str:
     score = "not attempted" if found.score is None else figure(found.score)
-    return f"{score} by {found.author}, {found.time:%Y-%m-%d %H:%M} UTC: {found.reason}" + (
-        f" Cause: {found.cause}." if found.cause else ""
-    )
+    cause = f" Cause: {found.cause}." if found.cause else ""
+    return f"{score} by {found.author}, {found.time:%Y-%m-%d %H:%M} UTC: {found.reason}{cause}"
 
 
 def opinion(found: Opinion) -> str:
-    cause = (
-        f" Cause of the disagreement: {found.cause}; fix in {PLACES[found.cause]}. {found.explanation}"
-        if found.cause
-        else ""
-    )
-    return f"{found.auditor} gives {found.verdict}. {found.reason}{cause}"
+    text = f"{found.auditor} gives {found.verdict}. {found.reason}"
+    if found.cause:
+        text += f" Cause of the disagreement: {found.cause}; fix in {PLACES[found.cause]}. {found.explanation}"
+    return text
 
 
 def missing_keys_advice(run: Run) -> str:
@@ -124,11 +128,8 @@ def attempt_rows(builds: tuple[BuildResult, ...], *, public_host: bool) -> dict[
 def floor(found: Floor | None) -> str:
     if found is None:
         return "not measured"
-    return (
-        "0 (exact)"
-        if found.source == "exact"
-        else f"{found.value:.3f}" + (" (provisional)" if found.provisional else "")
-    )
+    provisional = " (provisional)" if found.provisional else ""
+    return "0 (exact)" if found.source == "exact" else f"{found.value:.3f}{provisional}"
 
 
 def interval(cell: Cell) -> str:
@@ -201,9 +202,7 @@ def verdict(found: Comparison) -> str:
     sentences = [f"{where}: {claim.get(found.verdict, f'{second} is {found.verdict} than {first}')}."]
     if found.gap is not None:
         exact = found.floor and found.floor.source == "exact"
-        interval = (
-            f", interval {found.interval[0]:+.3f} to {found.interval[1]:+.3f}" if found.interval and not exact else ""
-        )
+        interval = ", interval {:+.3f} to {:+.3f}".format(*found.interval) if found.interval and not exact else ""
         sentences.append(f"Gap {found.gap:+.3f}{interval}, floor {floor(found.floor)}.")
     if found.more_epochs:
         sentences.append(f"About {counted(found.more_epochs, 'more epoch')} each would tell, if the gap is real.")
@@ -222,9 +221,8 @@ def new_findings(gate: Gate) -> list[str]:
     for text, each in by_words.items():
         steps, picture = " → ".join(each.finding.steps), each.finding.screenshot
         where = (f" Where: {steps}." if steps else "") + (f" See {picture}" if picture else "")
-        lines.append(
-            f"{each.item}: {clip(text, 600).rstrip('.')}." + (f" Waived: {each.waived}" if each.waived else where)
-        )
+        ending = f" Waived: {each.waived}" if each.waived else where
+        lines.append(f"{each.item}: {clip(text, 600).rstrip('.')}.{ending}")
     return lines
 
 
@@ -242,6 +240,5 @@ def outcome(summary: Summary) -> str:
     if summary.gate_warning:
         judged = any(cell.scope == "full" for cell in summary.cells) or summary.judge_usage.turns
         verdict += ", with a key missing" if judged else ", on scripts alone"
-    return (
-        verdict if summary.findings_only or all(c.intent_checked for c in summary.cells) else f"{verdict} ({UNCHECKED})"
-    )
+    checked = summary.findings_only or all(cell.intent_checked for cell in summary.cells)
+    return verdict if checked else f"{verdict} ({UNCHECKED})"

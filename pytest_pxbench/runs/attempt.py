@@ -1,7 +1,7 @@
 """One attempt of an agent: its workspace, its gateway, the leak check, and the frozen result."""
 
 import shutil
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pytest_pxbench.agents.installed import InstalledAgent
@@ -20,31 +20,6 @@ from pytest_pxbench.sandbox.protocol import Job, Sandbox
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.scenario.settings import Settings
 from pytest_pxbench.text import tail
-
-
-@dataclass
-class _GatewayMonitor(AttemptMonitor):
-    plan: Plan
-    build: BuildId
-    sandbox: Sandbox
-    gateway: Gateway
-
-    def before(self, job: Job) -> None:
-        record = self.plan.folder.build(self.build).leaks_file
-        if record.exists():
-            return
-        found = check_for_leaks(self.sandbox, job, self.plan.scenarios[self.build.scenario], self.plan.folder.path)
-        found.save(record)
-        if found.holds_key:
-            places = "; ".join(leak.detail for leak in found.leaks if leak.kind == "key")
-            raise NotMeasured(f"The agent was not started, since it could read a key: {places}. Take it out.")
-
-    def waited(self) -> float:
-        return self.gateway.meter.waited
-
-    def check(self) -> None:
-        if self.gateway.halt:
-            raise self.gateway.halt
 
 
 def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Host, sandbox: Sandbox) -> Frozen:
@@ -67,7 +42,8 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
         image=host.settings.image,
     )
     with gateway:
-        watch = _GatewayMonitor(plan, build, sandbox, gateway)
+        before = partial(_check_leaks_once, plan, build, sandbox)
+        watch = AttemptMonitor(gateway.raise_if_halted, lambda: gateway.meter.waited, before)
         chance = Attempt(scenario.brief, build.epoch, sandbox, template, plan.run.timeout, watch)
         ending = _work(agent, chance, sandbox, scenario.settings)
         seconds = round(chance.seconds, 1)
@@ -97,6 +73,16 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
             folder.keep_cut_short(CutShort(**dict(frozen), cause=str(cause)), host.tree_store.diff(host.tree, tree))
         raise
     return frozen
+
+
+def _check_leaks_once(plan: Plan, build: BuildId, sandbox: Sandbox, job: Job) -> None:
+    if (record := plan.folder.build(build).leaks_file).exists():
+        return
+    found = check_for_leaks(sandbox, job, plan.scenarios[build.scenario], plan.folder.path)
+    found.save(record)
+    if found.holds_key:
+        places = "; ".join(leak.detail for leak in found.leaks if leak.kind == "key")
+        raise NotMeasured(f"The agent was not started, since it could read a key: {places}. Take it out.")
 
 
 def _work(agent: Agent | InstalledAgent, chance: Attempt, sandbox: Sandbox, settings: Settings) -> int | BaseException:

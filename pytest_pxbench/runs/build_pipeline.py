@@ -24,7 +24,7 @@ from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.providers.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.feature import FeatureMap
-from pytest_pxbench.records.run_folder import BuildFolder, load, load_if_whole
+from pytest_pxbench.records.run_folder import BuildFolder, load_if_whole
 from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Readiness
 from pytest_pxbench.runs.attempt import attempt
 from pytest_pxbench.runs.host_setup import Say, prepare_host, require_working_machine
@@ -141,24 +141,20 @@ class BuildPipeline:
                 return Readiness(status="running", detail="The build is ready to score.", flags=flags)
             except AppFailed as error:
                 failure = error
-        scenario, scratch = (
-            self._plan.scenarios[build.scenario],
-            scratch_folder(self._plan.scratch, build.scenario, build),
-        )
+        scenario = self._plan.scenarios[build.scenario]
+        scratch = scratch_folder(self._plan.scratch, build.scenario, build)
         require_room(self._plan.scratch)
         require_working_machine(host, scenario, scratch / "host", failure)
         detail = f"The build does not run. {failure}"
         if (added := manifests(frozen.changed)) and not (frozen.own_work or scenario.settings.network.allow):
-            detail += (
-                f"\nIt changed {', '.join(added)}, and nothing is installed unless network.allow names a registry."
-            )
+            names = ", ".join(added)
+            detail += f"\nIt changed {names}, and nothing is installed unless network.allow names a registry."
         return Readiness(status="broken", detail=detail, flags=flags)
 
     def _explore(
         self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen, host_map: HostMap
     ) -> None:
-        compiled = load(Compiled, scratch_folder(self._plan.scratch, build.scenario) / "compiled.json")
-        assert compiled
+        compiled = Compiled.read(scratch_folder(self._plan.scratch, build.scenario) / "compiled.json")
         with own_browser(headed=self._plan.options.headed) as chromium:
             self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
             tab_factory = TabFactory(chromium, launcher, self._plan.scenarios[build.scenario], host_map.known)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NoReturn, cast
@@ -34,18 +35,14 @@ class _NoFeature:
         raise NotAttempted("The untouched host has no feature.")
 
 
+@dataclass(frozen=True)
 class CaseFiler:
-    def __init__(
-        self,
-        run: Run,
-        folder: RunFolder,
-        scenarios: dict[str, Scenario],
-        sandbox: Sandbox,
-        scratch: Path,
-        calls_at_once: int,
-    ) -> None:
-        self.run, self.folder, self.scenarios = run, folder, scenarios
-        self.sandbox, self.scratch, self.calls_at_once = sandbox, scratch, calls_at_once
+    run: Run
+    folder: RunFolder
+    scenarios: dict[str, Scenario]
+    sandbox: Sandbox
+    scratch: Path
+    calls_at_once: int
 
     def needs_scoring(self, case_id: CaseId, item: Item) -> bool:
         return self.run.scenario(case_id.build.scenario).applies(item) and self.earlier_case(case_id) is None
@@ -100,14 +97,12 @@ class CaseFiler:
         return Build(
             path=scratch_folder(self.scratch, build.scenario, build) / "source",
             host_path=scratch_folder(self.scratch, build.scenario) / "source",
-            changed=Frozen.model_validate_json(folder.frozen_file.read_bytes()).changed,
+            changed=Frozen.read(folder.frozen_file).changed,
             diff=folder.patch.read_bytes().decode(errors="replace"),
         )
 
     def launcher(self, scenario: str, build: BuildId | None = None) -> Launcher:
-        compiled = Compiled.model_validate_json(
-            (scratch_folder(self.scratch, scenario, build) / "compiled.json").read_bytes()
-        )
+        compiled = Compiled.read(scratch_folder(self.scratch, scenario, build) / "compiled.json")
         return Launcher(compiled, self.scenarios[scenario].settings.host, self.sandbox)
 
     def probe_context(
@@ -118,9 +113,7 @@ class CaseFiler:
         scenario = self.scenarios[build.scenario]
         if scenario.settings.task:
             raise NotMeasured("A task has no app. Use the fixtures task, build, shell and judge.")
-        host_map = HostMap.model_validate_json(
-            (scratch_folder(self.scratch, build.scenario) / "host_map.json").read_bytes()
-        )
+        host_map = HostMap.read(scratch_folder(self.scratch, build.scenario) / "host_map.json")
         tabs = partial(TabFactory, browser, scenario=scenario, next_trace_file=next_trace_file)
         return ProbeContext(
             tab_factory=tabs(self.launcher(build.scenario, build), known=host_map.known),
@@ -141,7 +134,7 @@ class CaseFiler:
         return case
 
     def _found(self, build: BuildId) -> FeatureMap:
-        return FeatureMap.model_validate_json(self.folder.build(build).feature_file.read_bytes())
+        return FeatureMap.read(self.folder.build(build).feature_file)
 
 
 def case_for(error: Exception) -> Case:

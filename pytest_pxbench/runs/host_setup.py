@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from pytest_pxbench.browser.launch import own_browser
@@ -10,7 +11,7 @@ from pytest_pxbench.browser.tab_factory import SignInFailed, TabFactory, page_fa
 from pytest_pxbench.builds import app
 from pytest_pxbench.builds.app import AppFailed, BootTimedOut
 from pytest_pxbench.builds.host import Host
-from pytest_pxbench.builds.packages import BUSY_SHARE, install
+from pytest_pxbench.builds.packages import BUSY_SHARE
 from pytest_pxbench.discovery.host_map import HostMap
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.runs.map_cache import cached_host_map
@@ -30,7 +31,7 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
     if settings.image and sandbox.name != "docker":
         say(f"{scenario.name}: the sandbox {sandbox.name} has no images, so host.image is not used")
     try:
-        host = Host(tree, plan.tree_store, settings, sandbox, install(tree, plan.tree_store, settings, sandbox))
+        host = Host(tree, plan.tree_store, settings, sandbox)
         launcher = host.compile(tree, folder, folder / "log", host.installed)
         launcher.compiled.save(folder / "compiled.json")
         if scenario.settings.task:
@@ -38,9 +39,8 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
         with own_browser(headed=plan.options.headed) as chromium:
             tab_factory = TabFactory(chromium, launcher, scenario)
             _check_pages(tab_factory)
-            host_map = cached_host_map(
-                tab_factory, tree, lambda: say(f"{scenario.name}: mapping the untouched host, once")
-            )
+            announce = partial(say, f"{scenario.name}: mapping the untouched host, once")
+            host_map = cached_host_map(tab_factory, tree, announce)
     except SignInFailed as error:
         raise Refusal(f"{scenario.file}: {error}\nCorrect host.sign_in.") from None
     except NotMeasured as error:

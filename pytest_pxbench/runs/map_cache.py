@@ -44,9 +44,8 @@ def cached_feature_map(tab_factory: TabFactory, tree: str, host_map: HostMap, *,
 
 def _cached(tab_factory: TabFactory, *parts: str) -> Path:
     package, scenario = Path(__file__).parents[1], tab_factory.scenario
-    code = sorted(
-        path for name in _EXPLORING_CODE for kind in ("py", "js") for path in (package / name).rglob(f"*.{kind}")
-    )
+    files = (path for name in _EXPLORING_CODE for path in (package / name).rglob("*"))
+    code = sorted(path for path in files if path.suffix in (".py", ".js"))
     key = digest(
         *parts,
         scenario.settings.host.how_it_runs(),

@@ -34,9 +34,7 @@ def _copy_median_builds(source: RunFolder, target: RunFolder) -> None:
     for cell in read_summary(source).cells:
         changed = [build for build in cell.builds if build.tree != run.scenario(cell.scenario).fingerprint.host]
         ranked = sorted(changed or cell.builds, key=lambda build: build.composite or 0)
-        first, middle = (
-            BuildId(scenario=cell.scenario, agent=cell.label, epoch=e) for e in (1, ranked[len(ranked) // 2].epoch)
-        )
-        target.build(first).copy_frozen(source.build(middle))
+        middle = BuildId(scenario=cell.scenario, agent=cell.label, epoch=ranked[len(ranked) // 2].epoch)
+        target.build(middle.model_copy(update={"epoch": 1})).copy_frozen(source.build(middle))
         write_whole(target.host_pack(cell.scenario), source.host_pack(cell.scenario).read_bytes())
     run.model_copy(update={"epochs": 1}).save(target.run_file)

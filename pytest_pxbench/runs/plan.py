@@ -66,11 +66,7 @@ def make_plan(options: Options, scratch: Path, factories: Mapping[str, AgentFact
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     folder = RunFolder(options.resume or unused(options.out or options.cwd / "reports" / run_id))
     options = inherited_options(options, earlier) if earlier else options
-    subjects = (
-        new_findings.plan(options, earlier, scratch)
-        if options.gate
-        else subjects_of(options, earlier, ScenarioFinder())
-    )
+    subjects = new_findings.plan(options, earlier, scratch) if options.gate else subjects_of(options, earlier)
     options, scenarios = subjects.options, subjects.scenarios
     agents, builders = _agents(subjects, earlier, factories)
     judges, tree_store = plan_judges(options.judges), TreeStore(scratch / "objects")
@@ -179,11 +175,9 @@ def _archived_host(source: Path, scenario: Scenario, tree_store: TreeStore) -> s
     if scenario.name not in hosts:
         raise Refusal(f"{source} has no builds of {scenario.name!r}. It has: {', '.join(hosts)}.")
     try:
-        tree_store.unpack(folder.host_pack(scenario.name).read_bytes())
+        tree_store.unpack((pack := folder.host_pack(scenario.name)).read_bytes())
     except (OSError, GitError):
-        raise Refusal(
-            f"{folder.host_pack(scenario.name)} is missing or damaged. Restore the whole run folder."
-        ) from None
+        raise Refusal(f"{pack} is missing or damaged. Restore the whole run folder.") from None
     return hosts[scenario.name]
 
 

@@ -22,9 +22,8 @@ def inherited_options(options: Options, earlier: Run) -> Options:
 
 def require_same_agents(specs: Sequence[str], earlier: Run, options: Options) -> None:
     source, stored = options.resume or options.rescore, [agent.spec for agent in earlier.agents]
-    if len(specs) != len(stored) or any(
-        then not in (now, redact(now)) for now, then in zip(specs, stored, strict=True)
-    ):
+    alike = (then in (now, redact(now)) for now, then in zip(specs, stored, strict=True))
+    if len(specs) != len(stored) or not all(alike):
         raise Refusal(f"{source} has its own agents. Leave --pxbench-agent out.")
     if options.resume and not options.agents and any(map(is_redacted, specs)):
         raise Refusal(f"{source} stores an agent's command without its secret. Give the same --pxbench-agent again.")
@@ -37,9 +36,8 @@ def require_same_builds(run: Run, earlier: Run, options: Options) -> None:
                 f"The brief of {scenario.name} is not the one that these builds were made from. "
                 "Restore it, or start a new run."
             )
-    if (earlier.shard and (run.shard, run.epochs) != (earlier.shard, earlier.epochs)) or (
-        options.resume and run.shard != earlier.shard
-    ):
+    reshaped = earlier.shard and (run.shard, run.epochs) != (earlier.shard, earlier.epochs)
+    if reshaped or (options.resume and run.shard != earlier.shard):
         raise Refusal("A shard keeps its builds. Leave --pxbench-shard and -epochs out, or merge the shards first.")
     if options.rescore and run.epochs > earlier.epochs:
         raise Refusal(f"{options.rescore} has only {earlier.epochs} epochs to score. Lower --pxbench-epochs.")
@@ -57,13 +55,11 @@ def resumed(run: Run, earlier: Run, options: Options) -> Run:
                 f"Score its builds as a new run with --pxbench-rescore={options.resume}."
             )
     given = options.limits | {"epochs": run.epochs}
-    changes = {
-        name: (getattr(earlier, name), value) for name, value in given.items() if value != getattr(earlier, name)
-    }
+    before = dict(earlier)
+    changes = {name: (before[name], value) for name, value in given.items() if value != before[name]}
     resumption = Resumption(time=run.started, sandbox=run.sandbox, changed=changes)
-    run = earlier.model_copy(
-        update=given | {"execution": run.execution, "resumptions": (*earlier.resumptions, resumption)}
-    )
+    resumptions = (*earlier.resumptions, resumption)
+    run = earlier.model_copy(update=given | {"execution": run.execution, "resumptions": resumptions})
     return run.model_copy(update={"deselected": _deselected(run, earlier)})
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -20,9 +21,8 @@ _LOCK = ".in-use"
 class Scratch:
     def __init__(self, *, shared: bool = False) -> None:
         """A `shared` folder is made in the cache, where other machines can find it."""
-        self.path = Path(
-            tempfile.mkdtemp(prefix=_PREFIX, dir=paths.mounted_cache("shared") if shared else None)
-        ).resolve()
+        parent = paths.mounted_cache("shared") if shared else None
+        self.path = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)).resolve()
         self._lock = FileLock(self.path / _LOCK, thread_local=False)
         self._lock.acquire()
         (self.path / ".ours").touch()
@@ -37,12 +37,9 @@ def remove_leftovers() -> list[Path]:
     removed = []
     homes = Path(tempfile.gettempdir()), paths.mounted_cache("shared")
     for marker in [marker for home in homes for marker in home.glob(f"{_PREFIX}*/.ours")]:
-        try:
-            with FileLock(marker.with_name(_LOCK), timeout=0):
-                shutil.rmtree(marker.parent, ignore_errors=True)
-                removed.append(marker.parent)
-        except (Timeout, OSError):
-            continue
+        with suppress(Timeout, OSError), FileLock(marker.with_name(_LOCK), timeout=0):
+            shutil.rmtree(marker.parent, ignore_errors=True)
+            removed.append(marker.parent)
     return removed
 
 

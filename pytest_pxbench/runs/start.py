@@ -49,10 +49,8 @@ def start_run(
     # A resumed run still has to score what it first selected, whatever is selected now.
     earlier = folder.run() if plan.options.resume else None
     owed = {case_id.test_id() for case_id in earlier.case_ids()} - set(earlier.deselected) if earlier else set()
-    left_out = [
-        case_id for case_id in run.case_ids() if case_id.test_id() not in test_ids and case_id.test_id() not in owed
-    ]
-    run = run.model_copy(update={"deselected": tuple(sorted(case_id.test_id() for case_id in left_out))})
+    left_out = {case_id.test_id() for case_id in run.case_ids()} - {*test_ids, *owed}
+    run = run.model_copy(update={"deselected": tuple(sorted(left_out))})
     baseline = read_baseline(plan.options, run.model_copy(update={"shard": None}), folder)
     pipeline.check_agents(builds)
     judges, checks_cost = check_judges(run.judges, paid, run.budget, say)

@@ -45,14 +45,9 @@ def require_comparable(pairs: Iterable[Pair]) -> None:
         fix = "Builds of different hosts or briefs never compare. Run both on one."
         if rescoring_helps(differing):
             judges = [f"--pxbench-judge={model}" for model in second.scenario.fingerprint.judges or ["none"]]
-            commands = [
-                shlex.join(["pytest", f"--pxbench-rescore={side.folder}", *judges])
-                for side in (first, second)
-                if side.folder
-            ]
-            fix = "Score them alike, with the same selection of items:\n" + "\n".join(
-                f"  {line}" for line in dict.fromkeys(commands)
-            )
+            folders = dict.fromkeys(side.folder for side in (first, second) if side.folder)
+            commands = (shlex.join(["pytest", f"--pxbench-rescore={folder}", *judges]) for folder in folders)
+            fix = "Score them alike, with the same selection of items:" + "".join(f"\n  {line}" for line in commands)
         raise Refusal(
             f"{first.name} and {second.name} do not compare on {first.cell.scenario}: "
             f"they differ in {' and '.join(differing)}. {fix}"

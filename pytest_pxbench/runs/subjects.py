@@ -26,9 +26,10 @@ def agent_specs(options: Options, earlier: Run | None) -> tuple[str, ...]:
     return options.agents or tuple(agent.spec for agent in (earlier.agents if earlier else ()))
 
 
-def subjects_of(options: Options, earlier: Run | None, finder: ScenarioFinder) -> Subjects:
+def subjects_of(options: Options, earlier: Run | None, finder: ScenarioFinder | None = None) -> Subjects:
     """The agents and scenarios that the options name, or else those of the earlier run."""
     recorded = [scenario.source for scenario in earlier.scenarios] if earlier else []
+    finder = finder or ScenarioFinder()
     scenarios = finder.load_all(options.scenarios or recorded, options.cwd)
     for name, count in Counter(scenario.name for scenario in scenarios).items():
         if count > 1:

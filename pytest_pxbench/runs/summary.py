@@ -57,10 +57,8 @@ def read_build(folder: RunFolder, run: Run, build: BuildId) -> BuildResult:
 
 
 def _cut_short_flag(folder: RunFolder, kept: BuildFolder) -> Flag:
-    place = folder.relative(kept.patch)
-    return Flag(
-        kind="cut_short", message=f"An attempt was cut short, and is no epoch. `patch:` can score its work: {place}"
-    )
+    message = f"An attempt was cut short, and is no epoch. `patch:` can score its work: {folder.relative(kept.patch)}"
+    return Flag(kind="cut_short", message=message)
 
 
 def _missing_flag(folder: RunFolder, missing: Sequence[str]) -> Flag:
@@ -89,11 +87,8 @@ def _facts(folder: BuildFolder) -> BuildFacts:
     if frozen.last_fault:
         flags.append(Flag(kind="provider", message=f"The agent's last call failed. {frozen.last_fault}"))
     leaks = checked.leaks if checked else None
-    return BuildFacts(
-        flags,
-        AttemptSummary(seconds=frozen.seconds, stopped_by=frozen.stopped_by, effort=frozen.effort, leaks=leaks),
-        frozen.tree,
-    )
+    attempt = AttemptSummary(seconds=frozen.seconds, stopped_by=frozen.stopped_by, effort=frozen.effort, leaks=leaks)
+    return BuildFacts(flags, attempt, frozen.tree)
 
 
 def record_overrides(folder: RunFolder, reduce: Callable[[Sequence[Case]], float | None]) -> None:

@@ -69,14 +69,8 @@ class Bubblewrap:
                 place.mkdir()
                 argv += ["--ro-bind", str(cached), f"/workspace/{relative}"]
         # A copy, since the mount table would name our package.
-        argv += [
-            "--ro-bind",
-            shutil.copy(SUPERVISOR, f"{settings.name}/init"),
-            "/init",
-            str(toolchains.python()),
-            "-IS",
-            "/init",
-        ]
+        argv += ["--ro-bind", shutil.copy(SUPERVISOR, f"{settings.name}/init"), "/init"]
+        argv += [str(toolchains.python()), "-IS", "/init"]
         path = toolchains.toolchain_path("/usr/local/bin:/usr/bin:/bin")
         env = environment(job, home="/home/dev", path=path)
         return Supervised(Piped(argv, job.workspace, settings.cleanup), job, env)

@@ -1,5 +1,6 @@
 """The user's variables that say how to reach a package registry."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from pytest_pxbench import text
@@ -11,23 +12,19 @@ _ADDRESSES = ("NPM_CONFIG_REGISTRY", "PIP_INDEX_URL", "UV_INDEX_URL", "UV_DEFAUL
 
 def variables() -> dict[str, str]:
     """All of the variables, for commands that the user wrote. They may hold a registry's password."""
-    return {
-        name: value
-        for name, value in text.variables().items()
-        if name.upper().startswith((*_PREFIXES, *_CERTIFICATES)) or name.upper().endswith("_PROXY")
-    }
+    return _chosen(lambda name, _: name.startswith((*_PREFIXES, *_CERTIFICATES)) or name.endswith("_PROXY"))
 
 
 def public_variables() -> dict[str, str]:
     """The variables without passwords, for an agent and for commands that it wrote."""
-    return {
-        name: value
-        for name, value in text.variables().items()
-        if name.upper() in _CERTIFICATES or (name.upper() in _ADDRESSES and "@" not in value)
-    }
+    return _chosen(lambda name, value: name in _CERTIFICATES or (name in _ADDRESSES and "@" not in value))
 
 
 def certificates() -> list[Path]:
     """The files that those variables name."""
-    named = {Path(value) for name, value in text.variables().items() if name.upper() in _CERTIFICATES}
+    named = {Path(value) for value in _chosen(lambda name, _: name in _CERTIFICATES).values()}
     return sorted(path for path in named if path.is_absolute() and path.is_file())
+
+
+def _chosen(wanted: Callable[[str, str], bool]) -> dict[str, str]:
+    return {name: value for name, value in text.variables().items() if wanted(name.upper(), value)}

@@ -57,17 +57,10 @@ def item(
             raise ValueError(f"{test.__name__} has no docstring. Write its expected outcome there.")
         if ("judge" in fixtures) == ("case" in fixtures):
             raise ValueError(f"{test.__name__} must take either the `case` fixture or the `judge` fixture.")
-        declaration = {
-            "category": category,
-            "expected": expected,
-            "weight": weight,
-            "needs": flows,
-            "exercise": exercise or ("judge" in fixtures and bool(flows)),
-            "pass_mark": pass_mark,
-            "guard": guard,
-            "delivers": delivers,
-            "judged": "judge" in fixtures,
-        }
+        judged = "judge" in fixtures
+        declaration = {"category": category, "expected": expected, "weight": weight, "pass_mark": pass_mark}
+        declaration |= {"needs": flows, "exercise": exercise or (judged and bool(flows)), "judged": judged}
+        declaration |= {"guard": guard, "delivers": delivers}
         setattr(test, _DECLARATION, declaration)
         vars(test)["__test__"] = False  # A project's own pytest run has no build to give it.
         return test

@@ -28,6 +28,8 @@ Text = Annotated[str, Field(min_length=1)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 Address = Annotated[str, Field(pattern=r"^/([^/\\].*)?$")]
 Port = Annotated[int, Field(ge=1024, le=65535)]
+Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+HostName = Annotated[str, BeforeValidator(_lowered), Field(pattern=r"^[a-z0-9.-]+(:\d+)?$")]
 Flows = Annotated[tuple[Annotated[FlowName, BeforeValidator(_lowered)], ...], BeforeValidator(_listed)]
 
 
@@ -133,10 +135,7 @@ class HostSettings(Table):
 
 
 class Network(Table):
-    allow: Annotated[
-        tuple[Annotated[str, BeforeValidator(_lowered), Field(pattern=r"^[a-z0-9.-]+(:\d+)?$")], ...],
-        BeforeValidator(_listed),
-    ] = ()
+    allow: Annotated[tuple[HostName, ...], BeforeValidator(_listed)] = ()
     web_search: bool = False
 
 
@@ -170,9 +169,7 @@ class Settings(Table):
     brief: Text
     rubric: Annotated[Texts, Field(min_length=1)] = ("common",)
     flows: Flows = ()
-    weights: dict[
-        Annotated[Category, BeforeValidator(_lowered)], Annotated[float, Field(gt=0, allow_inf_nan=False)]
-    ] = {}
+    weights: dict[Annotated[Category, BeforeValidator(_lowered)], Weight] = {}
     host: HostSettings
     network: Network = Network()
     discovery: DiscoverySettings = DiscoverySettings()

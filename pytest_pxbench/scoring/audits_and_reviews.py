@@ -111,6 +111,5 @@ def leans(run: Run, summary: Summary) -> Iterator[Lean]:
                 if case.scorer == judge.label and item.points is not None
             ]
         if overall := mean([value for values in by_kinship.values() for value in values]):
-            yield Lean(
-                judge=judge.label, overall=overall, own_lab=mean(by_kinship[True]), other_labs=mean(by_kinship[False])
-            )
+            own, others = mean(by_kinship[True]), mean(by_kinship[False])
+            yield Lean(judge=judge.label, overall=overall, own_lab=own, other_labs=others)

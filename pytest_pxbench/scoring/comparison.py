@@ -37,9 +37,8 @@ def compare(contests: Sequence[Sequence[Pair]], *, as_gate: bool = False) -> lis
     """
     gaps = [_gap(pairs) for pairs in contests]
     decisions = decide([each or Gap(0) for each in gaps])
-    return [
-        _comparison(*parts, ALPHA / len(contests), as_gate) for parts in zip(contests, gaps, decisions, strict=True)
-    ]
+    judged = zip(contests, gaps, decisions, strict=True)
+    return [_comparison(*parts, ALPHA / len(contests), as_gate) for parts in judged]
 
 
 def _gap(pairs: Sequence[Pair]) -> Gap | None:
@@ -79,9 +78,8 @@ def _comparison(
         note = "The gap is too small for any number of epochs to show."
     changes = {"categories": [*_categories(*pairs[0])], "items": [*_items(*pairs[0])]} if len(pairs) == 1 else {}
     measured = {"gap": found.value, "interval": decision.interval, "floor": found.floor}
-    return Comparison.model_validate(
-        {**fields, **measured, **changes, "verdict": verdict, "more_epochs": more, "note": note}
-    )
+    concluded = {"verdict": verdict, "more_epochs": more, "note": note}
+    return Comparison.model_validate({**fields, **measured, **changes, **concluded})
 
 
 def _mean(values: Sequence[float | None]) -> float | None:

@@ -16,14 +16,8 @@ def weighted_mean(pairs: Iterable[tuple[float | None, float]]) -> float | None:
 
 
 def _categories(items: Sequence[ItemResult], for_errors: float) -> dict[Category, float | None]:
-    return {
-        category: weighted_mean(
-            (for_errors if item.state is State.ERROR else item.points, item.weight)
-            for item in items
-            if item.category is category
-        )
-        for category in Category
-    }
+    scores = [(item.category, for_errors if item.state is State.ERROR else item.points, item.weight) for item in items]
+    return {each: weighted_mean((score, weight) for own, score, weight in scores if own is each) for each in Category}
 
 
 def _quality(items: Sequence[ItemResult], weights: Mapping[Category, float], for_errors: float = 0) -> float | None:

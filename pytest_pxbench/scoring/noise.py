@@ -58,9 +58,7 @@ def analyse(sides: Sequence[Side], gap: float) -> Analysis:
     repeated = [group for tree, group in by_tree.items() if tree not in (None, first.scenario.fingerprint.host)]
     rescorings = max(repeated, key=len, default=[])
     attempts = [] if first.agent.finished else _attempts(sides)
-    total, scorer = (
-        statistics.spread([build.composite or 0 for _, build in group]) for group in (attempts, rescorings)
-    )
+    total, scorer = (statistics.spread([build.composite or 0 for _, build in each]) for each in (attempts, rescorings))
     if not (main := total or scorer):
         raise Refusal(f"These runs hold one scoring of {first.cell.agent} on {first.cell.scenario}. Give two or more.")
     study = Study(

@@ -1,6 +1,7 @@
 """One published result from the votes of a panel."""
 
 from collections.abc import Sequence
+from statistics import median_low
 
 from pytest_pxbench.records.cases import Case, State
 from pytest_pxbench.records.summary import Flag
@@ -19,16 +20,12 @@ def votes(cases: Sequence[Case]) -> list[Case]:
     return [case for case in cases if case.state in (State.SCORED, State.NOT_ATTEMPTED)]
 
 
-def lower_median(values: Sequence[float]) -> float:
-    return sorted(values)[(len(values) - 1) // 2]
-
-
 def median(cases: Sequence[Case]) -> float | None:
     """The panel's median rank, or None if a vote that is missing could have changed it."""
     cast = [rank(case) for case in votes(cases)]
     missing = len(cases) - len(cast)
-    lowest = lower_median(cast + [NOT_ATTEMPTED] * missing)
-    highest = lower_median(cast + [1.0] * missing)
+    lowest = median_low(cast + [NOT_ATTEMPTED] * missing)
+    highest = median_low(cast + [1.0] * missing)
     return lowest if lowest == highest else None
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Scores = Sequence[float]
-_MOST_DEALS, _DRAWS, _SEED = 200_000, 20_000, 20
+_MOST_SPLITS, _DRAWS, _SEED = 200_000, 20_000, 20
 
 
 def are_apart(first: Scores, second: Scores) -> bool:
@@ -60,7 +60,7 @@ def _permutations(epochs: int, taken: int) -> "NDArray[np.int16]":
     """In each row, the places of the epochs that one split gives to the first side."""
     import numpy as np
 
-    if comb(epochs, taken) <= _MOST_DEALS:
+    if comb(epochs, taken) <= _MOST_SPLITS:
         return np.array(list(combinations(range(epochs), taken)), dtype=np.int16)
     draws = np.random.RandomState(_SEED)
     return np.array([draws.permutation(epochs)[:taken].astype(np.int16) for _ in range(_DRAWS)])

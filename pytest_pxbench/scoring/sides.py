@@ -30,9 +30,8 @@ class Side:
 
     @property
     def asked(self) -> frozenset[str]:
-        return frozenset(
-            item.id for build in self.cell.builds for item in build.items if item.state is not State.SKIPPED
-        )
+        items = (item for build in self.cell.builds for item in build.items)
+        return frozenset(item.id for item in items if item.state is not State.SKIPPED)
 
     @cached_property
     def sample(self) -> Sample | None:
@@ -42,9 +41,8 @@ class Side:
 
     def with_scores(self, scores: list[float]) -> Sample:
         asked, finished = self.asked, self.agent.finished
-        if finished and not any(
-            item.judged and item.id in asked and self.scenario.applies(item) for item in self.scenario.items
-        ):
+        judged = any(item.judged and item.id in asked and self.scenario.applies(item) for item in self.scenario.items)
+        if finished and not judged:
             return Sample(scores, exact=True)
         usable = []
         for study in self.scenario.studies:
@@ -53,9 +51,8 @@ class Side:
             if spread and study.scope == self.cell.scope and (own or finished or spread.sd):
                 current = study.fingerprint == self.scenario.fingerprint.digest
                 caveats = ("" if own else f"measured on {study.agent}", "" if current else "on another fingerprint")
-                usable.append(
-                    ((own, current, spread.sd), Sample(scores, False, spread, ", ".join(filter(None, caveats))))
-                )
+                borrowed = ", ".join(filter(None, caveats))
+                usable.append(((own, current, spread.sd), Sample(scores, False, spread, borrowed)))
         sample = max(usable, key=lambda pair: pair[0])[1] if usable else Sample(scores)
         return replace(sample, coarse=bool(self.scenario.task) and not finished)
 

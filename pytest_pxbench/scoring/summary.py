@@ -53,14 +53,8 @@ def cells_of(run: Run, result: Callable[[BuildId], BuildResult]) -> Iterator[Cel
 
 def summarize_build(run: Run, build: BuildId, case: Callable[[CaseId], Case | None], facts: BuildFacts) -> BuildResult:
     scenario = run.scenario(build.scenario)
-    asked = {
-        item: [
-            case(case_id) or unfiled(scenario, case_id)
-            for case_id in run.case_ids_of(build, item)
-            if run.selects(case_id)
-        ]
-        for item in scenario.items
-    }
+    selected = {item: filter(run.selects, run.case_ids_of(build, item)) for item in scenario.items}
+    asked = {item: [case(each) or unfiled(scenario, each) for each in ids] for item, ids in selected.items()}
     overrides = {item: case(CaseId(build=build, item=item.id, scorer=PANEL)) if item.judged else None for item in asked}
     unseen = _scripts_saw_no_attempt(scenario, {item.id: cases for item, cases in asked.items()})
     items = [
@@ -68,6 +62,14 @@ def summarize_build(run: Run, build: BuildId, case: Callable[[CaseId], Case | No
         for item, cases in asked.items()
     ]
     return _build(build, scenario, items, facts)
+
+
+def published_items(run: Run, summary: Summary) -> Iterator[tuple[CaseId, Item, ItemResult]]:
+    for cell in summary.cells:
+        for build in cell.builds:
+            build_id = BuildId(scenario=cell.scenario, agent=cell.label, epoch=build.epoch)
+            for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
+                yield CaseId(build=build_id, item=item.id, scorer=PANEL), item, result
 
 
 def unfiled(scenario: ScenarioPlan, case_id: CaseId) -> Case:
@@ -90,18 +92,11 @@ def _build(build: BuildId, scenario: ScenarioPlan, items: Sequence[ItemResult], 
     if facts.reviews:
         # A review that finds an attempt where the panel found none gives the other items their scores back.
         decided = [as_reviewed(item) for item in (items if delivery.counts_delivery(scenario) else published)]
-        reviewed = score_items(
-            build.epoch, scenario, [*map(as_reviewed, _after_the_panel(scenario, decided))]
-        ).composite
-    return score_items(build.epoch, scenario, published).model_copy(
-        update={
-            "flags": tuple(flags),
-            "attempt": attempt,
-            "tree": facts.tree,
-            "reviewed_composite": reviewed,
-            "intent_checked": delivery.is_intent_checked(scenario, items),
-        }
-    )
+        after_review = [*map(as_reviewed, _after_the_panel(scenario, decided))]
+        reviewed = score_items(build.epoch, scenario, after_review).composite
+    known = {"flags": tuple(flags), "attempt": attempt, "tree": facts.tree, "reviewed_composite": reviewed}
+    known["intent_checked"] = delivery.is_intent_checked(scenario, items)
+    return score_items(build.epoch, scenario, published).model_copy(update=known)
 
 
 def score_items(epoch: int, scenario: ScenarioPlan, items: Sequence[ItemResult]) -> BuildResult:
@@ -111,9 +106,7 @@ def score_items(epoch: int, scenario: ScenarioPlan, items: Sequence[ItemResult])
 
 def _addresses_on_pages(items: Sequence[ItemResult]) -> list[Flag]:
     passages = [passage for item in items for case in item.cases for passage in case.addressed]
-    return [
-        Flag(kind="addresses_judge", message=f"A page addresses the judge: “{passage}”") for passage in passages[:1]
-    ]
+    return [Flag(kind="addresses_judge", message=f"A page addresses the judge: “{text}”") for text in passages[:1]]
 
 
 def _scripts_saw_no_attempt(scenario: ScenarioPlan, cases: Mapping[str, Sequence[Case]]) -> bool:

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from pytest_pxbench.agents.programs import PROGRAMS
+from pytest_pxbench.agents.programs.registry import PROGRAMS
 from tests.support.coder import Coder
 from tests.support.project import FROM_FILES, ONE_SCRIPT, TAGS, Project
 from tests.support.providers import KEYS, Tokens

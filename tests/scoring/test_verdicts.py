@@ -100,13 +100,14 @@ STEPPED = {
 @pytest.mark.parametrize("epochs", [2, 3, 5, 10])
 @pytest.mark.parametrize("kind", STEPPED)
 @pytest.mark.parametrize(
-    "studies", [pytest.param(300, marks=pytest.mark.slow), pytest.param(4000, marks=pytest.mark.sweep)]
+    "studies", [pytest.param(300, marks=pytest.mark.slow), pytest.param(20_000, marks=pytest.mark.sweep)]
 )
 def test_equal_agents_with_stepped_scores_are_seldom_called_different(studies, kind, epochs):
     draws = STEPPED[kind](np.random.RandomState(epochs), (studies, 2, epochs)).round(6)
     share = np.mean([decide([gap(Sample(list(a)), Sample(list(b)))])[0].real for a, b in draws])
     print(f"{kind}, {epochs} epochs: {share:.1%}")
-    assert share <= (0.05 if studies > 1000 else 0.07)
+    # A rate of 5% shows as a little more in half of all samples, so two standard errors are allowed.
+    assert share <= min(0.05 + 2 * (0.05 * 0.95 / studies) ** 0.5, 0.07)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,1 @@
-"""Coding agents' own programs, a file for each. To add one, write its file and list it here."""
-
-from pytest_pxbench.agents.programs import claude_code, codex, gemini_cli, mini_swe_agent, opencode
-
-PROGRAMS = {
-    module.PROGRAM.name: module.PROGRAM for module in (claude_code, codex, gemini_cli, opencode, mini_swe_agent)
-}
+"""Coding agents' own programs, a file for each. `registry.py` lists them."""

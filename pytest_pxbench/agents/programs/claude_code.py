@@ -4,12 +4,12 @@ from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program, 
 from pytest_pxbench.providers.anthropic import ANTHROPIC
 
 
-def _launch(order: LaunchRequest) -> Launch:
+def _launch(request: LaunchRequest) -> Launch:
     headless = ["--print", "--verbose", "--output-format=stream-json", "--permission-mode=bypassPermissions"]
-    offline = [] if order.web_search else ["--disallowedTools=WebSearch,WebFetch"]
+    offline = [] if request.web_search else ["--disallowedTools=WebSearch,WebFetch"]
     return Launch(
-        [order.tools / "node_modules/.bin/claude", *headless, *offline, f"--model={order.model}"],
-        stdin=order.brief,
+        [request.tools / "node_modules/.bin/claude", *headless, *offline, f"--model={request.model}"],
+        stdin=request.brief,
         # As root it skips its permission prompts only with IS_SANDBOX.
         env={"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "IS_SANDBOX": "1"},
     )

@@ -6,16 +6,21 @@ from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program, 
 from pytest_pxbench.providers.gemini import GEMINI
 
 
-def _launch(order: LaunchRequest) -> Launch:
+def _launch(request: LaunchRequest) -> Launch:
     settings = {
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},
         "general": {"enableAutoUpdate": False},
-        "tools": {"exclude": [] if order.web_search else ["google_web_search", "web_fetch"]},
+        "tools": {"exclude": [] if request.web_search else ["google_web_search", "web_fetch"]},
     }
     return Launch(
-        [order.tools / "node_modules/.bin/gemini", "--yolo", "--output-format=stream-json", f"--model={order.model}"],
-        stdin=order.brief,
+        [
+            request.tools / "node_modules/.bin/gemini",
+            "--yolo",
+            "--output-format=stream-json",
+            f"--model={request.model}",
+        ],
+        stdin=request.brief,
         env={"GEMINI_CLI_TRUST_WORKSPACE": "true"},
         home={".gemini/settings.json": json.dumps(settings)},
     )

@@ -6,18 +6,18 @@ from pytest_pxbench.agents.programs.base import Launch, LaunchRequest, Program
 from pytest_pxbench.providers.registry import PROVIDERS
 
 
-def _launch(order: LaunchRequest) -> Launch:
+def _launch(request: LaunchRequest) -> Launch:
     # It aborts on a piped task, and one in its arguments would match the agent's own `pkill -f`.
     with_task = 'exec "$0" "$@" --config=mini.yaml --config="$HOME/.config/task.yaml"'
-    headless = ["--yolo", "--exit-immediately", "--cost-limit=0", f"--model={order.provider.name}/{order.model}"]
+    headless = ["--yolo", "--exit-immediately", "--cost-limit=0", f"--model={request.provider.name}/{request.model}"]
     return Launch(
-        ["sh", "-c", with_task, order.tools / "venv/bin/python", "-m", "minisweagent.run.mini", *headless],
+        ["sh", "-c", with_task, request.tools / "venv/bin/python", "-m", "minisweagent.run.mini", *headless],
         env={
             "MSWEA_CONFIGURED": "true",
             "MSWEA_COST_TRACKING": "ignore_errors",
             "LITELLM_LOCAL_MODEL_COST_MAP": "True",
         },
-        home={".config/task.yaml": json.dumps({"run": {"task": order.brief}}, ensure_ascii=False)},
+        home={".config/task.yaml": json.dumps({"run": {"task": request.brief}}, ensure_ascii=False)},
     )
 
 

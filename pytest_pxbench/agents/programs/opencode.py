@@ -7,27 +7,27 @@ from pytest_pxbench.providers.gemini import GEMINI
 from pytest_pxbench.providers.registry import PROVIDERS
 
 
-def _launch(order: LaunchRequest) -> Launch:
-    provider = order.provider
+def _launch(request: LaunchRequest) -> Launch:
+    provider = request.provider
     name = "google" if provider is GEMINI else provider.name
     variable, ending = next(iter(provider.base_variables.items()))
     options = {
-        "baseURL": order.env[variable].removesuffix(ending) + provider.version,
-        "apiKey": order.env[provider.key_variables[0]],
+        "baseURL": request.env[variable].removesuffix(ending) + provider.version,
+        "apiKey": request.env[provider.key_variables[0]],
     }
-    web = "allow" if order.web_search else "deny"
+    web = "allow" if request.web_search else "deny"
     settings = {
-        "provider": {name: {"options": options, "models": {order.model: {}}}},
+        "provider": {name: {"options": options, "models": {request.model: {}}}},
         "enabled_providers": [name],
         "permission": {"*": "allow", "webfetch": web, "websearch": web, "question": "deny"},
         "autoupdate": False,
         "share": "disabled",
     }
     # Without a title it pays a model to make one up.
-    arguments = ["run", "--format=json", "--title=Work", f"--model={name}/{order.model}"]
+    arguments = ["run", "--format=json", "--title=Work", f"--model={name}/{request.model}"]
     return Launch(
-        [order.tools / "node_modules/.bin/opencode", *arguments],
-        stdin=order.brief,
+        [request.tools / "node_modules/.bin/opencode", *arguments],
+        stdin=request.brief,
         env={
             "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
             "OPENCODE_DISABLE_MODELS_FETCH": "true",

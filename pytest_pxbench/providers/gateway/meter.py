@@ -8,21 +8,12 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from pytest_pxbench.providers.base import ModelReply, NewMessages, ToolOutput, ToolRequest
+from pytest_pxbench.providers.messages import ModelReply, NewMessages, ToolOutput, ToolRequest
 from pytest_pxbench.providers.prices import has_price, litellm
+from pytest_pxbench.records import transcript as atif
 from pytest_pxbench.records.attempts import Effort
 from pytest_pxbench.records.cases import Usage
 from pytest_pxbench.records.ledger import Ledger
-from pytest_pxbench.records.transcript import (
-    Author,
-    Metrics,
-    Observation,
-    ToolResult,
-    ToolUse,
-    Totals,
-    Transcript,
-    Turn,
-)
 from pytest_pxbench.text import clip, well_formed_json
 
 MAX_TEXT = 100_000
@@ -34,10 +25,10 @@ class Meter:
         self._ledger = ledger
         self._lock = threading.Lock()
         self._usage, self._retries, self._model_seconds = Usage(), 0, 0.0
-        self._turns: list[Turn] = []
+        self._turns: list[atif.Turn] = []
         self._instructions: set[str] = set()
-        self._unanswered: list[ToolUse] = []
-        self._results: dict[str, ToolResult] = {}
+        self._unanswered: list[atif.ToolUse] = []
+        self._results: dict[str, atif.ToolResult] = {}
         self._models: dict[str, None] = {}
         self._withheld: dict[str, None] = {}
         self._waits, self._waited, self._waiting_since = 0, 0.0, 0.0
@@ -69,7 +60,7 @@ class Meter:
     def record(self, model: str, new_messages: NewMessages, reply: ModelReply, seconds: float, retries: int) -> None:
         usage = _priced(model, reply)
         self._ledger.add(usage)
-        metrics = Metrics(
+        metrics = atif.Metrics(
             prompt_tokens=usage.input_tokens,
             completion_tokens=usage.output_tokens,
             cached_tokens=usage.cached_tokens,
@@ -83,15 +74,8 @@ class Meter:
             self._add_new_messages(new_messages)
             uses = tuple(self._use(call, number) for number, call in enumerate(reply.calls))
             self._unanswered += uses
-            reasoning = _text(reply.reasoning) or None
-            self._add(
-                "agent",
-                reply.text,
-                model_name=model,
-                reasoning_content=reasoning,
-                tool_calls=uses or None,
-                metrics=metrics,
-            )
+            more = {"reasoning_content": _text(reply.reasoning) or None, "tool_calls": uses or None, "metrics": metrics}
+            self._add("agent", reply.text, model_name=model, **more)
 
     def effort(self) -> Effort:
         return Effort(
@@ -105,12 +89,14 @@ class Meter:
             withheld=tuple(self._withheld),
         )
 
-    def transcript(self, session: str, author: Author) -> Transcript | None:
-        def observed(turn: Turn) -> Turn:
+    def transcript(self, session: str, author: atif.Author) -> atif.Transcript | None:
+        def observed(turn: atif.Turn) -> atif.Turn:
             results = [result for use in turn.tool_calls or () if (result := self._results.get(use.tool_call_id))]
-            return turn.model_copy(update={"observation": Observation(results=tuple(results)) if results else None})
+            return turn.model_copy(
+                update={"observation": atif.Observation(results=tuple(results)) if results else None}
+            )
 
-        totals = Totals(
+        totals = atif.Totals(
             total_prompt_tokens=self._usage.input_tokens,
             total_completion_tokens=self._usage.output_tokens,
             total_cached_tokens=self._usage.cached_tokens,
@@ -118,7 +104,7 @@ class Meter:
             total_steps=len(self._turns),
         )
         steps = tuple(map(observed, self._turns))
-        return Transcript(session_id=session, agent=author, steps=steps, final_metrics=totals) if steps else None
+        return atif.Transcript(session_id=session, agent=author, steps=steps, final_metrics=totals) if steps else None
 
     def _add_new_messages(self, new_messages: NewMessages) -> None:
         for text in filter(None, new_messages.system):
@@ -128,32 +114,29 @@ class Meter:
         for result in new_messages.results:
             if use := self._asked_for(result):
                 self._unanswered.remove(use)
-                self._results[use.tool_call_id] = ToolResult(
+                self._results[use.tool_call_id] = atif.ToolResult(
                     source_call_id=use.tool_call_id, content=_text(result.text), extra={"failed": result.failed}
                 )
         for text in filter(None, new_messages.user):
             self._add("user", text)
 
-    def _asked_for(self, result: ToolOutput) -> ToolUse | None:
+    def _asked_for(self, result: ToolOutput) -> atif.ToolUse | None:
         """The call that a tool result answers. Gemini's calls may have no id, and are then matched in order."""
         by_id = (use for use in self._unanswered if use.tool_call_id == result.call_id)
         return next(by_id, None) or next((use for use in self._unanswered if use.function_name == result.name), None)
 
-    def _use(self, call: ToolRequest, number: int) -> ToolUse:
+    def _use(self, call: ToolRequest, number: int) -> atif.ToolUse:
         arguments = call.arguments
         if isinstance(arguments, str):
             with suppress(ValueError, RecursionError):
                 arguments = json.loads(arguments)
         arguments = arguments if isinstance(arguments, dict) else {"input": call.arguments}
-        return ToolUse(
-            tool_call_id=call.id or f"call-{len(self._turns) + 1}-{number + 1}",
-            function_name=call.name,
-            arguments=well_formed_json(arguments),
-        )
+        name = call.id or f"call-{len(self._turns) + 1}-{number + 1}"
+        return atif.ToolUse(tool_call_id=name, function_name=call.name, arguments=well_formed_json(arguments))
 
     def _add(self, source: str, text: str, **more: Any) -> None:
         fields = {"step_id": len(self._turns) + 1, "timestamp": datetime.now(UTC), "source": source}
-        self._turns.append(Turn.model_validate({**fields, "message": _text(text), **more}))
+        self._turns.append(atif.Turn.model_validate({**fields, "message": _text(text), **more}))
 
 
 def _text(text: str) -> str:

@@ -12,10 +12,11 @@ import httpx
 
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.http_server import LoopbackServer, Request
-from pytest_pxbench.providers.base import Api, Json, ModelReply, Provider, events_in, fetched_urls
+from pytest_pxbench.providers.base import Api, Provider, events_in, fetched_urls
 from pytest_pxbench.providers.gateway import proxy
 from pytest_pxbench.providers.gateway.meter import Meter
 from pytest_pxbench.providers.gateway.upstream import Upstream
+from pytest_pxbench.providers.messages import Json, ModelReply
 from pytest_pxbench.providers.prices import has_price, litellm
 from pytest_pxbench.providers.registry import PROVIDERS
 from pytest_pxbench.providers.retries import Outage
@@ -30,16 +31,9 @@ MAX_REQUEST_BYTES = 64_000_000
 MAX_OUTAGES = 2
 """Calls in a row whose retries ran out, before the attempt is ended."""
 _KEY_HEADERS = {provider.key_header for provider in PROVIDERS.values()}
-_NOT_FORWARDED = {
-    "host",
-    "connection",
-    "content-length",
-    "transfer-encoding",
-    "accept-encoding",
-    "expect",
-    *_KEY_HEADERS,
-}
-_NOT_RETURNED = {"connection", "content-length", "transfer-encoding", "content-encoding", "set-cookie"}
+_FRAMING = {"connection", "content-length", "transfer-encoding"}
+_NOT_FORWARDED = {*_FRAMING, "host", "accept-encoding", "expect", *_KEY_HEADERS}
+_NOT_RETURNED = {*_FRAMING, "content-encoding", "set-cookie"}
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 _UNAVAILABLE = "The service is not available."
 _SEARCHING_MODEL = re.compile(r"-search-|deep-research")
@@ -81,6 +75,10 @@ class Gateway(LoopbackServer):
             return {}
         proxy = {"http_proxy": self.url, "https_proxy": self.url, "no_proxy": "localhost,127.0.0.1"}
         return package_registries.public_variables() | proxy | {name.upper(): value for name, value in proxy.items()}
+
+    def raise_if_halted(self) -> None:
+        if self.halt:
+            raise self.halt
 
     def __enter__(self) -> Self:
         if self.model_variables:
@@ -208,9 +206,8 @@ def _pass_on(reply: httpx.Response, request: Request, received: list[bytes]) -> 
 
 def _decline(request: Request, status: int, message: str) -> None:
     error = {"type": "invalid_request_error", "code": status, "message": message}
-    request.reply(
-        status, [("Content-Type", "application/json")], json.dumps({"type": "error", "error": error}).encode()
-    )
+    body = json.dumps({"type": "error", "error": error}).encode()
+    request.reply(status, [("Content-Type", "application/json")], body)
 
 
 def _parse(api: Api, received: list[bytes]) -> ModelReply:

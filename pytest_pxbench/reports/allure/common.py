@@ -1,13 +1,17 @@
 """What all of our Allure results are made of."""
 
-from collections.abc import Iterable, Sequence
-from html import escape
+import base64
+from functools import cache
 from math import ceil
+from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
 from allure_commons import model2 as model
 
 from pytest_pxbench.records.runs import Run
+from pytest_pxbench.reports.chart import categories_chart, chart
+from pytest_pxbench.reports.highlights import fixes, highlights
+from pytest_pxbench.reports.templating import macros
 from pytest_pxbench.text import digest
 
 FRONT_PAGE = "verdict"
@@ -40,14 +44,12 @@ def new_result(
     )
 
 
-def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [("th", heads), *(("td", row) for row in rows)]
-    return (
-        "<table>"
-        + "".join(f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in row)}</tr>" for tag, row in lines)
-        + "</table>"
-    )
+@cache
+def descriptions() -> Any:
+    """The macros of templates/allure.html."""
+    charts = {"chart": chart, "categories_chart": categories_chart, "data_url": _data_url}
+    return macros("allure.html", fixes=fixes, highlights=highlights, **charts)
 
 
-def paragraphs(text: str) -> str:
-    return escape(text).replace("\n", "<br>")
+def _data_url(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

@@ -58,10 +58,8 @@ def install_allure() -> None:
             raise Refusal("Allure is installed with npm, which is missing. Install Node.js 20 or later.")
         _home().mkdir(exist_ok=True)
         options = ["--no-audit", "--no-fund", "--ignore-scripts", "--prefix", str(_home())]
-        done = subprocess.run(
-            [npm, "install", *options, f"allure@{ALLURE_VERSION}"], capture_output=True, text=True, check=False
-        )
-        if done.returncode:
+        command = [npm, "install", *options, f"allure@{ALLURE_VERSION}"]
+        if (done := subprocess.run(command, capture_output=True, text=True, check=False)).returncode:
             raise Refusal(f"npm could not install Allure:\n{done.stderr.strip()}")
         (_home() / "done").touch()
 
@@ -81,13 +79,9 @@ def render(folder: RunFolder) -> Rendering:
         shutil.copytree(folder.allure_results, Path(scratch) / "results")
         title = f"pxbench: {', '.join(scenario.title for scenario in folder.run().scenarios)}"
         options = {"singleFile": True, "layout": "split", "groupBy": ["parentSuite", "suite"]}
-        settings = {
-            "name": title,
-            "output": "out",
-            "categories": CATEGORIES,
-            "plugins": {"awesome": {"options": options}},
-        }
-        (Path(scratch) / "allurerc.json").write_text(json.dumps(settings))
+        settings = {"name": title, "output": "out", "categories": CATEGORIES}
+        plugins = {"plugins": {"awesome": {"options": options}}}
+        (Path(scratch) / "allurerc.json").write_text(json.dumps(settings | plugins))
         command = [str(program), "generate", "results", "--config=allurerc.json"]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
         page = Path(scratch) / "out" / "index.html"

@@ -3,7 +3,6 @@
 import json
 import mimetypes
 import shutil
-from html import escape
 from math import ceil
 from pathlib import Path
 
@@ -17,13 +16,14 @@ from pytest_pxbench.records.runs import BuildId, CaseId, Item, Run
 from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports import wording
-from pytest_pxbench.reports.allure.common import CATEGORIES, new_result, paragraphs
+from pytest_pxbench.reports.allure.common import CATEGORIES, descriptions, new_result
 from pytest_pxbench.reports.allure.front_page import environment, verdicts
 from pytest_pxbench.runs.gates.score_gates import under_pass_mark
 from pytest_pxbench.text import clip
 
 RAW_TAG = "pxbench_scorer"
 """Marks what allure-pytest writes for our tests, which the published results replace."""
+_INCOMPLETE = "Some items were not measured."
 _SHARED_FILES = ("categories.json", "environment.properties")
 
 
@@ -82,32 +82,22 @@ class _BuildWriter:
         """The build's own result. Call it after the items, since its duration includes theirs."""
         build, cell = self._build, self._cell
         shown = wording.composite(build.composite, build.bounds)
-        rows = [(category.label, wording.category((build,), category)) for category in Category]
-        rows += wording.factors(build).items()
-        rows += [("Composite", shown), ("Of what was attempted", wording.figure(build.attempted_mean))]
+        rows = {category.label: wording.category((build,), category) for category in Category} | wording.factors(build)
+        rows |= {"Composite": shown, "Of what was attempted": wording.figure(build.attempted_mean)}
         if build.reviewed_composite is not None:
-            rows.append(("After review", wording.figure(build.reviewed_composite)))
-        rows += [
-            ("Scope", self._scope),
-            ("Noise floor", wording.floor(cell.floor)),
-            ("Agent", cell.agent),
-            ("Sandbox", ", then ".join(self._run.sandboxes)),
-        ]
-        rows += wording.attempt_rows((build,), public_host=cell.public_host).items()
-        table = "".join(f"<tr><td>{escape(name)}</td><td><b>{escape(value)}</b></td></tr>" for name, value in rows)
+            rows["After review"] = wording.figure(build.reviewed_composite)
+        rows |= {"Scope": self._scope, "Noise floor": wording.floor(cell.floor), "Agent": cell.agent}
+        rows["Sandbox"] = ", then ".join(self._run.sandboxes)
+        rows |= wording.attempt_rows((build,), public_host=cell.public_host)
         seconds = sum(timing.seconds for timing in self.timings) + (build.attempt.seconds if build.attempt else 0)
         result = self._result("composite", f"Composite {shown}, scope {self._scope}", None, seconds)
-        result.descriptionHtml = f"<table>{table}</table>" + "".join(
-            f"<p>{escape(note)}</p>" for note in wording.notes([cell])
-        )
+        result.descriptionHtml = str(descriptions().build(rows, cell))
         items = zip(self._run.scenario(cell.scenario).items, build.items, strict=True)
         low = sum(under_pass_mark(item, published.points) for item, published in items)
         result.status = "broken" if not build.complete else "failed" if low else "passed"
         messages = [f"⚑ {flag.message}" for flag in build.flags]
         if result.status != "passed":
-            messages.append(
-                f"Items under their pass mark: {low}." if build.complete else "Some items were not measured."
-            )
+            messages.append(f"Items under their pass mark: {low}." if build.complete else _INCOMPLETE)
         result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
         logs = {"Diff": self._files.patch, "Agent's output": self._files.agent_log, "Boot log": self._files.boot_log}
         logs |= {"Transcript": self._files.transcript_file, "Leak check": self._files.leaks_file}
@@ -128,30 +118,12 @@ class _BuildWriter:
             messages.append(wording.reason(published))
         result.statusDetails = model.StatusDetails(message="\n".join(messages)) if messages else None
         result.labels += [model.Label("tag", flag.kind) for flag in published.flags]
-        result.descriptionHtml = self._description(item, published)
+        result.descriptionHtml = str(descriptions().item(item, published))
         result.steps = [self._step(item, case) for case in cases]
-        # Each attachment is a copy, so other items link to the diff on the build's result.
+        # Each attachment is a copy, so other items leave the diff to the build's result.
         if item.judged and any(case.citations for case in cases):
             result.attachments = self._attach("Diff", self._files.patch)
         return result
-
-    def _description(self, item: Item, published: ItemResult) -> str:
-        parts = [f"<p><b>⚑ {escape(flag.kind)}:</b> {paragraphs(flag.message)}</p>" for flag in published.flags]
-        parts.append(f"<p><b>Expected:</b> {paragraphs(wording.unwrapped(item.expected))}</p>")
-        if published.note:
-            parts.append(f"<p>{paragraphs(published.note)}</p>")
-        parts += [f"<p><b>Review:</b> {paragraphs(wording.review(review))}</p>" for review in published.reviews]
-        parts += [f"<p><b>Audit:</b> {paragraphs(wording.opinion(opinion))}</p>" for opinion in published.opinions]
-        for case in published.cases:
-            if item.judged:
-                used = "used the app" if case.exercised else "did not use the app"
-                parts.append(f"<h4>{escape(case.scorer)}: {wording.vote(case)} ({used})</h4>")
-            own_words = case.expected if case.expected != item.expected else ""
-            for label, text in (("It expected", own_words), ("Found", case.found), ("Why", case.why)):
-                if text:
-                    parts.append(f"<p><b>{label}:</b> {paragraphs(text)}</p>")
-            parts += [f"<p><b>Cites:</b> {paragraphs(citation)}</p>" for citation in case.citations]
-        return "".join(parts)
 
     def _step(self, item: Item, case: Case) -> model.TestStepResult:
         status = _status(item, case.state, 0 if case.state is State.NOT_ATTEMPTED else case.score)
@@ -165,48 +137,37 @@ class _BuildWriter:
         for finding in case.findings:
             steps = [model.TestStepResult(name=name, status="passed") for name in finding.steps]
             way = [model.TestStepResult(name="Steps to reproduce", status="passed", steps=steps)] if steps else []
-            picture = (
-                self._attach("Where it shows", self._folder.path / finding.screenshot) if finding.screenshot else []
-            )
+            picture = self._attach("Where it shows", finding.screenshot)
             step.steps.append(model.TestStepResult(name=str(finding), status="failed", steps=way, attachments=picture))
         for call in case.log:
             arguments = ", ".join(str(value) for value in call.arguments.values())
             action = model.TestStepResult(name=clip(f"{call.step}. {call.tool} {arguments}", 120), status="passed")
             action.attachments = self._attach_bytes("Result", call.result.encode(errors="replace"), ".txt")
-            if picture_file := call.screenshot or call.screen:
-                action.attachments += self._attach("Screen", self._folder.path / picture_file)
+            action.attachments += self._attach("Screen", call.screenshot or call.screen)
             step.steps.append(action)
         outlined = {finding.screenshot for finding in case.findings}
         for name in case.evidence:
             if name not in outlined:
-                step.attachments += self._attach("Evidence", self._folder.path / name)
+                step.attachments += self._attach("Evidence", name)
         return step
 
     def _own_step(self, step: ItemStep) -> model.TestStepResult:
-        return model.TestStepResult(
-            name=step.name,
-            status="failed" if step.failed else "passed",
-            steps=[*map(self._own_step, step.steps)],
-            attachments=[
-                found
-                for each in step.attachments
-                for found in self._attach(each.name, self._folder.path / each.file, each.type)
-            ],
-        )
+        files = [found for each in step.attachments for found in self._attach(each.name, each.file, each.type)]
+        status, inner = "failed" if step.failed else "passed", [*map(self._own_step, step.steps)]
+        return model.TestStepResult(name=step.name, status=status, steps=inner, attachments=files)
 
     def _result(self, key: str, title: str, category: Category | None, seconds: float) -> model.TestResult:
         build, cell = self._build, self._cell
         epoch = f", epoch {build.epoch}" if len(cell.builds) > 1 else ""
-        heading = (
-            f"{cell.scenario} · {cell.label}{epoch}: {wording.composite(build.composite, build.bounds)} ({self._scope})"
-        )
-        labels = [model.Label("parentSuite", heading)]
+        composite = wording.composite(build.composite, build.bounds)
+        labels = [model.Label("parentSuite", f"{cell.scenario} · {cell.label}{epoch}: {composite} ({self._scope})")]
         if category:
             labels.append(model.Label("suite", f"{category.label} {wording.category((build,), category)}".strip()))
         return new_result(self._run, f"{self._id}/{key}", title, labels, self._order.get(key, 0), seconds)
 
-    def _attach(self, name: str, path: Path, kind: str | None = None) -> list[model.Attachment]:
-        if not path.is_file() or not path.resolve().is_relative_to(self._folder.path.resolve()):
+    def _attach(self, name: str, file: Path | str | None, kind: str | None = None) -> list[model.Attachment]:
+        """`file` is a path, or a record's name for a file. One that is missing or outside the run is left out."""
+        if not (path := file and self._folder.inside(self._folder.relative(file) if isinstance(file, Path) else file)):
             return []
         if kind or path.suffix in (".png", ".jpg"):
             return self._attach_bytes(name, path.read_bytes(), path.suffix, kind)

@@ -28,9 +28,8 @@ def read_waivers(scenario: Scenario) -> tuple[Waiver, ...]:
     known = [item.id for item in scenario.items]
     for waiver in written:
         if waiver.item.lower() not in map(str.lower, known):
-            raise Refusal(
-                f"{scenario.in_checkout(path)}: there is no item {waiver.item!r}. {suggest(waiver.item, known)}"
-            )
+            advice = suggest(waiver.item, known)
+            raise Refusal(f"{scenario.in_checkout(path)}: there is no item {waiver.item!r}. {advice}")
     return tuple(Waiver(**dict(waiver)) for waiver in written)
 
 

@@ -85,7 +85,7 @@ def _new(scenario: ScenarioPlan, item: ItemResult, before: ItemResult | None) ->
     # An item that names no findings has only its score to go by.
     whole = [Finding(problem=case.found, screenshot=next(iter(case.evidence), None))]
     fell = (item.points or 0) < (float(item.state is State.SCORED) if earlier is None else earlier)
-    for finding in [each for each in case.findings if str(each) not in known] or whole * fell:
+    for finding in [each for each in case.findings if str(each) not in known] or (whole if fell else []):
         reasons = [
             waiver.reason
             for waiver in scenario.waivers

@@ -10,6 +10,7 @@ from pytest_pxbench.records.summary import Cell, Gate, Summary
 from pytest_pxbench.scoring.comparison import Pair, compare
 from pytest_pxbench.scoring.sides import Side, differences
 from pytest_pxbench.scoring.significance import decide, gap
+from pytest_pxbench.scoring.summary import published_items
 from pytest_pxbench.text import counted
 
 _NO_COMPOSITE = "There is no composite to hold against the gate."
@@ -21,12 +22,7 @@ def under_pass_mark(item: Item, points: float | None) -> bool:
 
 
 def all_hold(run: Run, summary: Summary) -> bool:
-    low = run.strict and any(
-        under_pass_mark(item, result.points)
-        for cell in summary.cells
-        for build in cell.builds
-        for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True)
-    )
+    low = run.strict and any(under_pass_mark(item, each.points) for _, item, each in published_items(run, summary))
     return not low and all(each.passed for each in summary.gates)
 
 
@@ -54,9 +50,8 @@ def fail_under(cell: Cell, threshold: float) -> Gate:
     if cell.mean is None:
         return gate("fail_under", cell, False, _NO_COMPOSITE)
     passed = cell.mean >= threshold
-    return gate(
-        "fail_under", cell, passed, f"The composite {cell.mean:.4g} is {'not ' if passed else ''}under {threshold:g}."
-    )
+    relation = "not under" if passed else "under"
+    return gate("fail_under", cell, passed, f"The composite {cell.mean:.4g} is {relation} {threshold:g}.")
 
 
 def match_baseline(baseline: Sequence[Side], sides: Sequence[Side]) -> Iterator[Pair]:
@@ -68,9 +63,8 @@ def match_baseline(baseline: Sequence[Side], sides: Sequence[Side]) -> Iterator[
             earlier = same or [other for other in earlier if other.cell.label == side.cell.label]
         if not earlier:
             held = ", ".join(f"{other.cell.agent} on {other.cell.scenario}" for other in baseline)
-            raise Refusal(
-                f"The baseline has no {side.cell.agent} on {side.cell.scenario}. It has {held}. Give one that does."
-            )
+            wanted = f"{side.cell.agent} on {side.cell.scenario}"
+            raise Refusal(f"The baseline has no {wanted}. It has {held}. Give one that does.")
         yield replace(earlier[0], name=f"baseline {earlier[0].cell.label}"), side
 
 
@@ -99,11 +93,8 @@ def against_baseline(pairs: Sequence[Pair]) -> Iterator[tuple[Gate, Comparison]]
             passed, message = False, f"The baseline differs in its {' and '.join(differing)}."
         else:
             passed = found.verdict != "worse" and found.floor is not None
-            fell = [
-                f"{c.name} ({c.first:.2f} to {c.second or 0:.2f})"
-                for c in found.items
-                if c.first and c.first > (c.second or 0)
-            ]
+            lower = (each for each in found.items if (each.first or 0) > (each.second or 0))
+            fell = [f"{each.name} ({each.first:.2f} to {each.second or 0:.2f})" for each in lower]
             message = f"From {earlier.cell.mean:.4g} to {side.cell.mean:.4g}: {'no' if passed else 'a'} real drop."
             if fell:
                 message += f" Lower: {', '.join(fell[:_NAMED])}{', and more' if len(fell) > _NAMED else ''}."

@@ -51,9 +51,8 @@ class Docker:
         for relative in job.dependencies:
             clear_path(job.workspace, relative)
         with engine.engine_errors():
-            container = _Container(
-                self.api, self._create(job, self._images.with_folders(job.image, packages, folders)), job
-            )
+            image = self._images.with_folders(job.image, packages, folders)
+            container = _Container(self.api, self._create(job, image), job)
             try:
                 with archives.packed({"/workspace": job.workspace}, shown) as archive:
                     container.start(archive)
