@@ -8,7 +8,7 @@ import pytest
 
 from pytest_pxbench.plugin import fixtures, other_plugins
 from pytest_pxbench.plugin.pytest_internals import LoadedModule, own_fixtures
-from pytest_pxbench.plugin.scorer_test import SHOWN, ScorerTest
+from pytest_pxbench.plugin.scorer_item import SHOWN, ScorerTest
 from pytest_pxbench.records.runs import CaseId
 from pytest_pxbench.runs.case_filer import CaseFiler
 from pytest_pxbench.scenario.items import RubricFile

@@ -17,7 +17,7 @@ from pytest_pxbench.calibration.status import calibration_status
 from pytest_pxbench.errors import INCOMPLETE, NotMeasured, Refusal
 from pytest_pxbench.plugin import outcomes
 from pytest_pxbench.plugin.progress import Progress
-from pytest_pxbench.plugin.scorer_test import ScorerTest
+from pytest_pxbench.plugin.scorer_item import ScorerTest
 from pytest_pxbench.plugin.xdist_workers import WorkerSetup
 from pytest_pxbench.records.project_store import Store
 from pytest_pxbench.records.summary import Summary

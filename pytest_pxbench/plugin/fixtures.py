@@ -18,7 +18,7 @@ from pytest_pxbench.builds.build import Build, Shell
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.judging.call_limits import CallLimits
 from pytest_pxbench.judging.judge import Judge, Subject
-from pytest_pxbench.plugin.scorer_test import ScorerTest
+from pytest_pxbench.plugin.scorer_item import ScorerTest
 from pytest_pxbench.probes.context import Feature, ProbeContext
 from pytest_pxbench.probes.task import TaskWork
 from pytest_pxbench.runs.case_fixture import CaseFixture

@@ -6,7 +6,7 @@ from typing import Literal
 import pytest
 
 from pytest_pxbench.plugin.pytest_internals import junit_property_recorder
-from pytest_pxbench.plugin.scorer_test import SHOWN, for_terminal, shown
+from pytest_pxbench.plugin.scorer_item import SHOWN, for_terminal, shown
 from pytest_pxbench.records.cases import Category, State
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import Gate, Summary

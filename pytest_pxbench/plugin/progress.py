@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from pytest_pxbench.plugin.scorer_test import for_terminal
+from pytest_pxbench.plugin.scorer_item import for_terminal
 
 
 class Progress:
