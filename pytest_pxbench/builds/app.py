@@ -22,6 +22,7 @@ from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import tail
 
 BOOT_SECONDS = 120
+TASK_HAS_NO_APP = "A task has no app. Use the fixtures task, build, shell and judge."
 _NO_ANSWER = "did not answer"
 
 
@@ -51,7 +52,7 @@ class Launcher:
 
     def boot(self, log: Path | None = None) -> "App":
         if not self.settings.start:
-            raise NotMeasured("A task has no app. Use the fixtures task, build, shell and judge.")
+            raise NotMeasured(TASK_HAS_NO_APP)
         return App(self, log)
 
     def run(

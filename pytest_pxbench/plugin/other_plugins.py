@@ -11,6 +11,8 @@ import pytest
 from pytest_pxbench.plugin.pytest_internals import ConftestImportFailure, load_conftests_without
 
 _LEFT_OUT = pytest.StashKey[list[ConftestImportFailure]]()
+# A user can do nothing about these. The second is pytest's, about how pytest-playwright defines `base_url`.
+_LIBRARIES_WARNINGS = ("ignore::UserWarning:pydantic", "ignore:(?s)Session-scoped fixtures.*'base_url'")
 
 
 def load_conftests(config: pytest.Config) -> Generator[None, None, None]:
@@ -48,7 +50,7 @@ def without_warnings() -> Iterator[None]:
 
 def lift_project_limits(test: pytest.Item) -> None:
     """Turn off a project's timeout and warning filters for an item. The rubric's own marks outrank these."""
-    test.add_marker(pytest.mark.filterwarnings("default", "ignore::UserWarning:pydantic"), append=False)
+    test.add_marker(pytest.mark.filterwarnings("default", *_LIBRARIES_WARNINGS), append=False)
     if test.config.pluginmanager.has_plugin("timeout") and not test.get_closest_marker("timeout"):
         test.add_marker(pytest.mark.timeout(0))  # A scorer may wait an hour for its build.
 

@@ -10,7 +10,7 @@ from typing import NoReturn, cast
 from playwright.sync_api import Browser
 
 from pytest_pxbench.browser.tab_factory import TabFactory
-from pytest_pxbench.builds.app import Compiled, Launcher
+from pytest_pxbench.builds.app import TASK_HAS_NO_APP, Compiled, Launcher
 from pytest_pxbench.builds.build import Build
 from pytest_pxbench.discovery.host_map import HostMap
 from pytest_pxbench.discovery.verdict import require_attempt, require_finished
@@ -112,7 +112,7 @@ class CaseFiler:
             return cast(ProbeContext, _NoFeature())
         scenario = self.scenarios[build.scenario]
         if scenario.settings.task:
-            raise NotMeasured("A task has no app. Use the fixtures task, build, shell and judge.")
+            raise NotMeasured(TASK_HAS_NO_APP)
         host_map = HostMap.read(scratch_folder(self.scratch, build.scenario) / "host_map.json")
         tabs = partial(TabFactory, browser, scenario=scenario, next_trace_file=next_trace_file)
         return ProbeContext(
