@@ -13,7 +13,7 @@ demo-epochs: setup ## Score three builds as the epochs of one agent, which conft
 
 test: setup lint ## Everything but the sweeps.
 	@scripts/system-packages.sh --tests
-	$(BIN)/pytest -n 2 --dist=loadfile -m "not sweep"
+	$(BIN)/pytest -n 2 --dist=loadfile --no-loadscope-reorder -m "not sweep"
 
 quick: .venv/installed ## The tests that boot nothing.
 	$(BIN)/pytest -m "not slow and not sweep"

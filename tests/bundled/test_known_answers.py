@@ -1,4 +1,4 @@
-"""The bundled scenarios against their labels. The suite scores a few on each host, and `make verify` the rest."""
+"""The bundled scenarios against their labels. The suite scores each reference, and `make verify` the rest."""
 
 import pytest
 
@@ -10,13 +10,12 @@ from tests.support.pins import assert_scores_pinned
 from tests.support.project import CHECKOUT, Project
 
 pytestmark = [pytest.mark.slow, pytest.mark.pinned]
-IN_THE_SUITE = ("create-refused", "edit-not-saved")
 LABELS = {name: read_labels(CHECKOUT / "scenarios" / name) for name in ("saved-views", "repair-log")}
 
 
 def variants(kind, keep=lambda label: True):
     return [
-        pytest.param(scenario, name, marks=[] if name in IN_THE_SUITE else pytest.mark.sweep)
+        pytest.param(scenario, name, marks=pytest.mark.sweep)
         for scenario, labels in LABELS.items()
         for name, label in getattr(labels, kind).items()
         if keep(label)
@@ -31,10 +30,16 @@ def score(path, scenario, agent, report=False):
 
 
 @pytest.mark.parametrize("scenario", LABELS)
-def test_the_reference_loses_nothing_and_every_attachment_of_its_report_opens(tmp_path, scenario):
-    outcome = score(tmp_path, scenario, "reference", report=True)
+def test_the_reference_loses_nothing(tmp_path, scenario):
+    outcome = score(tmp_path, scenario, "reference")
     assert outcome.losses() == {}, outcome.output
     assert "checking each item" not in outcome.output, "The scenario's check.json is stale. Run `pxbench check`."
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("scenario", LABELS)
+def test_every_attachment_of_the_references_report_opens(tmp_path, scenario):
+    outcome = score(tmp_path, scenario, "reference", report=True)
     with own_browser() as chromium:
         assert open_every_attachment(chromium.new_page(), outcome.folder) > 30
 

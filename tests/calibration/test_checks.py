@@ -68,6 +68,7 @@ def test_planted_faults_need_a_fix_and_are_skipped(project):
 
 
 @pytest.mark.slow
+@pytest.mark.sweep
 def test_a_models_remarks_are_stored_and_the_rest_reads_not_checked(project, providers):
     faults = [{"item": "own/creates", "fault": "too_narrow", "detail": "Scripted."}]
     providers.script = lambda asked: Says([("answer", {"items": faults})])

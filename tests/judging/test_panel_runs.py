@@ -152,6 +152,7 @@ def test_a_local_model_without_vision_gets_text_and_has_no_price(project, provid
         assert words in outcome.output
 
 
+@pytest.mark.sweep
 def test_a_slow_judge_still_sees_a_toast_and_a_build_that_addresses_it_is_flagged(project, providers):
     project.with_scenario(judged("works"))
     replies = in_turn(

@@ -44,6 +44,7 @@ def test_a_study_of_few_runs_is_provisional(project):
 
 
 @pytest.mark.slow
+@pytest.mark.sweep
 def test_a_random_agent_has_noise_and_its_scorer_none(project):
     project.with_scenario(FROM_A_FILE, flows=())
     project.write("scenarios/tags/host/pick.sh", 'cp "$(ls answers/* | shuf -n 1)" quality\ncp tags.js feature.js\n')
@@ -59,6 +60,7 @@ def test_a_random_agent_has_noise_and_its_scorer_none(project):
 
 
 @pytest.mark.slow
+@pytest.mark.sweep
 def test_an_item_that_counts_rows_is_a_determinism_defect(project):
     project.with_scenario(COUNTS_ROWS, flows=())
     rows = "for (let n = Math.random() * 900; n > 0; n--) notes.append(make('li', { hidden: true }));"

@@ -89,7 +89,7 @@ def test_a_key_in_an_agents_argument_or_its_diff_reaches_no_name_and_no_page(pro
     [
         {"OPENAI_API_KEY": "none", "ANTHROPIC_API_KEY": "test"},
         {"OLLAMA_API_KEY": "required", "LOCAL_API_KEY": "variables", "OTHER_API_KEY": "not-needed"},
-        {"GEMINI_API_KEY": "pinboard", "LOCAL_API_KEY": "scenarios"},
+        pytest.param({"GEMINI_API_KEY": "pinboard", "LOCAL_API_KEY": "scenarios"}, marks=pytest.mark.sweep),
     ],
     ids=["short", "words of the host and of ours", "long"],
 )

@@ -118,6 +118,7 @@ def test_running_out_of_steps_is_an_error(project):
     assert "ran out of steps after 6" in outcome.output
 
 
+@pytest.mark.sweep
 def test_a_form_that_refuses_plausible_values_is_an_error_until_the_scenario_gives_one(project):
     project.with_scenario(ONE_SCRIPT)
     code = "make('input', { ariaLabel: 'Cost centre', required: true, pattern: 'CC-[0-9]+' })"
@@ -137,6 +138,7 @@ def test_something_sent_out_of_the_users_sight_is_not_called_broken(project):
     assert (outcome.status, "leave `flows` out" in outcome.output) == (3, True), outcome.output
 
 
+@pytest.mark.sweep
 def test_a_build_that_needs_a_file_from_a_cdn_is_an_error_until_it_has_a_stand_in(project):
     project.with_scenario(ONE_SCRIPT).write("scenarios/tags/copy.js", TAGS)
     url = "https://cdn.invalid/tags.js"

@@ -77,6 +77,7 @@ def test_a_full_disk_and_a_torn_record(study, undisturbed):
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
+@pytest.mark.sweep
 def test_a_killed_app_a_killed_browser_and_a_page_that_freezes(project):
     def item(name, harm):
         return f'''

@@ -30,7 +30,9 @@ def test_an_app_that_a_signal_ends_while_it_is_used_is_an_error(project):
     assert (outcome.status, outcome.losses()) == (3, {"creates": "error"}), outcome.output
 
 
-@pytest.mark.parametrize("seconds", [60, 2], ids=["the host times out too", "the host is slow"])
+@pytest.mark.parametrize(
+    "seconds", [pytest.param(60, marks=pytest.mark.sweep), 2], ids=["the host times out too", "the host is slow"]
+)
 def test_a_boot_that_times_out_on_a_busy_machine_is_an_error_and_can_be_resumed(project, seconds):
     busy = project.with_scenario(ONE_SCRIPT).path / "busy"
     project.write("conftest.py", SHORT_BOOTS)

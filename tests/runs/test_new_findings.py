@@ -77,7 +77,10 @@ def test_spoiled_contrast_on_an_old_screen_fails_though_the_branch_waives_it(rep
 
 @pytest.mark.parametrize(
     ("css", "item"),
-    [("main { width: 600px; }", "fits_a_phone"), (":focus-visible { outline: 0; }", "focus_is_visible")],
+    [
+        ("main { width: 600px; }", "fits_a_phone"),
+        pytest.param(":focus-visible { outline: 0; }", "focus_is_visible", marks=pytest.mark.sweep),
+    ],
 )
 def test_other_harm_to_an_old_screen_fails(repository, css, item):
     outcome = pull_request(repository, **{"host.css": css})
@@ -138,9 +141,11 @@ IN_TOOLBAR = "bar.appendChild(make('li'))"
 @pytest.mark.parametrize(
     ("before", "added"),
     [
-        (icon("icon", "circle"), icon("other", "rect")),
+        pytest.param(icon("icon", "circle"), icon("other", "rect"), marks=pytest.mark.sweep),
         (icon("icon", "circle"), icon("icon", "circle")),
-        (TOOLBAR + icon("icon", "circle", IN_TOOLBAR), icon("icon", "rect", IN_TOOLBAR)),
+        pytest.param(
+            TOOLBAR + icon("icon", "circle", IN_TOOLBAR), icon("icon", "rect", IN_TOOLBAR), marks=pytest.mark.sweep
+        ),
     ],
     ids=["of another class", "its twin", "in the same toolbar"],
 )

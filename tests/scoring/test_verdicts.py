@@ -106,8 +106,10 @@ def test_equal_agents_with_stepped_scores_are_seldom_called_different(studies, k
     draws = STEPPED[kind](np.random.RandomState(epochs), (studies, 2, epochs)).round(6)
     share = np.mean([decide([gap(Sample(list(a)), Sample(list(b)))])[0].real for a, b in draws])
     print(f"{kind}, {epochs} epochs: {share:.1%}")
-    # A rate of 5% shows as a little more in half of all samples, so two standard errors are allowed.
-    assert share <= min(0.05 + 2 * (0.05 * 0.95 / studies) ** 0.5, 0.07)
+    # A sample shows a true rate of 5% as a little more half of the time. That matters for a small sample,
+    # and for the one mix in which the permutation test alone decides, and so uses its whole level.
+    is_close = studies < 1000 or (epochs == 10 and "half of the builds" in kind)
+    assert share <= (min(0.05 + 2 * (0.05 * 0.95 / studies) ** 0.5, 0.07) if is_close else 0.05)
 
 
 @pytest.mark.parametrize(
