@@ -12,7 +12,14 @@ from pytest_pxbench.errors import NotMeasured
 
 MAX_FILES = 50_000
 MAX_BYTES = 500_000_000
+OVER_THE_LIMIT = (
+    f"it is over the limit of {MAX_FILES:,} files and {MAX_BYTES:,} bytes. List generated folders in its .gitignore."
+)
 _NEVER_FROZEN = ("node_modules", ".venv", "__pycache__", ".git")
+
+
+class TooBig(NotMeasured):
+    pass
 
 
 class TreeStore:
@@ -56,10 +63,7 @@ class TreeStore:
                 chosen.append(os.fsencode(name))
                 size += status.st_size
             if len(chosen) > MAX_FILES or size > MAX_BYTES:
-                raise NotMeasured(
-                    f"it is over the limit of {MAX_FILES:,} files and {MAX_BYTES:,} bytes. "
-                    "List generated folders in its .gitignore."
-                )
+                raise TooBig(OVER_THE_LIMIT)
         with self._index(folder) as run:
             run("update-index", "--add", "-z", "--stdin", stdin=b"".join(name + b"\0" for name in chosen))
             return run("write-tree").decode().strip()

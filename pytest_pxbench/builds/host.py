@@ -3,14 +3,16 @@
 import os
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from pytest_pxbench.builds.app import AppFailed, Compiled, Launcher
 from pytest_pxbench.builds.extra_servers import beside_processes
-from pytest_pxbench.builds.frozen_trees import TreeStore
+from pytest_pxbench.builds.frozen_trees import TooBig, TreeStore
 from pytest_pxbench.builds.git import git
+from pytest_pxbench.builds.oversize import largest_additions
 from pytest_pxbench.builds.packages import COMMAND_SECONDS, InstalledPackages, failure, host_job, install, was_cut_short
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.sandbox.protocol import Sandbox, run_job
@@ -61,9 +63,22 @@ class Host:
 
     def freeze(self, workspace: Path, added: Collection[str]) -> str:
         """Store the workspace as a tree, without the `added` files that the agent's definition put there."""
+        return self._freeze(workspace, self._own_files(workspace, added), added)
+
+    def freeze_what_fits(self, workspace: Path, added: Collection[str]) -> tuple[str, list[str]]:
+        """The same, but a workspace that is too big loses its largest additions. Returns their names too."""
+        with suppress(TooBig):
+            return self.freeze(workspace, added), []
+        own = self._own_files(workspace, added)
+        left_out = largest_additions(workspace, own, self.tree_store.files(self.tree))
+        return self._freeze(workspace, own.difference(*left_out.values()), added), list(left_out)
+
+    def _own_files(self, workspace: Path, added: Collection[str]) -> set[str]:
         candidates = [*self.tree_store.files(self.tree), *self.tree_store.unignored(workspace)]
-        own = [name for name in candidates if not (self.installed.made(name) or name in added)]
-        tree = self.tree_store.freeze(workspace, own)
+        return {name for name in candidates if not (self.installed.made(name) or name in added)}
+
+    def _freeze(self, workspace: Path, files: set[str], added: Collection[str]) -> str:
+        tree = self.tree_store.freeze(workspace, files)
         return self.tree_store.restore(tree, self.tree, added) if added else tree
 
     def compile(self, tree: str, folder: Path, log: Path, installed: InstalledPackages) -> Launcher:

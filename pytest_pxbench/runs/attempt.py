@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pytest_pxbench.agents.installed import InstalledAgent
 from pytest_pxbench.agents.protocol import Agent, Attempt, AttemptMonitor, OutOfTime
+from pytest_pxbench.builds.frozen_trees import OVER_THE_LIMIT
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.leak_check import check_for_leaks
 from pytest_pxbench.builds.packages import failure, was_cut_short
@@ -19,7 +20,7 @@ from pytest_pxbench.sandbox import package_registries
 from pytest_pxbench.sandbox.protocol import Job, Sandbox
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.scenario.settings import Settings
-from pytest_pxbench.text import tail
+from pytest_pxbench.text import clip, tail
 
 
 def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Host, sandbox: Sandbox) -> Frozen:
@@ -51,7 +52,7 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
     if isinstance(ending, int) and gateway.halt:
         ending = gateway.halt
     try:
-        tree = host.freeze(workspace, added)
+        tree, left_out = host.freeze_what_fits(workspace, added)
     except NotMeasured as error:
         raise NotMeasured(f"The build cannot be frozen: {error}") from None
     shutil.rmtree(workspace, ignore_errors=True)
@@ -63,10 +64,13 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
         changed=tuple(host.tree_store.changed(host.tree, tree)),
         stopped_by="timeout" if isinstance(ending, OutOfTime) else "budget" if isinstance(ending, OverBudget) else None,
         effort=gateway.meter.effort(),
-        last_fault=gateway.last_fault or gateway.last_refusal or "",
+        last_fault=gateway.faults.broken_reply or gateway.faults.refusal,
     )
     try:
         require_room(plan.scratch)
+        if left_out:
+            names = clip(", ".join(left_out), 200)
+            raise NotMeasured(f"The build cannot be frozen: {OVER_THE_LIMIT} Its work is kept without {names}.")
         _require_fair_chance(agent, ending, frozen, gateway, folder.agent_log)
     except NotMeasured as cause:
         if frozen.changed:
@@ -104,12 +108,15 @@ def _require_fair_chance(
     is_program = isinstance(agent, InstalledAgent) and agent.needs_a_model
     if isinstance(ending, OverBudget) and not frozen.changed:
         raise ending
+    outage, broken_reply = gateway.faults.outage, gateway.faults.broken_reply
+    if isinstance(ending, OutOfTime) and (outage or broken_reply):
+        raise NotMeasured(f"The time ran out during a provider's fault, so resume the run: {outage or broken_reply}")
     if isinstance(ending, int):
-        if gateway.outages:
-            raise gateway.outages[-1]
+        if outage:
+            raise outage
         # Most programs retry a broken reply. Gemini CLI may not notice one, and exits with 0.
-        if gateway.last_fault and (ending or is_program or not frozen.changed):
-            raise NotMeasured(f"The agent gave up after {gateway.last_fault} Resume the run to try again.")
+        if broken_reply and (ending or is_program or not frozen.changed):
+            raise NotMeasured(f"The agent gave up after {broken_reply} Resume the run to try again.")
         if was_cut_short(ending):
             raise NotMeasured(f"The agent {failure(ending)}, perhaps for lack of memory:\n{tail(log, 8)}")
         # A program that failed to start is an error, and not a score of zero.

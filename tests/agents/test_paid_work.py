@@ -46,6 +46,23 @@ def test_an_attempt_that_is_cut_short_is_no_epoch_and_its_work_is_kept(project, 
     assert project.run(f"--pxbench-agent=patch:{patch}", NO_JUDGE).cell()["mean"] == 0.75
 
 
+def test_time_that_runs_out_during_a_providers_fault_is_no_epoch(project, coder, call):
+    coder.faults = ["cut"]
+    agent = f"--pxbench-agent=cmd:echo half > HALF; {call}; sleep 600"
+    outcome = project.run(agent, "--pxbench-timeout=8", NO_JUDGE, env=coder.env)
+    assert (outcome.status, len(kept(outcome.folder)), "broke off" in outcome.output) == (3, 1, True), outcome.output
+
+
+def test_work_that_is_too_big_to_freeze_is_kept_without_its_largest_additions(project):
+    agent = "cmd:echo half > HALF; mkdir -p cache/a; truncate -s 300M cache/a/1 cache/2"
+    outcome = project.with_task(FROM_FILES).run(f"--pxbench-agent={agent}", NO_JUDGE)
+    assert (outcome.status, "kept without cache." in outcome.items()["half"]["cases"][0]["found"]) == (3, True)
+    (patch,) = kept(outcome.folder)
+    assert (
+        project.run(f"--pxbench-agent=patch:{patch}", NO_JUDGE).items()["half"]["cases"][0]["found"] == "changed HALF"
+    )
+
+
 def test_a_resumed_run_tries_again_and_keeps_the_first_try(project, coder, call):
     coder.faults = ["cut"]
     first = project.run(f"--pxbench-agent=cmd:echo half > HALF; {call}", NO_JUDGE, env=coder.env)

@@ -2,11 +2,14 @@
 
 import json
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
 from pytest_pxbench.errors import OverBudget
+from pytest_pxbench.providers.gateway.faults import MAX_BROKEN_REPLIES
 from pytest_pxbench.providers.gateway.server import Gateway
 from pytest_pxbench.providers.prices import model_facts
 from pytest_pxbench.providers.registry import PROVIDERS
@@ -14,6 +17,7 @@ from pytest_pxbench.providers.retries import AGENT_TRIES
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.transcript import Author
 from pytest_pxbench.scenario.settings import Network
+from tests.support.processes import wait_until
 from tests.support.providers import KEYS, Fails, Tokens
 
 CLAUDE, GPT, GEMINI = (provider.default_model for provider in PROVIDERS.values())
@@ -70,7 +74,7 @@ def test_a_call_goes_through_unchanged_and_is_metered(gateway, agent, coder, nam
     assert effort.usage.dollars == pytest.approx(dollars + tokens.cached * prices["cache_read_input_token_cost"])
     user, model = gateway.meter.transcript("s", Author(name="a", version="1")).steps
     assert (user.message, model.tool_calls[0].arguments) == ("Hello", {"command": "TURN=1; ls"})
-    assert (gateway.halt, gateway.last_fault) == (None, None)
+    assert (gateway.halt, gateway.faults.broken_reply) == (None, "")
 
 
 def test_events_arrive_while_the_provider_is_still_sending(agent, coder):
@@ -166,9 +170,35 @@ def test_the_agents_own_bad_request_is_its_own_affair(gateway, agent, coder):
 def test_a_stream_that_breaks_off_is_a_fault_until_a_call_succeeds(gateway, agent, coder):
     coder.faults = ["cut"]
     call(agent, stream=True)
-    assert "broke off" in gateway.last_fault
+    assert "broke off" in gateway.faults.broken_reply
     call(agent, stream=True)
-    assert (gateway.last_fault, gateway.meter.effort().usage.input_tokens) == (None, 2 * Tokens().input)
+    assert (gateway.faults.broken_reply, gateway.meter.effort().usage.input_tokens) == ("", 2 * Tokens().input)
+
+
+def test_the_time_of_a_try_that_fails_is_not_the_agents(gateway, agent, coder):
+    coder.faults = ["stall", "cut"]
+    coder.between_events = lambda: time.sleep(2)
+    call(agent, stream=True)
+    assert gateway.meter.waited >= 3  # The stall, the shortest backoff and the stream.
+
+
+def test_replies_that_keep_breaking_off_end_the_attempt(gateway, agent, coder):
+    coder.faults = ["cut"] * MAX_BROKEN_REPLIES
+    assert {call(agent, stream=True).status_code for _ in range(MAX_BROKEN_REPLIES)} == {200}
+    assert "broke off" in str(gateway.halt)
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_a_call_that_the_agent_gave_up_on_is_an_outage_unless_a_later_one_works(gateway, agent, coder, goes_on):
+    coder.faults = [Fails(429, headers={"Retry-After": "200"})]
+    with ThreadPoolExecutor() as pool:
+        abandoned = pool.submit(call, agent)
+        wait_until(lambda: gateway.meter.effort().retries)
+        if goes_on:
+            call(agent)
+        gateway.__exit__()
+        assert abandoned.result().status_code == 503
+    assert ("HTTP 429" in str(gateway.faults.outage), gateway.faults.outage is None) == (not goes_on, goes_on)
 
 
 def test_the_budget_stops_the_next_call(gateway, agent, coder):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import time
 from dataclasses import dataclass
 
 from tests.support.protocols import Asked, Says, protocol_for
@@ -30,7 +31,9 @@ class Heard:
 
 
 class Coder(Providers):
-    """It runs `commands` one a turn. `faults` are served first: `Fails`, or "cut" for a stream that breaks off."""
+    """It runs `commands` one a turn. `faults` are served first: `Fails`, "cut" for a stream that breaks off,
+    or "stall" for a connection that is silent for half a second and then drops.
+    """
 
     def __init__(self):
         super().__init__(handler=_CoderHandler)
@@ -61,6 +64,9 @@ class _CoderHandler(_Handler):
         fault = server.faults.pop(0) if server.faults else None
         if (key := protocol.key(self.headers)) != KEYS[protocol.provider]:
             fault = Fails(401, f"Incorrect API key provided: {key}")
+        if fault == "stall":
+            time.sleep(0.5)
+            return
         if isinstance(fault, Fails):
             self.reply(fault.status, json.dumps(protocol.error(fault.status, fault.message)).encode(), fault.headers)
             return

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from math import inf
 from typing import Any
 
 from pytest_pxbench.providers.messages import ModelReply, NewMessages, ToolOutput, ToolRequest
@@ -31,26 +32,34 @@ class Meter:
         self._results: dict[str, atif.ToolResult] = {}
         self._models: dict[str, None] = {}
         self._withheld: dict[str, None] = {}
-        self._waits, self._waited, self._waiting_since = 0, 0.0, 0.0
+        self._waits: list[list[float]] = []
 
     @property
     def waited(self) -> float:
+        """The seconds lost to the provider's faults. Waits that overlap count once."""
+        total, counted_to, now = 0.0, -inf, time.monotonic()
         with self._lock:
-            return self._waited + (time.monotonic() - self._waiting_since if self._waits else 0)
+            for start, end in sorted(self._waits):
+                total += max(min(end, now) - max(start, counted_to), 0)
+                counted_to = max(counted_to, end)
+        return total
+
+    def give_back(self, since: float) -> None:
+        """Take the time of a try off the agent's clock, now that it has failed."""
+        with self._lock:
+            self._waits.append([since, time.monotonic()])
 
     @contextmanager
     def retrying(self) -> Iterator[None]:
-        """Stop the agent's clock during the block. Waits that overlap count once."""
+        """Stop the agent's clock during the block."""
         with self._lock:
             self._retries += 1
-            self._waiting_since = self._waiting_since if self._waits else time.monotonic()
-            self._waits += 1
+            self._waits.append(wait := [time.monotonic(), inf])
         try:
             yield
         finally:
             with self._lock:
-                self._waits -= 1
-                self._waited += 0 if self._waits else time.monotonic() - self._waiting_since
+                wait[1] = time.monotonic()
 
     def withhold(self, what: str) -> None:
         with self._lock:

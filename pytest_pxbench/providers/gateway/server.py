@@ -14,6 +14,7 @@ from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.http_server import LoopbackServer, Request
 from pytest_pxbench.providers.base import Api, Provider, events_in, fetched_urls
 from pytest_pxbench.providers.gateway import proxy
+from pytest_pxbench.providers.gateway.faults import Faults
 from pytest_pxbench.providers.gateway.meter import Meter
 from pytest_pxbench.providers.gateway.upstream import Upstream
 from pytest_pxbench.providers.messages import Json, ModelReply
@@ -28,8 +29,6 @@ from pytest_pxbench.scenario.settings import Network
 from pytest_pxbench.text import one_line
 
 MAX_REQUEST_BYTES = 64_000_000
-MAX_OUTAGES = 2
-"""Calls in a row whose retries ran out, before the attempt is ended."""
 _KEY_HEADERS = {provider.key_header for provider in PROVIDERS.values()}
 _FRAMING = {"connection", "content-length", "transfer-encoding"}
 _NOT_FORWARDED = {*_FRAMING, "host", "accept-encoding", "expect", *_KEY_HEADERS}
@@ -48,15 +47,10 @@ class Gateway(LoopbackServer):
         self.folder, self.budget, self.network = folder, budget, network
         self.token = f"sk-{secrets.token_hex(20)}"
         self.meter = Meter(ledger or folder.agent_ledger)
-        self._upstream = Upstream(self.meter)
+        self.faults = Faults()
+        self._upstream = Upstream(self.meter, self.faults)
         self.halt: NotMeasured | None = None
         """Why the attempt must end now."""
-        self.last_fault: str | None = None
-        """How the provider failed in the latest call, if it did."""
-        self.last_refusal: str | None = None
-        """Why the provider would not take the latest call, where that lay in the request."""
-        self.outages: list[Outage] = []
-        """The outages since the last call that was answered."""
         self._metering: set[Request] = set()
         super().__init__(self._answer, MAX_REQUEST_BYTES)
 
@@ -101,10 +95,7 @@ class Gateway(LoopbackServer):
                 self._proxy(request)
         except _Declined as declined:
             _decline(request, *declined.args)
-        except Outage as outage:
-            self.outages.append(outage)
-            if len(self.outages) >= MAX_OUTAGES:
-                self.halt = self.halt or outage
+        except Outage:
             _decline(request, 503, _UNAVAILABLE)
         except NotMeasured as reason:
             self.halt = self.halt or reason
@@ -141,8 +132,8 @@ class Gateway(LoopbackServer):
         model = f"{provider.name}/{name}"
         self._require_funds(model)
         headers = {name: value for name, value in request.headers if name.lower() not in _NOT_FORWARDED}
-        began, waited = time.monotonic(), self.meter.waited
-        reply, retries = self._upstream.send(provider, urlunsplit(("", "", path, urlencode(query), "")), headers, body)
+        call, began, waited = self.faults.next_call(), time.monotonic(), self.meter.waited
+        reply, retries = self._send(call, provider, urlunsplit(("", "", path, urlencode(query), "")), headers, body)
         received: list[bytes] = []
         self._metering.add(request)
         try:
@@ -154,17 +145,34 @@ class Gateway(LoopbackServer):
                 parsed = _parse(api, received)
                 seconds = max(time.monotonic() - began - (self.meter.waited - waited), 0)
                 self.meter.record(model, new_messages, parsed, seconds, retries)
-                self.last_fault = None if parsed.finished or whole is None else f"{model} broke off its reply."
-                self.last_refusal, self.outages = None, []
+                if parsed.finished:
+                    self.faults.answered(call)
+                elif whole is not None and not self._upstream.closed.is_set():
+                    self.meter.give_back(began)
+                    self.faults.broke_off(model)
+                    self.halt = self.halt or self.faults.lasting
             elif new_messages is not None:
-                said = one_line(redact(reply.text), 300)
-                self.last_fault, self.last_refusal = None, f"{model} answered HTTP {reply.status_code}: {said}"
+                self.faults.refused(f"{model} answered HTTP {reply.status_code}: {one_line(redact(reply.text), 300)}")
         except Exception as error:  # noqa: BLE001 - a bill that lacks a call would be wrong
             self.halt = NotMeasured(f"A call could not be metered: {error}")
         finally:
             self._metering.discard(request)
         if whole:
             request.finish_reply()
+
+    def _send(
+        self, call: int, provider: Provider, path: str, headers: dict[str, str], body: bytes
+    ) -> tuple[httpx.Response, int]:
+        try:
+            sent = self._upstream.send(call, provider, path, headers, body)
+        except Outage as outage:
+            # Closing the gateway ends a call's retries too, and is no fault of the provider's.
+            if not self._upstream.closed.is_set():
+                self.faults.tries_ended(call, outage)
+                self.halt = self.halt or self.faults.lasting
+            raise
+        self.faults.tries_ended(call)
+        return sent
 
     def _withhold_web(self, api: Api, fields: Json, model: str) -> bool:
         for way_out in (*fetched_urls(fields), *filter(_SEARCHING_MODEL.search, [model])):
