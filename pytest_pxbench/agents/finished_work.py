@@ -54,10 +54,13 @@ class Patch(FinishedWork):
         files = sorted(self.path.glob("*.patch")) if self.path.is_dir() else [self.path]
         if not files:
             raise Refusal(f"{self.path}: this folder has no .patch file. Name a patch; for a changed app, use `dir:`.")
-        for file in files:
-            # Skips the cover letter of `git format-patch`, which holds no change.
-            if len(files) == 1 or not file.name.endswith("0000-cover-letter.patch"):
-                host = _apply(file, sources, host)
+        # Skips the cover letter of `git format-patch`, which holds no change.
+        changes = [file for file in files if len(files) == 1 or not file.name.endswith("0000-cover-letter.patch")]
+        patches = {file: _read_patch(file) for file in changes}
+        # Chosen once for the series, since a commit that only adds files applies at any depth.
+        ways = _ways_to_apply(self.path, b"".join(patches.values()), sources.scenario.host_folder)
+        for file, patch in patches.items():
+            host = _apply(file, patch, ways, sources, host)
         return host
 
 
@@ -71,12 +74,12 @@ class Reference(FinishedWork):
         return host
 
 
-def _apply(path: Path, sources: SourceReader, tree: str) -> str:
-    patch, folder, before = _read_patch(path), sources.scenario.host_folder, tree
+def _apply(path: Path, patch: bytes, ways: list[tuple[str, ...]], sources: SourceReader, tree: str) -> str:
+    folder, before = sources.scenario.host_folder, tree
     # One commit at a time: a later one may rename or remove what an earlier one made.
     for commit in [part for part in _COMMIT.split(patch) if _GIT_HEADER.search(part)] or [patch]:
         complaints = []
-        for options in _ways_to_apply(commit, folder):
+        for options in ways:
             try:
                 tree = sources.tree_store.apply(tree, commit, *options)
                 break
@@ -112,16 +115,23 @@ def _read_patch(path: Path) -> bytes:
     return patch if patch.endswith(b"\n") else patch + b"\n"
 
 
-def _ways_to_apply(patch: bytes, folder: Path) -> list[tuple[str, ...]]:
+def _ways_to_apply(path: Path, patch: bytes, folder: Path) -> list[tuple[str, ...]]:
     """Options of `git apply`, the likeliest first. -p drops the folders above the host's from each path."""
     depths = [1, 0]
     if not (headers := _GIT_HEADER.findall(patch)):
         depths += range(2, 16)  # diff writes paths as they were typed, absolute ones too.
     elif prefix := os.fsencode(ask(folder, "rev-parse", "--show-prefix") or ""):
-        unquoted = (re.sub(rb"\\([0-3][0-7]{2})", lambda code: bytes([int(code[1], 8)]), name) for name in headers)
-        if all(name.startswith(prefix) for name in unquoted):
-            # The patch was made at the repository's root, unless the host has an inner folder of its own name.
-            depths.insert(2 * (folder / os.fsdecode(prefix)).exists(), 1 + prefix.count(b"/"))
+        names = [re.sub(rb"\\([0-3][0-7]{2})", lambda code: bytes([int(code[1], 8)]), name) for name in headers]
+        outside = [os.fsdecode(name) for name in names if not name.startswith(prefix)]
+        # Paths that begin with the host's were written at the repository's root, unless it has such a folder itself.
+        has_inner_folder = (folder / os.fsdecode(prefix)).exists()
+        if not outside:
+            depths.insert(2 if has_inner_folder else 0, 1 + prefix.count(b"/"))
+        elif len(outside) < len(names) and not has_inner_folder:
+            raise Refusal(
+                f"{path}: the patch changes files both in {folder} and outside it, such as "
+                f"{outside[0].partition(' b/')[0]}. Make it again from that folder, with `--relative`."
+            )
     return [(f"-p{depth}", *lax) for lax in ((), ("--ignore-whitespace",)) for depth in depths]
 
 

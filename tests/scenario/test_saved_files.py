@@ -85,6 +85,9 @@ def test_a_patch_gives_the_build_that_it_was_made_from(trees, making):
     assert patched == meant
 
 
+NOTES_BESIDE = "touch ../notes.md added.js; git add ../notes.md added.js; git commit -qm 1; git add .; git commit -qm 2"
+
+
 @pytest.mark.parametrize(
     ("making", "message"),
     [
@@ -92,6 +95,8 @@ def test_a_patch_gives_the_build_that_it_was_made_from(trees, making):
         ('printf "\\0" > a.png; diff -ruN "$T/old" . > "$P"', r"leaves a file out \(Binary files"),
         ('git diff --relative | iconv -f utf-8 -t cp1252 > "$P"', r"line \d+: the patch is not UTF-8"),
         ('mkdir "$P"', "has no .patch file"),
+        (f'{NOTES_BESIDE}; git format-patch old --stdout > "$P"', "both in .* and outside it, such as .*notes.md"),
+        (f'{NOTES_BESIDE}; git format-patch old -o "$P"', "both in .* and outside it"),
     ],
 )
 def test_a_patch_that_would_give_another_build_is_refused(trees, making, message):
