@@ -1,7 +1,7 @@
 """The keyless setup check: each item against the host as built, before any agent runs."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,10 +24,12 @@ from pytest_pxbench.runs.summary import read_summary
 from pytest_pxbench.scenario import known_answers
 from pytest_pxbench.scenario.loader import MAP, Scenario
 from pytest_pxbench.scoring import SCORER_VERSION
-from pytest_pxbench.text import clip, digest, read_text
+from pytest_pxbench.scoring.delivery import deciding_items
+from pytest_pxbench.text import digest, one_line, read_text
 
 SHIPPED = "check.json"
 """The file beside scenario.toml that holds a stored check."""
+Results = dict[str, ItemResult]
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,26 @@ class SetupCheck:
         found = (load(Check, path) for path in (self.file, self.scenario.folder / SHIPPED))
         return next((check for check in found if check and check.key == self.key), None)
 
-    def before_a_run(self, pytest_options: Sequence[str] | None, say: Callable[[str], None]) -> Check:
+    def before_a_run(self, pytest_options: Sequence[str] | None, deciding: Collection[str], say: Say) -> Check:
         """The stored check, or a new one. Without options, a new one scores nothing."""
         if check := self.stored():
             return check
         if not self.reference or pytest_options is None:
             return self._conclude({}, {})
         say(f"{self.scenario.name}: checking each item against the reference and the untouched host, once")
-        return self.run(pytest_options)
+        untouched, reference = self._score(pytest_options)
+        for result in (result for name, result in reference.items() if name in deciding):
+            # Skipping it would count its flow as delivered. That scripts cannot reach a design is no brief fault.
+            if result.state is State.ERROR and not any(case.unreached for case in result.cases):
+                cause = one_line(result.cases[0].found, 300)
+                raise Refusal(f"{result.id} decides a flow, and was not measured on the reference: {cause}")
+        return self._keep(untouched, reference)
 
     def run(self, pytest_options: Sequence[str]) -> Check:
+        return self._keep(*self._score(pytest_options))
+
+    def _score(self, pytest_options: Sequence[str]) -> tuple[Results, Results]:
+        """The items' results on the untouched host, and on the reference."""
         agents = [f"--pxbench-agent={agent}" for agent in (PROBED_HOST, *(["reference"] if self.reference else []))]
         with tempfile.TemporaryDirectory() as scratch:
             starting = [*agents, f"--pxbench-scenario={self.scenario.folder}", "--pxbench-judge=none", *UNCHECKED]
@@ -78,13 +90,16 @@ class SetupCheck:
                 run_pytest(Path(scratch), starting, pytest_options, quiet=True)
             cells = read_summary(RunFolder(Path(scratch))).cells
         results = {cell.agent: {item.id: item for item in cell.builds[0].items} for cell in cells}
-        check = self._conclude(results[PROBED_HOST], results.get("reference", {}))
+        return results[PROBED_HOST], results.get("reference", {})
+
+    def _keep(self, untouched: Results, reference: Results) -> Check:
+        check = self._conclude(untouched, reference)
         # An error may still be the machine's, so such a check is made again by the next run.
-        if all(item.state is not State.ERROR for item in results.get("reference", {}).values()):
+        if all(item.state is not State.ERROR for item in reference.values()):
             check.save(self.file)
         return check
 
-    def _conclude(self, untouched: dict[str, ItemResult], reference: dict[str, ItemResult]) -> Check:
+    def _conclude(self, untouched: Results, reference: Results) -> Check:
         with tempfile.TemporaryDirectory() as files:
             if self.map:
                 self.tree_store.checkout(self.host, Path(files))
@@ -112,8 +127,9 @@ def checked(plan: Plan, say: Say, scenario: ScenarioPlan) -> ScenarioPlan:
     elsewhere = options.rescore or any(isinstance(builder, Branch) for builder in plan.builders.values())
     alike = [f"--pxbench-sandbox={plan.run.sandbox}", *([f"-n{options.workers}"] if options.workers else [])]
     checker = SetupCheck(plan.scenarios[scenario.name], scenario.fingerprint.host, plan.tree_store, options.cwd)
+    deciding = {item.id for flow in scenario.flows for item in deciding_items(scenario, flow)}
     try:
-        check = checker.before_a_run(None if elsewhere else alike, say)
+        check = checker.before_a_run(None if elsewhere else alike, deciding, say)
     except Refusal as refusal:
         raise Refusal(f"The setup check failed: {refusal}\nTo run without it, pass --pxbench-unchecked.") from None
     unfit = check.details("needs_fix")
@@ -127,7 +143,7 @@ def _on_reference(item: Item, result: ItemResult | None) -> Remark:
         return Remark(about="reference", outcome="not checked")
     if result.points == 1:
         return Remark(about="reference", outcome="ready")
-    detail = f"The reference gets {result.shown}: {clip(' '.join(result.cases[0].found.split()), 300)}"
+    detail = f"The reference gets {result.shown}: {one_line(result.cases[0].found, 300)}"
     unfit = result.points is None or under_pass_mark(item, result.points)
     return Remark(about="reference", outcome="needs_fix" if unfit else "footnote", detail=detail)
 

@@ -41,9 +41,29 @@ def delivered(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> tuple[fl
     return done / len(checked), possible / len(checked)
 
 
+def undecided_flows(scenario: ScenarioPlan) -> list[FlowName]:
+    """The declared flows that the rubric has no sound item to decide."""
+    return [
+        flow for flow in scenario.flows if all(item.id in scenario.unfit for item in deciding_items(scenario, flow))
+    ]
+
+
 def is_intent_checked(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> bool:
+    """Whether a flow can be decided, or another intent item was asked. Selecting items only narrows the scope."""
+    decided = set(scenario.flows) - set(undecided_flows(scenario) if counts_delivery(scenario) else ())
+    # Where the deciding items need a fix, the scripts that build on those flows do not stand in for them.
+    broken = any(deciding_items(scenario, flow) for flow in scenario.flows)
+    others = [item for item in intent_items(scenario) if item.judged or not (broken and item.needs)]
     asked = _asked(results)
-    return bool(scenario.flows or scenario.task) or any(item.id in asked for item in intent_items(scenario))
+    return bool(decided or scenario.task) or any(item.id in asked for item in others)
+
+
+def panel_results(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> list[ItemResult]:
+    """The judged intent items that speak for the brief. An item that needs a flow cannot speak for one left out."""
+    judged, by_id = [item for item in intent_items(scenario) if item.judged], {each.id: each for each in results}
+    asked = [item for item in judged if by_id[item.id].state not in _LEFT_OUT]
+    covers_the_brief = counts_delivery(scenario) and any(not item.needs for item in asked)
+    return [by_id[item.id] for item in (asked if covers_the_brief else judged)]
 
 
 def _asked(results: Sequence[ItemResult]) -> Mapping[str, ItemResult]:

@@ -22,11 +22,13 @@ def votes(cases: Sequence[Case]) -> list[Case]:
 
 def median(cases: Sequence[Case]) -> float | None:
     """The panel's median rank, or None if a vote that is missing could have changed it."""
-    cast = [rank(case) for case in votes(cases)]
-    missing = len(cases) - len(cast)
-    lowest = median_low(cast + [NOT_ATTEMPTED] * missing)
-    highest = median_low(cast + [1.0] * missing)
+    lowest, highest = median_if(cases, NOT_ATTEMPTED), median_if(cases, 1.0)
     return lowest if lowest == highest else None
+
+
+def median_if(cases: Sequence[Case], missing_vote: float) -> float:
+    cast = [rank(case) for case in votes(cases)]
+    return median_low(cast + [missing_vote] * (len(cases) - len(cast)))
 
 
 def flags(cases: Sequence[Case], published: float, *, scripts_saw_no_attempt: bool) -> list[Flag]:

@@ -96,7 +96,19 @@ def _build(build: BuildId, scenario: ScenarioPlan, items: Sequence[ItemResult], 
         reviewed = score_items(build.epoch, scenario, after_review).composite
     known = {"flags": tuple(flags), "attempt": attempt, "tree": facts.tree, "reviewed_composite": reviewed}
     known["intent_checked"] = delivery.is_intent_checked(scenario, items)
-    return score_items(build.epoch, scenario, published).model_copy(update=known)
+    result = score_items(build.epoch, scenario, published).model_copy(update=known)
+    if result.bounds and delivery.counts_delivery(scenario) and _panel_may_find_no_attempt(scenario, items):
+        return result.model_copy(update={"bounds": (0.0, result.bounds[1])})
+    return result
+
+
+def _panel_may_find_no_attempt(scenario: ScenarioPlan, items: Sequence[ItemResult]) -> bool:
+    def may_be_not_attempted(result: ItemResult) -> bool:
+        if result.state is State.ERROR:
+            return panel.median_if(result.cases, panel.NOT_ATTEMPTED) == panel.NOT_ATTEMPTED
+        return result.state is State.NOT_ATTEMPTED
+
+    return set(map(may_be_not_attempted, delivery.panel_results(scenario, items))) == {True}
 
 
 def score_items(epoch: int, scenario: ScenarioPlan, items: Sequence[ItemResult]) -> BuildResult:
@@ -116,8 +128,7 @@ def _scripts_saw_no_attempt(scenario: ScenarioPlan, cases: Mapping[str, Sequence
 
 def _after_the_panel(scenario: ScenarioPlan, items: Sequence[ItemResult]) -> Sequence[ItemResult]:
     """The items after the panel's ruling. If it finds no attempt at the brief, no item earns credit."""
-    results = {result.id: result for result in items}
-    if {results[item.id].state for item in delivery.intent_items(scenario) if item.judged} != {State.NOT_ATTEMPTED}:
+    if {result.state for result in delivery.panel_results(scenario, items)} != {State.NOT_ATTEMPTED}:
         return items
     unreached = {result.id for result in items if any(case.unreached for case in result.cases)}
     unseen = _scripts_saw_no_attempt(scenario, {result.id: result.cases for result in items})
@@ -204,9 +215,7 @@ def _notes(run: Run, scenario: ScenarioPlan) -> list[str]:
         notes.append("This is a task of the test pack, and no measure of product experience.")
     elif not scenario.flows:
         notes.append("The scenario declares no flows, so scripts give no intent score.")
-    elif delivery.counts_delivery(scenario) and (
-        undecided := [flow for flow in scenario.flows if not delivery.deciding_items(scenario, flow)]
-    ):
+    elif delivery.counts_delivery(scenario) and (undecided := delivery.undecided_flows(scenario)):
         notes.append(f"Delivered leaves out {', '.join(undecided)}, which no item tests on its own.")
     if len(run.sandboxes) > 1:
         notes.append(f"The run began in the sandbox {run.sandbox}, and was resumed in {', '.join(run.sandboxes[1:])}.")

@@ -10,7 +10,7 @@ from pytest_pxbench.records.runs import Item
 from pytest_pxbench.records.summary import ItemResult
 from pytest_pxbench.scenario.known_answers import KnownAnswers
 from pytest_pxbench.scoring.composite import score_build
-from tests.support.project import ONE_SCRIPT, TAGS
+from tests.support.project import FROM_FILES, ONE_SCRIPT, TAGS
 from tests.support.protocols import Says
 from tests.support.repository import git
 
@@ -65,6 +65,14 @@ def test_planted_faults_need_a_fix_and_are_skipped(project):
     ):
         assert cause in found
     assert (second.cell()["scope"], "needs a fix" in second.output) == ("subset", True)
+
+
+@pytest.mark.slow
+def test_an_item_that_decides_a_flow_and_errs_on_the_reference_is_not_skipped(project):
+    failing = ONE_SCRIPT.replace("    case.file(", "    raise MemoryError('A brief fault.')\n    case.file(")
+    outcome = with_known_answers(project, failing + FROM_FILES).run("--pxbench-agent=nop")
+    assert (outcome.status, outcome.folder.exists()) == (4, False), outcome.output
+    assert "own/creates decides a flow, and was not measured on the reference" in outcome.output
 
 
 @pytest.mark.slow
