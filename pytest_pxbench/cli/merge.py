@@ -8,7 +8,6 @@ from pytest_pxbench.errors import INCOMPLETE
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import terminal
 from pytest_pxbench.reports.formats import rebuild
-from pytest_pxbench.runs.gates.score_gates import all_hold
 from pytest_pxbench.runs.plan import unused
 from pytest_pxbench.runs.shards import merge
 
@@ -25,4 +24,4 @@ def run(given: argparse.Namespace) -> int:
     summary, rendering = rebuild(target)
     show_either(given.json, summary, terminal.closing(summary))
     show_rendering(rendering, target, beside_json=given.json)
-    return int(not all_hold(target.run(), summary)) if summary.complete else INCOMPLETE
+    return int(not summary.all_gates_hold) if summary.complete else INCOMPLETE

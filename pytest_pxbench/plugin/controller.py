@@ -27,7 +27,6 @@ from pytest_pxbench.reports.allure.html import render
 from pytest_pxbench.reports.formats import write_reports
 from pytest_pxbench.runs.build_pipeline import BuildPipeline
 from pytest_pxbench.runs.case_filer import CaseFiler
-from pytest_pxbench.runs.gates import score_gates
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.start import start_run
 from pytest_pxbench.runs.summary import publish, record_overrides
@@ -118,7 +117,7 @@ class Controller:
         summary = self._summary or self._publish()
         if session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) or session.shouldfail:
             # The summary decides for our own tests, since one failed vote need not fail a run.
-            failed = not score_gates.all_hold(self._plan.run, summary) or session.testsfailed > self._our_failures
+            failed = not summary.all_gates_hold or session.testsfailed > self._our_failures
             session.exitstatus = INCOMPLETE if not summary.complete else pytest.ExitCode(int(failed))
         folder = self._plan.folder
         write_reports(folder, summary)

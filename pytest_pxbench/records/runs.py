@@ -188,6 +188,8 @@ class Run(Record):
     budget: float | None = None
     fail_under: float | None = None
     strict: bool = False
+    baseline: Verbatim[str | None] = None
+    """The id of the run in `baseline.json`."""
     gate: Verbatim[str | None] = None
     deselected: Verbatim[Annotated[tuple[str, ...], AfterValidator(lambda ids: tuple(sorted(ids)))]] = ()
     """Test ids that pytest's selection left out, sorted."""

@@ -118,6 +118,8 @@ class Summary(Record):
     cells: tuple[Cell, ...]
     comparisons: tuple[Comparison, ...] = ()
     gates: tuple[Gate, ...] = ()
+    strict_failures: int = 0
+    """Under `--pxbench-strict`, how many results are under their pass mark."""
     gate_warning: str = ""
     """What the gates did not see, for lack of a key."""
     findings_only: bool = False
@@ -126,6 +128,10 @@ class Summary(Record):
     @property
     def complete(self) -> bool:
         return all(build.complete for cell in self.cells for build in cell.builds)
+
+    @property
+    def all_gates_hold(self) -> bool:
+        return not self.strict_failures and all(gate.passed for gate in self.gates)
 
 
 class Baseline(Record):

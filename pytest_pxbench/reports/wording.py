@@ -234,8 +234,11 @@ def scenarios(summary: Summary) -> Iterator[tuple[str, tuple[Cell, ...]]]:
 def outcome(summary: Summary) -> str:
     if not summary.complete:
         return "incomplete, so there is no verdict"
-    if failed := sum(not gate.passed for gate in summary.gates):
-        return f"{counted(failed, 'gate')} failed"
+    failed = [f"{counted(count, 'gate')} failed"] if (count := sum(not gate.passed for gate in summary.gates)) else []
+    if summary.strict_failures:
+        failed.append(f"{counted(summary.strict_failures, 'item')} failed under --pxbench-strict")
+    if failed:
+        return ", and ".join(failed)
     verdict = "every gate holds" if summary.gates else "measured"
     if summary.gate_warning:
         judged = any(cell.scope == "full" for cell in summary.cells) or summary.judge_usage.turns

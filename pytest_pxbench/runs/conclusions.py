@@ -28,6 +28,7 @@ def with_studies(sides: Sequence[Side], others: Sequence[Side]) -> list[Side]:
 
 
 def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
+    summary = summary.model_copy(update={"strict_failures": score_gates.strict_failures(run, summary)})
     if run.shard:
         note = "This is shard {} of {}. Means, comparisons and gates come from `pxbench merge`.".format(*run.shard)
         blank = dict.fromkeys(("mean", "quality", "delivered", "bounds", "attempted_mean", "reviewed_mean"))
@@ -41,6 +42,10 @@ def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
     for verdict, comparison in score_gates.against_baseline(baseline_pairs(baseline, sides)) if baseline else ():
         verdicts.append(verdict)
         comparisons.append(comparison)
+    if run.baseline and not baseline:
+        verdicts += [
+            score_gates.gate("baseline", cell, False, score_gates.lost_baseline(run)) for cell in summary.cells
+        ]
     cells = tuple(map(_with_noise, sides))
     summary = summary.model_copy(update={"cells": cells, "comparisons": tuple(comparisons), "gates": tuple(verdicts)})
     return summary.model_copy(update={"gate_warning": score_gates.warning(run, summary)})

@@ -70,7 +70,7 @@ def start_run(
         folder.summary_file.unlink(missing_ok=True)  # A resumed run's old summary is out of date.
         if baseline:
             baseline.save(folder.baseline_file)
-        run.model_copy(update={"judges": judges}).save(folder.run_file)
+        run.model_copy(update={"judges": judges, "baseline": baseline and baseline.run.id}).save(folder.run_file)
     except OSError as error:
         raise Refusal(f"{folder.path} cannot be written ({error.strerror}). Choose another --pxbench-out.") from None
     if checks_cost.turns:

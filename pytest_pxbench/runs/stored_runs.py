@@ -13,7 +13,7 @@ from pytest_pxbench.records.run_folder import RunFolder, load
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import Baseline
 from pytest_pxbench.runs.conclusions import baseline_pairs, sides_of
-from pytest_pxbench.runs.gates.score_gates import require_able_to_fail
+from pytest_pxbench.runs.gates.score_gates import lost_baseline, require_able_to_fail
 from pytest_pxbench.runs.options import Options
 from pytest_pxbench.runs.summary import read_summary
 from pytest_pxbench.scoring.comparison import Pair
@@ -61,6 +61,8 @@ def read_baseline(options: Options, run: Run, folder: RunFolder) -> Baseline | N
         baseline = Baseline(folder=shown.as_posix(), run=RunFolder(path).run(), summary=read_summary(RunFolder(path)))
     elif stored := load(Baseline, folder.baseline_file):
         baseline = stored
+    elif run.baseline:
+        raise Refusal(lost_baseline(run))
     else:
         return None
     pairs = baseline_pairs(baseline, sides_of(run, summarize(run, {}, {}, Usage())))

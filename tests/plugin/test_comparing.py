@@ -88,3 +88,17 @@ def test_the_baseline_gate(project):
     assert before == [(outcome.folder / name).read_bytes() for name in written]
     refused = project.run("--pxbench-agent=cmd:true", baseline)
     assert (refused.status, "could not fail" in refused.output, refused.folder.exists()) == (4, True, False)
+
+
+@pytest.mark.slow
+def test_a_run_that_has_lost_its_baseline_does_not_pass(project):
+    project.with_task(FROM_A_FILE)
+    good, flawed = project.build("good", quality="1"), project.build("flawed", quality="0.5")
+    baseline = f"--pxbench-baseline={project.run(good).folder}"
+    folder = project.run(flawed, baseline).folder
+    (folder / "baseline.json").unlink()
+    (gate,) = project.command("report", folder, "--json").json["gates"]
+    assert (gate["passed"], "lacks baseline.json" in gate["message"]) == (False, True)
+    refused = project.run(f"--pxbench-resume={folder}")
+    assert (refused.status, "lacks baseline.json" in refused.output) == (4, True), refused.output
+    assert "a real drop" in project.run(f"--pxbench-resume={folder}", baseline).output

@@ -75,3 +75,12 @@ def test_a_gate_that_passed_on_scripts_alone_for_lack_of_a_key_says_so(project, 
 
     meant = project.run("--pxbench-agent=cmd:touch NEW", gate, "--pxbench-judge=none")
     assert (meant.status, "scripts alone" in meant.output) == (0, False), meant.output
+
+
+def test_a_run_that_strict_fails_does_not_say_that_every_gate_holds(project):
+    outcome = project.with_task(FROM_FILES).run(
+        "--pxbench-agent=cmd:touch NEW", "--pxbench-strict", "--pxbench-fail-under=0"
+    )
+    heading = (outcome.folder / "summary.md").read_text().partition("\n")[0]
+    assert (outcome.status, heading) == (1, "## pxbench: 1 item failed under --pxbench-strict")
+    assert [each["status"] for each in outcome.allure() if each["name"].startswith("1 item failed")] == ["failed"]

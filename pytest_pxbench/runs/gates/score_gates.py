@@ -21,9 +21,9 @@ def under_pass_mark(item: Item, points: float | None) -> bool:
     return points is not None and points < item.pass_mark
 
 
-def all_hold(run: Run, summary: Summary) -> bool:
-    low = run.strict and any(under_pass_mark(item, each.points) for _, item, each in published_items(run, summary))
-    return not low and all(each.passed for each in summary.gates)
+def strict_failures(run: Run, summary: Summary) -> int:
+    results = published_items(run, summary) if run.strict else ()
+    return sum(under_pass_mark(item, result.points) for _, item, result in results)
 
 
 def warning(run: Run, summary: Summary) -> str:
@@ -52,6 +52,13 @@ def fail_under(cell: Cell, threshold: float) -> Gate:
     passed = cell.mean >= threshold
     relation = "not under" if passed else "under"
     return gate("fail_under", cell, passed, f"The composite {cell.mean:.4g} is {relation} {threshold:g}.")
+
+
+def lost_baseline(run: Run) -> str:
+    return (
+        f"The run is held against the baseline {run.baseline}, but its folder lacks baseline.json. "
+        "Copy that file again, or resume the run with --pxbench-baseline."
+    )
 
 
 def match_baseline(baseline: Sequence[Side], sides: Sequence[Side]) -> Iterator[Pair]:
