@@ -26,6 +26,13 @@ class Request:
     def header(self, name: str, default: str = "") -> str:
         return next((value for own, value in self.headers if own.lower() == name.lower()), default)
 
+    @property
+    def has_hung_up(self) -> bool:
+        try:
+            return not self._client.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+
     def start_reply(self, status: int, headers: Headers = ()) -> None:
         encoded = [(name.encode("latin-1"), value.encode("latin-1").strip()) for name, value in headers]
         _send(self._client, self._http, h11.Response(status_code=status, headers=encoded))

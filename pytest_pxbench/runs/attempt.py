@@ -48,6 +48,9 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
         chance = Attempt(scenario.brief, build.epoch, sandbox, template, plan.run.timeout, watch)
         ending = _work(agent, chance, sandbox, scenario.settings)
         seconds = round(chance.seconds, 1)
+        # Read before the gateway closes, which breaks off any reply that is under way.
+        if isinstance(ending, OutOfTime) and (fault := gateway.faults.outage or gateway.faults.broken_reply):
+            ending = NotMeasured(f"The time ran out during a provider's fault, so resume the run: {fault}")
     _keep_transcript(plan, build, gateway)
     if isinstance(ending, int) and gateway.halt:
         ending = gateway.halt
@@ -64,7 +67,7 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
         changed=tuple(host.tree_store.changed(host.tree, tree)),
         stopped_by="timeout" if isinstance(ending, OutOfTime) else "budget" if isinstance(ending, OverBudget) else None,
         effort=gateway.meter.effort(),
-        last_fault=gateway.faults.broken_reply or gateway.faults.refusal,
+        last_fault=gateway.faults.refusal or ("" if isinstance(ending, OutOfTime) else gateway.faults.broken_reply),
     )
     try:
         require_room(plan.scratch)
@@ -108,10 +111,8 @@ def _require_fair_chance(
     is_program = isinstance(agent, InstalledAgent) and agent.needs_a_model
     if isinstance(ending, OverBudget) and not frozen.changed:
         raise ending
-    outage, broken_reply = gateway.faults.outage, gateway.faults.broken_reply
-    if isinstance(ending, OutOfTime) and (outage or broken_reply):
-        raise NotMeasured(f"The time ran out during a provider's fault, so resume the run: {outage or broken_reply}")
     if isinstance(ending, int):
+        outage, broken_reply = gateway.faults.outage, gateway.faults.broken_reply
         if outage:
             raise outage
         # Most programs retry a broken reply. Gemini CLI may not notice one, and exits with 0.

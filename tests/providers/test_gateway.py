@@ -175,6 +175,7 @@ def test_a_stream_that_breaks_off_is_a_fault_until_a_call_succeeds(gateway, agen
     assert (gateway.faults.broken_reply, gateway.meter.effort().usage.input_tokens) == ("", 2 * Tokens().input)
 
 
+@pytest.mark.slow
 def test_the_time_of_a_try_that_fails_is_not_the_agents(gateway, agent, coder):
     coder.faults = ["stall", "cut"]
     coder.between_events = lambda: time.sleep(2)
@@ -199,6 +200,29 @@ def test_a_call_that_the_agent_gave_up_on_is_an_outage_unless_a_later_one_works(
         gateway.__exit__()
         assert abandoned.result().status_code == 503
     assert ("HTTP 429" in str(gateway.faults.outage), gateway.faults.outage is None) == (not goes_on, goes_on)
+
+
+def test_a_reply_that_breaks_off_as_the_gateway_closes_still_counts(gateway, agent, coder):
+    coder.faults, closing = ["cut"], threading.Event()
+    coder.between_events = lambda: closing.wait(20) and time.sleep(0.2)
+    with agent.stream("POST", "/v1/messages", json=CALLS["messages"][1] | {"stream": True}) as reply:
+        next(reply.iter_lines())
+    closing.set()
+    gateway.__exit__()
+    assert "broke off" in gateway.faults.broken_reply
+
+
+@pytest.mark.slow
+def test_retries_that_run_out_are_no_outage_once_the_agent_has_gone_on(gateway, agent, coder):
+    coder.faults = [Fails(429, headers={"Retry-After": "6"})]
+    with pytest.raises(httpx.ReadTimeout):
+        agent.post("/v1/messages", json=CALLS["messages"][1], timeout=httpx.Timeout(60, read=0.2))
+    wait_until(lambda: gateway.meter.effort().retries)
+    assert call(agent).status_code == 200
+    coder.faults = [Fails(503)] * (AGENT_TRIES - 1)
+    wait_until(lambda: not coder.faults)
+    time.sleep(0.5)  # There is nothing to wait for: the gateway should record nothing.
+    assert gateway.faults.outage is None
 
 
 def test_the_budget_stops_the_next_call(gateway, agent, coder):

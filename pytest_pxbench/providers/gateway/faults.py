@@ -24,10 +24,14 @@ class Faults:
     def next_call(self) -> int:
         return next(self._numbers)
 
+    def is_overtaken(self, call: int) -> bool:
+        """Whether a later call was answered. If the agent no longer waits for this one, it has got past it."""
+        return call < self._newest_answered
+
     @property
     def outage(self) -> Outage | None:
         """The outage that the agent has not got past. One that is being retried counts until a later call works."""
-        pending = [outage for call, outage in self._retried.copy().items() if call > self._newest_answered]
+        pending = [outage for call, outage in self._retried.copy().items() if not self.is_overtaken(call)]
         return next(iter([*self._outages[-1:], *pending]), None)
 
     @property

@@ -4,7 +4,8 @@ import json
 import re
 import secrets
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Self
 from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
 
@@ -95,8 +96,6 @@ class Gateway(LoopbackServer):
                 self._proxy(request)
         except _Declined as declined:
             _decline(request, *declined.args)
-        except Outage:
-            _decline(request, 503, _UNAVAILABLE)
         except NotMeasured as reason:
             self.halt = self.halt or reason
             _decline(request, 400, _UNAVAILABLE)
@@ -133,7 +132,9 @@ class Gateway(LoopbackServer):
         self._require_funds(model)
         headers = {name: value for name, value in request.headers if name.lower() not in _NOT_FORWARDED}
         call, began, waited = self.faults.next_call(), time.monotonic(), self.meter.waited
-        reply, retries = self._send(call, provider, urlunsplit(("", "", path, urlencode(query), "")), headers, body)
+        target = urlunsplit(("", "", path, urlencode(query), ""))
+        with self._noting_outages(call, request):
+            reply, retries = self._upstream.send(call, provider, target, headers, body)
         received: list[bytes] = []
         self._metering.add(request)
         try:
@@ -147,7 +148,7 @@ class Gateway(LoopbackServer):
                 self.meter.record(model, new_messages, parsed, seconds, retries)
                 if parsed.finished:
                     self.faults.answered(call)
-                elif whole is not None and not self._upstream.closed.is_set():
+                elif whole is not None and not self._is_past(call, request):
                     self.meter.give_back(began)
                     self.faults.broke_off(model)
                     self.halt = self.halt or self.faults.lasting
@@ -160,19 +161,21 @@ class Gateway(LoopbackServer):
         if whole:
             request.finish_reply()
 
-    def _send(
-        self, call: int, provider: Provider, path: str, headers: dict[str, str], body: bytes
-    ) -> tuple[httpx.Response, int]:
+    @contextmanager
+    def _noting_outages(self, call: int, request: Request) -> Iterator[None]:
         try:
-            sent = self._upstream.send(call, provider, path, headers, body)
+            yield
         except Outage as outage:
             # Closing the gateway ends a call's retries too, and is no fault of the provider's.
-            if not self._upstream.closed.is_set():
+            if not (self._upstream.closed.is_set() or self._is_past(call, request)):
                 self.faults.tries_ended(call, outage)
                 self.halt = self.halt or self.faults.lasting
-            raise
+            raise _Declined(503, _UNAVAILABLE) from None
         self.faults.tries_ended(call)
-        return sent
+
+    def _is_past(self, call: int, request: Request) -> bool:
+        """Whether the agent has given up on the call and gone on without it."""
+        return self.faults.is_overtaken(call) and request.has_hung_up
 
     def _withhold_web(self, api: Api, fields: Json, model: str) -> bool:
         for way_out in (*fetched_urls(fields), *filter(_SEARCHING_MODEL.search, [model])):
