@@ -4,6 +4,7 @@ import os
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 
 from pytest_pxbench.builds.frozen_trees import MAX_BYTES
@@ -57,11 +58,14 @@ class Patch(FinishedWork):
         # Skips the cover letter of `git format-patch`, which holds no change.
         changes = [file for file in files if len(files) == 1 or not file.name.endswith("0000-cover-letter.patch")]
         patches = {file: _read_patch(file) for file in changes}
-        # Chosen once for the series, since a commit that only adds files applies at any depth.
-        ways = _ways_to_apply(self.path, b"".join(patches.values()), sources.scenario.host_folder)
-        for file, patch in patches.items():
-            host = _apply(file, patch, ways, sources, host)
-        return host
+        folder = sources.scenario.host_folder
+        tree = _apply(patches, _ways_to_apply(self.path, b"".join(patches.values()), folder), sources, host)
+        if fault := next(filter(None, starmap(_encoding_fault, patches.items())), None):
+            # Bytes that are not UTF-8 are allowed only if the app has some. Otherwise they would score as garbled text.
+            old = (folder / name for name in sources.tree_store.changed(host, tree))
+            if all(_is_utf8(file.read_bytes()) for file in old if file.is_file()):
+                raise Refusal(f"{fault}If those bytes are meant, score the changed folder with `dir:`.")
+        return tree
 
 
 @dataclass(frozen=True)
@@ -74,28 +78,28 @@ class Reference(FinishedWork):
         return host
 
 
-def _apply(path: Path, patch: bytes, ways: list[tuple[str, ...]], sources: SourceReader, tree: str) -> str:
-    folder, before = sources.scenario.host_folder, tree
+def _apply(patches: dict[Path, bytes], ways: list[tuple[str, ...]], sources: SourceReader, host: str) -> str:
+    """The tree from the first way that suits every commit. One that only adds files would apply at any depth."""
     # One commit at a time: a later one may rename or remove what an earlier one made.
-    for commit in [part for part in _COMMIT.split(patch) if _GIT_HEADER.search(part)] or [patch]:
-        complaints = []
-        for options in ways:
-            try:
-                tree = sources.tree_store.apply(tree, commit, *options)
-                break
-            except GitError as error:
-                complaints.append(str(error))
-        else:
-            raise Refusal(
-                f"{path}: the patch does not apply to {folder}:\n{complaints[0]}\n{_encoding_fault(path, patch)}"
-                "Make it again from that folder, with `git diff --binary --relative`."
-            )
-    if fault := _encoding_fault(path, patch):
-        # Bytes that are not UTF-8 are allowed only if the app has some. Otherwise they would score as garbled text.
-        old = (folder / name for name in sources.tree_store.changed(before, tree))
-        if all(_is_utf8(file.read_bytes()) for file in old if file.is_file()):
-            raise Refusal(f"{fault}If those bytes are meant, score the changed folder with `dir:`.")
-    return tree
+    commits = [
+        (path, commit)
+        for path, patch in patches.items()
+        for commit in [part for part in _COMMIT.split(patch) if _GIT_HEADER.search(part)] or [patch]
+    ]
+    complaints: dict[int, GitError] = {}
+    for options in ways:
+        trees = [host]
+        try:
+            for _, commit in commits:
+                trees.append(sources.tree_store.apply(trees[-1], commit, *options))
+            return trees[-1]
+        except GitError as error:
+            complaints.setdefault(len(trees) - 1, error)
+    path, _ = commits[furthest := max(complaints)]
+    raise Refusal(
+        f"{path}: the patch does not apply to {sources.scenario.host_folder}:\n{complaints[furthest]}\n"
+        f"{_encoding_fault(path, patches[path])}Make it again from that folder, with `git diff --binary --relative`."
+    )
 
 
 def _read_patch(path: Path) -> bytes:

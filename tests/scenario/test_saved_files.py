@@ -108,3 +108,10 @@ def test_an_app_in_windows_1252_takes_a_patch_in_it(trees):
     making = "printf '\\351\\n' >> old.txt; git add .; git diff --cached --relative > \"$P\""
     patched, meant = trees(making, prepare="printf '\\350\\n' > old.txt")
     assert patched == meant
+
+
+def test_a_series_from_the_root_applies_at_one_depth_to_a_host_with_a_folder_of_its_own_name(trees):
+    prepare = 'inner="dépôt x/scenarios/tags/host"; mkdir -p "$inner"; touch "$inner/urls.py"'
+    making = "touch added.js; git add added.js; git commit -qm 1; git add .; git commit -qm 2; "
+    patched, meant = trees(making + 'git format-patch old --stdout > "$P"', prepare=prepare)
+    assert patched == meant
