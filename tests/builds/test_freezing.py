@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_pxbench.agents.finished_work import Folder, Patch, Reference
-from pytest_pxbench.builds import frozen_trees as vault_module
+from pytest_pxbench.builds import frozen_trees
 from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.prompt_injection import address_in, addresses_in_diff
@@ -98,7 +98,7 @@ def test_ignored_files_are_left_out_but_the_hosts_own_cannot_be(host, workspace)
 
 def test_a_build_past_the_limit_is_not_frozen(host, workspace):
     with (workspace / "huge").open("wb") as file:
-        file.truncate(vault_module.MAX_BYTES + 1)
+        file.truncate(frozen_trees.MAX_BYTES + 1)
     with pytest.raises(NotMeasured, match="over the limit"):
         host.freeze(workspace, {})
 
@@ -177,3 +177,10 @@ def test_files_that_a_definition_adds_are_no_part_of_the_build(host, tmp_path):
     host.lay_out(workspace := tmp_path / "workspace", added)
     assert shell(workspace, "git status --short; cat docs/AGENTS.md host.css") == "Be kind.replaced"
     assert host.freeze(workspace, added) == host.tree
+
+
+def test_a_mass_of_files_beside_the_hosts_is_left_out_before_a_small_new_folder(host, workspace, monkeypatch):
+    monkeypatch.setattr(frozen_trees, "MAX_FILES", 100)
+    shell(workspace, "mkdir views; touch views/a views/b $(seq 200)")
+    tree, left_out = host.freeze_what_fits(workspace, {})
+    assert (left_out, host.tree_store.changed(host.tree, tree)) == (["*"], ["views/a", "views/b"])
