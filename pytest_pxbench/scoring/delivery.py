@@ -42,18 +42,20 @@ def delivered(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> tuple[fl
 
 
 def undecided_flows(scenario: ScenarioPlan) -> list[FlowName]:
-    """The declared flows that the rubric has no sound item to decide."""
-    return [
-        flow for flow in scenario.flows if all(item.id in scenario.unfit for item in deciding_items(scenario, flow))
-    ]
+    """The declared flows that no item can decide: there is none, or each needs a fix or a judge."""
+
+    def can_decide(item: Item) -> bool:
+        return item.id not in scenario.unfit and (not item.judged or bool(scenario.fingerprint.judges))
+
+    return [flow for flow in scenario.flows if not any(map(can_decide, deciding_items(scenario, flow)))]
 
 
 def is_intent_checked(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> bool:
     """Whether a flow can be decided, or another intent item was asked. Selecting items only narrows the scope."""
     decided = set(scenario.flows) - set(undecided_flows(scenario) if counts_delivery(scenario) else ())
-    # Where the deciding items need a fix, the scripts that build on those flows do not stand in for them.
-    broken = any(deciding_items(scenario, flow) for flow in scenario.flows)
-    others = [item for item in intent_items(scenario) if item.judged or not (broken and item.needs)]
+    # A script that builds on a flow does not stand in for the item that should have decided it.
+    has_deciders = any(deciding_items(scenario, flow) for flow in scenario.flows)
+    others = [item for item in intent_items(scenario) if item.judged or not (has_deciders and item.needs)]
     asked = _asked(results)
     return bool(decided or scenario.task) or any(item.id in asked for item in others)
 

@@ -62,6 +62,7 @@ def test_a_flow_that_no_item_tests_is_left_out_and_named():
     [
         ((ITEMS[0], RELOADS), {}, True),
         ((ITEMS[0], RELOADS), {"p/create": "Broken."}, False),
+        ((ITEMS[0].model_copy(update={"judged": True}), RELOADS), {}, False),
         ((RELOADS,), {}, True),
         ((ITEMS[-1],), {}, False),
     ],
