@@ -60,7 +60,9 @@ class AllureCapture:
         unknown = "text/plain" if isinstance(body, str) else "application/octet-stream"
         kind = str(attachment_type or (mimetypes.types_map.get(suffix) if extension else None) or unknown)
         content = body.encode(errors="replace") if isinstance(body, str) else body
+        # Any type may hold text, as a log does. Bytes that are not text come back unchanged.
+        content = redact(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
         if kind.startswith(("text/", *_TEXT_TYPES)):
-            content, suffix = redact(content.decode(errors="replace")).encode(), ".txt"
+            content, suffix = content.decode(errors="replace").encode(), ".txt"
         attachment = Attachment(name=name or "Attachment", file=self._folder.store(content, suffix), type=kind)
         self._open[-1]["attachments"].append(attachment)

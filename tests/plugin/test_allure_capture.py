@@ -15,6 +15,7 @@ def test_notes(build, case):
     with allure.step("Outer"):
         with allure.step("Inner"):
             allure.attach("seen " + os.environ["OWN_API_KEY"], name="Note")
+            allure.attach(b"seen " + os.environ["OWN_API_KEY"].encode(), name="Log", extension="log")
         allure.attach.file(pathlib.Path(__file__).with_name("brief.md"), name="Brief", extension="md")
     case.file(score=1, found="fine")
 '''
@@ -35,3 +36,4 @@ def test_steps_and_attachments_are_in_the_items_result_and_outlast_a_rebuild(pro
     assert texts["Brief"] == "Do it."
     assert texts["Note"].startswith("seen ")
     assert KEY not in texts["Note"]
+    assert texts["Log"] == "seen [redacted OWN_API_KEY]"
