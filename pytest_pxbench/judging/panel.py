@@ -7,7 +7,7 @@ from pytest_pxbench.providers.client import default_models
 from pytest_pxbench.providers.prices import litellm
 from pytest_pxbench.providers.registry import PROVIDERS
 from pytest_pxbench.records.runs import JudgePlan
-from pytest_pxbench.text import slug
+from pytest_pxbench.text import digest, slug
 
 
 def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
@@ -19,9 +19,13 @@ def plan_judges(asked: Sequence[str]) -> tuple[JudgePlan, ...]:
     if len(set(models)) < len(models):
         raise Refusal("A judge is given twice, and would vote twice. Give each model once.")
     providers = [model.partition("/")[0] for model in models]
+    labels = [own if providers.count(own) == 1 else slug(model) for model, own in zip(models, providers, strict=True)]
+    # A label names a judge's case files, and a slug drops case and all past its 60th character.
     return tuple(
-        JudgePlan(model=model, provider=provider, label=provider if providers.count(provider) == 1 else slug(model))
-        for model, provider in zip(models, providers, strict=True)
+        JudgePlan(
+            model=model, provider=own, label=label if labels.count(label) == 1 else f"{label}-{digest(model)[:6]}"
+        )
+        for model, own, label in zip(models, providers, labels, strict=True)
     )
 
 
