@@ -81,11 +81,14 @@ def _new(scenario: ScenarioPlan, item: ItemResult, before: ItemResult | None) ->
     if item.points in (None, 1):
         return
     (case,), earlier = item.cases, before.points if before else None
-    known = {str(finding) for each in (before.cases if before else ()) for finding in each.findings}
+    added = list(case.findings)
+    for old in (finding for each in (before.cases if before else ()) for finding in each.findings):
+        if same := next((each for each in added if str(each) == str(old)), None):
+            added.remove(same)  # One old finding excuses one, and no more of its kind.
     # An item that names no findings has only its score to go by.
     whole = [Finding(problem=case.found, screenshot=next(iter(case.evidence), None))]
     fell = (item.points or 0) < (float(item.state is State.SCORED) if earlier is None else earlier)
-    for finding in [each for each in case.findings if str(each) not in known] or (whole if fell else []):
+    for finding in added or (whole if fell else []):
         reasons = [
             waiver.reason
             for waiver in scenario.waivers
