@@ -60,7 +60,7 @@ def test_gates_junit_and_the_users_own_alluredir(project):
         "1 gate failed": "failed",
         "0.50 · Half": "failed",
         "1.00 · Whole": "passed",
-        "Composite 0.75, scope scripts": "failed",
+        "Composite 0.75, scope scripts, intent not checked": "failed",
         f"tags::gates::fail_under[{outcome.cell()['label']}]": "failed",
     }
     properties = {each.get("name"): each.get("value") for each in ET.parse(project.path / "junit.xml").iter("property")}
