@@ -50,7 +50,6 @@ class Controller:
         config.pluginmanager.register(WorkerSetup(config, plan, self._pipeline), "pxbench-workers")
         if threading.current_thread() is threading.main_thread():
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-
             self._held.callback(signal.signal, signal.SIGTERM, before)
 
     def pytest_report_header(self) -> str:
@@ -84,13 +83,18 @@ class Controller:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self._progress.captured = True
         if isinstance(item, ScorerTest) and item.has_scorer and self._filer.needs_scoring(item.case_id, item.item):
-            self._filer.await_build(item.case_id.build, self._progress.flush)
+            self._filer.await_build(item.case_id.build, self._while_waiting)
         elif self._opened and not isinstance(item, ScorerTest):
             # A project's test may patch the clock or the network, which the builds in this process rely on.
             for build in self._pipeline.builds:
-                self._filer.await_build(build, self._progress.flush)
+                self._filer.await_build(build, self._while_waiting)
         self._progress.flush()
         return (yield)
+
+    def _while_waiting(self) -> None:
+        self._progress.flush()
+        if self._pipeline.must_stop:
+            pytest.exit(self._pipeline.must_stop)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call":

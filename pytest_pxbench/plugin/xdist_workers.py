@@ -86,8 +86,18 @@ class WorkerSetup:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_make_scheduler(self) -> Scheduler | None:
-        if self._config.option.dist != "load":
-            return None
+        scheduler = self._scheduler() if self._config.option.dist == "load" else None
+
+        def on_ready() -> None:
+            if self._pipeline.must_stop:
+                pytest.exit(self._pipeline.must_stop)
+            if scheduler:
+                scheduler.schedule()
+
+        self._pipeline.on_ready = call_on_main_loop(self._config, on_ready)
+        return scheduler
+
+    def _scheduler(self) -> Scheduler:
         run, pipeline = self._plan.run, self._pipeline
         batches = {
             case_id.test_id(): Batch(build, scripts=not item.judged)
@@ -96,9 +106,7 @@ class WorkerSetup:
             for item in scenario.items
             for case_id in run.case_ids_of(build, item)
         }
-        scheduler = Scheduler(self._workers, batches, lambda: pipeline.unready, self._plan.options.browsers_at_once)
-        pipeline.on_ready = call_on_main_loop(self._config, scheduler.schedule)
-        return scheduler
+        return Scheduler(self._workers, batches, lambda: pipeline.unready, self._plan.options.browsers_at_once)
 
 
 class PreloadLitellm:

@@ -1,8 +1,6 @@
 """The controller's pool of threads. It makes each build exactly once, and tells scorers when it is ready."""
 
-import _thread
 import shutil
-import signal
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -47,6 +45,8 @@ class BuildPipeline:
         self._pool = ThreadPoolExecutor(plan.options.browsers_at_once, thread_name_prefix="pxbench")
         self._hosts: dict[str, tuple[Host, HostMap | None]] = {}
         self.unready: set[BuildId] = set()
+        self.must_stop = ""
+        """Why the run cannot go on. The main thread reads it, since an interrupt could land in pytest's own exit."""
         self.on_ready: Callable[[], None] = lambda: None
         self.progress_counter = ProgressCounter(plan.folder)
         self.builds: Sequence[BuildId] = ()
@@ -112,10 +112,9 @@ class BuildPipeline:
             try:
                 readiness.save(folder.readiness_file)
             except OSError as error:
-                self._say(f"{build}: the run folder cannot be written ({error.strerror}), so the run stops")
-                # SIGTERM, since a background job ignores SIGINT.
-                _thread.interrupt_main(signal.SIGTERM)
-            self.unready.discard(build)
+                self.must_stop = f"{build}: the run folder cannot be written ({error.strerror}), so the run stops."
+            else:
+                self.unready.discard(build)
             self.on_ready()
 
     def _attempt(self, build: BuildId, folder: BuildFolder) -> None:

@@ -88,6 +88,7 @@ class Supervised:
         self._transport, self._job = transport, job
         self._log = BoundedLog(job.log)
         self._status: int | None = None
+        self._fault = ""
         self._over = threading.Event()
         self._stopping = threading.Lock()
         self._stopped = False
@@ -112,13 +113,15 @@ class Supervised:
                 elif kind == supervisor.EXIT:
                     self._status = int(data)
                     self._over.set()
+        except OSError as error:  # Such as a full disk under the log. Output that is cut short must not be scored.
+            self._fault = f" ({error.strerror})"
         finally:
             self._over.set()
 
     def wait(self, timeout: float) -> int | None:
         if self._over.wait(timeout) and self._status is None:
             self.stop()
-            raise NotMeasured(f"The sandbox ended before its command did:\n{tail(self._job.log, 5)}")
+            raise NotMeasured(f"The sandbox ended before its command did{self._fault}:\n{tail(self._job.log, 5)}")
         return self._status
 
     def connect(self, port: int) -> socket.socket:

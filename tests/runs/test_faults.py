@@ -58,6 +58,19 @@ def test_a_killed_worker_costs_nothing(study, undisturbed):
     assert (outcome.status, scores(outcome), "replacing crashed worker" in outcome.output) == (0, undisturbed, True)
 
 
+@pytest.mark.parametrize("workers", [["-n0"], ["-n2"], ["-n2", "--dist=loadfile"]], ids=" ".join)
+def test_a_disk_that_fills_while_scorers_wait_for_a_build_stops_the_run(study, workers):
+    disk = study.path / "small"
+    disk.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=20m", "small", disk], check=True)
+    try:
+        filling = f"--pxbench-agent=cmd:cp /dev/zero '{disk}/filler'; touch NEW"
+        full = study.run(filling, "--pxbench-sandbox=none", f"--pxbench-out={disk}/run", *workers)
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)
+    assert (full.status, "so the run stops" in full.output, "Traceback" in full.output) == (3, True, False), full.output
+
+
 def test_a_full_disk_and_a_torn_record(study, undisturbed):
     disk = study.path / "small"
     disk.mkdir()
