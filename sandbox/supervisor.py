@@ -158,10 +158,11 @@ def _lead_out(link: Link, listener: socket.socket, port: int) -> None:
 
 def _children() -> list[int]:
     found = []
-    for stat in Path("/proc").glob("[0-9]*/stat"):
+    # The pattern names no file inside: glob would raise if a process ended as it looked there.
+    for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
-            if int(stat.read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
-                found.append(int(stat.parent.name))
+            if int((process / "stat").read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
+                found.append(int(process.name))
     return found
 
 

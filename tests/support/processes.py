@@ -6,10 +6,10 @@ from pathlib import Path
 def running_with(command):
     """The processes whose command line is exactly this."""
     found = []
-    for path in Path("/proc").glob("[0-9]*/cmdline"):
+    for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
-            if path.read_bytes().replace(b"\0", b" ").strip() == command.encode():
-                found.append(int(path.parent.name))
+            if (process / "cmdline").read_bytes().replace(b"\0", b" ").strip() == command.encode():
+                found.append(int(process.name))
     return found
 
 
