@@ -24,7 +24,7 @@ from pytest_pxbench.runs.summary import read_summary
 from pytest_pxbench.scenario import known_answers
 from pytest_pxbench.scenario.loader import MAP, Scenario
 from pytest_pxbench.scoring import SCORER_VERSION
-from pytest_pxbench.scoring.delivery import deciding_items
+from pytest_pxbench.scoring.delivery import deciding_ids
 from pytest_pxbench.text import digest, one_line, read_text
 
 SHIPPED = "check.json"
@@ -71,7 +71,7 @@ class SetupCheck:
         say(f"{self.scenario.name}: checking each item against the reference and the untouched host, once")
         untouched, reference = self._score(pytest_options)
         for result in (result for name, result in reference.items() if name in deciding):
-            # Skipping it would count its flow as delivered. That scripts cannot reach a design is no brief fault.
+            # Skipping it would count its flow as delivered. An unreached feature would refuse every run.
             if result.state is State.ERROR and not any(case.unreached for case in result.cases):
                 cause = one_line(result.cases[0].found, 300)
                 raise Refusal(f"{result.id} decides a flow, and was not measured on the reference: {cause}")
@@ -127,9 +127,8 @@ def checked(plan: Plan, say: Say, scenario: ScenarioPlan) -> ScenarioPlan:
     elsewhere = options.rescore or any(isinstance(builder, Branch) for builder in plan.builders.values())
     alike = [f"--pxbench-sandbox={plan.run.sandbox}", *([f"-n{options.workers}"] if options.workers else [])]
     checker = SetupCheck(plan.scenarios[scenario.name], scenario.fingerprint.host, plan.tree_store, options.cwd)
-    deciding = {item.id for flow in scenario.flows for item in deciding_items(scenario, flow)}
     try:
-        check = checker.before_a_run(None if elsewhere else alike, deciding, say)
+        check = checker.before_a_run(None if elsewhere else alike, deciding_ids(scenario), say)
     except Refusal as refusal:
         raise Refusal(f"The setup check failed: {refusal}\nTo run without it, pass --pxbench-unchecked.") from None
     unfit = check.details("needs_fix")

@@ -20,6 +20,10 @@ def deciding_items(scenario: ScenarioPlan, flow: FlowName) -> list[Item]:
     return declared or [item for item in intent_items(scenario) if set(item.needs) == {flow}]
 
 
+def deciding_ids(scenario: ScenarioPlan) -> set[str]:
+    return {item.id for flow in scenario.flows for item in deciding_items(scenario, flow)}
+
+
 def intent_items(scenario: ScenarioPlan) -> list[Item]:
     return [item for item in scenario.items if item.category is Category.INTENT_FIDELITY and scenario.applies(item)]
 
@@ -54,7 +58,7 @@ def is_intent_checked(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> 
     """Whether a flow can be decided, or another intent item was asked. Selecting items only narrows the scope."""
     decided = set(scenario.flows) - set(undecided_flows(scenario) if counts_delivery(scenario) else ())
     # A script that builds on a flow does not stand in for the item that should have decided it.
-    has_deciders = any(deciding_items(scenario, flow) for flow in scenario.flows)
+    has_deciders = bool(deciding_ids(scenario))
     others = [item for item in intent_items(scenario) if item.judged or not (has_deciders and item.needs)]
     asked = _asked(results)
     return bool(decided or scenario.task) or any(item.id in asked for item in others)

@@ -134,7 +134,7 @@ def _after_the_panel(scenario: ScenarioPlan, items: Sequence[ItemResult]) -> Seq
     unseen = _scripts_saw_no_attempt(scenario, {result.id: result.cases for result in items})
     if not (delivery.counts_delivery(scenario) or unseen or unreached):
         return items  # Before scorer version 3, scripts had to agree.
-    deciding = {item.id for flow in scenario.flows for item in delivery.deciding_items(scenario, flow)}
+    deciding = delivery.deciding_ids(scenario)
 
     def not_attempted(result: ItemResult) -> ItemResult:
         flags = result.flags
