@@ -3,70 +3,40 @@
 import contextlib
 import json
 import time
+from base64 import b64decode
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
-from playwright.sync_api import BrowserContext, Dialog, Error, Frame, Page, Request
-from pydantic import TypeAdapter
+from playwright.sync_api import BrowserContext, Dialog, ElementHandle, Error, Page, Request
 
+from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.playwright_internals import closed_after
-from pytest_pxbench.browser.view import TOKENS, Control, Known, View, find
+from pytest_pxbench.browser.sockets import Sockets
+from pytest_pxbench.browser.traffic import PATIENCE_SECONDS, Traffic
 from pytest_pxbench.builds.app import App
-from pytest_pxbench.builds.relay import Exchange
+from pytest_pxbench.builds.relay import Fault
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.records.steps import Step
+from pytest_pxbench.records.effects import SEND, Effect, Exchange
+from pytest_pxbench.records.steps import FaultKind, Step
+from pytest_pxbench.records.view import TOKENS, View, mentions
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.text import well_formed, well_formed_json
 
 DESKTOP_WIDTH, PHONE_WIDTH, HEIGHT = 1280, 375, 800
-PATIENCE_SECONDS = 20
-"""A request that is open for longer is taken for a long poll, and not waited for again."""
 FROZEN_SECONDS = 120
+_LEAVING_SECONDS = 2
+_SLOW_POST_SECONDS = 4
+_BETWEEN_PRESSES_MS = 300
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
-_CONTROLS = TypeAdapter(list[Control])
+_PICTURE = {"format": "jpeg", "quality": 75, "optimizeForSpeed": True}
+Point = tuple[float, float]
 
 
 class StepFailed(NotMeasured):
     """The page has no such control, or something covers it."""
-
-
-@dataclass
-class Effect:
-    """What an action caused."""
-
-    requests: list[Exchange] = field(default_factory=list)
-    flashed: list[str] = field(default_factory=list)
-    """Texts that appeared, however briefly."""
-    dialogs: list[tuple[str, str]] = field(default_factory=list)
-    """The type and message of each native dialog."""
-    exceptions: list[str] = field(default_factory=list)
-    withheld: list[str] = field(default_factory=list)
-    """Stylesheets and scripts of other hosts, which the page had to do without."""
-    stored: bool = False
-    """Whether the browser's own storage changed."""
-    opened: bool = False
-    """Whether a download, file chooser or second window opened."""
-
-    @property
-    def writes(self) -> list[Exchange]:
-        return [request for request in self.requests if request.writes]
-
-    @property
-    def changed_data(self) -> bool:
-        return self.stored or any(not (request.injected or request.refused) for request in self.writes)
-
-    @property
-    def said(self) -> list[str]:
-        return [*self.flashed, *(message for _, message in self.dialogs)]
-
-    def __add__(self, later: "Effect") -> "Effect":
-        pairs = zip(vars(self).values(), vars(later).values(), strict=True)
-        joined: list[Any] = [(ours or theirs) if isinstance(ours, bool) else ours + theirs for ours, theirs in pairs]
-        return Effect(*joined)
 
 
 def context_options(app: App) -> dict[str, Any]:
@@ -87,7 +57,10 @@ def _page_scripts() -> str:
 
 
 class Tab:
-    """One browser context. With `hold_timers`, timers over a second fire only between actions, for repeatability."""
+    """One browser context.
+
+    A `scripted` tab is repeatable: timers over a second fire only between actions, and sockets pass through us.
+    """
 
     def __init__(
         self,
@@ -95,40 +68,52 @@ class Tab:
         app: App,
         *,
         known: Known | None = None,
+        habits: LearntHabits | None = None,
         stand_ins: Mapping[str, Path] | None = None,
-        hold_timers: bool = True,
+        scripted: bool = True,
     ) -> None:
-        self.app = app
-        self.accepts_dialogs = True
+        self.app, self.habits = app, habits or LearntHabits()
         self.trace_file: Path | None = None
         self.width = DESKTOP_WIDTH
+        self.knows_the_host = bool(known and known.elements)
+        self.has_timers = False
+        """Whether anything would happen if the user waited."""
         self.just_loaded = False
-        """Set after signing in, so that `open` can skip loading the page that is already shown."""
-        settings = {"holdTimers": hold_timers, "tokens": TOKENS, "known": known and known.model_dump()}
+        """Set after signing in, so that a step can skip loading the page that is already shown."""
+        settings = {
+            "holdTimers": scripted,
+            "sampleRows": scripted and self.knows_the_host,
+            "tokens": TOKENS,
+            "tickers": self.habits.frozen().tickers,
+            "known": (known or Known()).model_dump(),
+        }
+        self._sockets = Sockets(context, app.relay) if scripted else None
         context.add_init_script(
-            f"(() => {{ const settings = {json.dumps(settings)}, api = {{}};\n{_page_scripts()}\n"
-            "Object.defineProperty(window, '__px', { value: api }); })()"
+            f"(() => {{ const settings = JSON.parse({json.dumps(json.dumps(settings))}), api = {{}};\n"
+            f"{_page_scripts()}\nObject.defineProperty(window, '__px', {{ value: api }}); }})()"
         )
         self._stand_ins = stand_ins or {}
         for url, path in self._stand_ins.items():
             context.route(url, lambda route, _, path=path: route.fulfill(path=path, headers=_ANY_ORIGIN))
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page = context.new_page()
-        self._effect = Effect()
+        self._devtools = context.new_cdp_session(self.page)
+        # Otherwise Chromium builds its accessibility tree anew for each name that a script asks for.
+        self._devtools.send("Accessibility.enable")
+        self._traffic = Traffic(self.page, self.habits)
+        if self._sockets:
+            self._sockets.traffic = self._traffic
+        app.relay.only_reads = self._only_reads
         self._logged = len(app.relay.log)
-        self._open: dict[Request, float] = {}
-        self._long_polls: set[str] = set()
-        self._leaving: Request | None = None
-        self._events = 0
-        self._timers = 0
+        self._seen: dict[str, list[Any]] = {"dialogs": [], "exceptions": [], "withheld": [], "opened": []}
+        self._storage: str | None = None
+        self._has_intervals = self._loading = self._declining = self._pointing = False
         self._answer = ""
+        self._earlier: set[int] | None = None
         self._view: View | None = None
-        self.page.on("request", self._began)
-        self.page.on("requestfinished", self._ended)
-        self.page.on("requestfailed", self._ended)
-        self.page.on("framenavigated", self._arrived)
+        self.page.on("request", self._requested)
         self.page.on("dialog", self._asked)
-        self.page.on("pageerror", lambda error: self._effect.exceptions.append(redact(well_formed(error.message))))
+        self.page.on("pageerror", lambda error: self._seen["exceptions"].append(redact(well_formed(error.message))))
         self.page.on("download", self._opened)
         self.page.on("filechooser", self._opened)
         self.page.on("popup", self._opened)
@@ -147,8 +132,20 @@ class Tab:
     def call(self, function: str, *arguments: object) -> Any:
         """Call one of the page scripts' functions."""
         with self._watched():
-            answer = self.page.evaluate("([name, values]) => __px[name](...values)", [function, arguments])
-        return well_formed_json(answer)
+            script = "async ([name, values]) => JSON.stringify(await __px[name](...values) ?? null)"
+            answer = self.page.evaluate(script, [function, arguments])
+        return well_formed_json(json.loads(answer))
+
+    def inject(self, source: str) -> None:
+        """Run a script in the page, and in each of its frames that has a document of the app's."""
+        with self._watched():
+            self.page.evaluate(source)
+            for frame in self.page.frames[1:]:
+                with contextlib.suppress(Error):  # A frame that has just gone needs no script.
+                    frame.evaluate(source) if frame.url.startswith((self.app.origin, "about:")) else None
+
+    def handle(self, function: str, element: int) -> ElementHandle:
+        return cast(ElementHandle, self.page.evaluate_handle(f"id => __px.{function}(id)", element))
 
     @contextlib.contextmanager
     def _watched(self) -> Iterator[None]:
@@ -163,89 +160,143 @@ class Tab:
                     raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
                 raise
 
-    def look(self, *, again: bool = False) -> View:
-        if self._view is None or again:
-            self._view = View.model_validate_json(self.call("look"))
+    def look(self, *, again: bool = False, whole: bool = False) -> View:
+        """The page's state, in one round trip. Unless `whole`, the host's own long lists are sampled."""
+        if self._view is None or again or whole:
+            with self._watched():
+                self._view = View.model_validate_json(self.page.evaluate("whole => __px.look(whole)", whole))
         return self._view
 
     def walk(self, steps: Iterable[Step]) -> Effect:
         return sum((self.do(step) for step in steps), Effect())
 
     def do(self, step: Step) -> Effect:
-        control = self._find(step) if self._timers else None
-        waited = Effect() if control and control.live else self.pass_time()
+        if step.action in ("fault", "mend", "wait", "resize"):
+            return self._vary(step)
+        # A control that the last step brought may be in a toast, and gone once time has passed.
+        control = self.look().find(step.target) if step.target and self.has_timers else None
+        is_fleeting = control and (control.live or (self._earlier is not None and control.id not in self._earlier))
+        waited = Effect() if is_fleeting else self.pass_time()
+        self._earlier = {each.id for each in self.look().controls} if step.target else None
         if step.action == "goto":
-            if self.just_loaded and self.page.url == self.app.origin + step.value:
-                self.just_loaded = False
-                return waited
-            return waited + self.act(lambda: self._goto(step.value))
+            return waited + self._load(step.value)
         if step.action == "press":
             return waited + self.act(lambda: self.page.keyboard.press(step.value))
-        control = self._find(step)
-        if control is None:
-            raise StepFailed(f"“{step}” failed: {self.look().address} has no such control.")
-        return waited + self.act(lambda: self._operate(step, control), answer=step.value)
+        if step.action == "scroll":
+            return waited + self.act(lambda: self.call("scrollToEnd"))
+        element = self._find(step)
+        self._declining = step.action == "decline"
+        try:
+            return waited + self.act(lambda: self._operate(step, element), answer=step.value)
+        finally:
+            self._declining = False
 
     def act(self, action: Callable[[], object], *, answer: str = "") -> Effect:
         self._answer, self.just_loaded = answer, False
+        self._traffic.start_step()
         try:
             with self._watched():
                 action()
         except Error as error:
+            self._view = None
             raise StepFailed(error.message.splitlines()[0]) from None
         return self.settle()
 
-    def pass_time(self, rounds: int = 1) -> Effect:
+    def pass_time(self) -> Effect:
         """Let toasts expire, delayed deletions commit and retries run."""
-        effect = Effect()
-        for _ in range(rounds):
-            if self._timers and not self.app.relay.held:
-                effect += self.act(lambda: self.call("passTime"))
-        return effect
+        return self.act(lambda: self.call("passTime")) if self.has_timers and not self._is_held else Effect()
 
-    def resize(self, width: int) -> None:
+    def resize(self, width: int) -> Effect:
+        if width == self.width:
+            return Effect()
         self.width = width
-        self.act(lambda: self.page.set_viewport_size({"width": width, "height": HEIGHT}))
+        return self.act(lambda: self.page.set_viewport_size({"width": width, "height": HEIGHT}))
 
-    def aim(self, element: int) -> tuple[float, float] | None:
-        point = self.call("aim", element)
-        return point and (point[0], point[1])
+    def screenshot(self) -> bytes:
+        with self._watched():
+            return b64decode(self._devtools.send("Page.captureScreenshot", _PICTURE)["data"])
+
+    def rest_pointer(self) -> None:
+        """Take the pointer off the page, so that what shows does not depend on earlier steps."""
+        if self._pointing:
+            self.page.mouse.move(-1, -1)
+            self._pointing, self._view = False, None
 
     def settle(self) -> Effect:
         self._view = None
-        deadline = time.monotonic() + 2 * PATIENCE_SECONDS
-        for _ in range(1000):
-            events = self._events
+        began, traffic = time.monotonic(), self._traffic
+        flashed, stored, leaving = [], False, False
+        while True:
+            events, is_late = traffic.events, time.monotonic() - began > 2 * PATIENCE_SECONDS
             try:
                 seen = self.call("rest")
+                waiting = traffic.is_waiting(self.app.relay.held, lambda: bool(self.call("looksBusy")))
             except Error as error:
-                if time.monotonic() > deadline:
+                if is_late:
                     raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
                 continue  # The page navigated during the call.
-            self._effect.flashed += seen["flashed"]
-            self._effect.stored |= bool(seen["stores"])
-            self._timers = seen["timers"]
-            if (events == self._events and not self._waiting()) or time.monotonic() > deadline:
+            flashed += seen["flashed"]
+            stored |= seen["stores"] or (
+                None not in (self._storage, seen["storage"]) and seen["storage"] != self._storage
+            )
+            self._storage, self.has_timers = seen["storage"] or self._storage, seen["timers"]
+            self._has_intervals = seen["intervals"]
+            self.habits.tickers.update(seen["tickers"])
+            leaving = (leaving or seen["leaving"]) and not traffic.navigated
+            waiting |= leaving and time.monotonic() - began < _LEAVING_SECONDS
+            if (events == traffic.events and not waiting) or is_late:
                 break
-        effect, self._effect = self._effect, Effect()
-        log = self.app.relay.log[self._logged :]
-        self._logged += len(log)
-        effect.requests = log
-        return effect
+        requests = tuple(self.app.relay.log[self._logged :])
+        self._logged += len(requests)
+        events_seen, self._seen = self._seen, {name: [] for name in self._seen}
+        noted = events_seen | {"opened": bool(events_seen["opened"]), "flashed": flashed, "stored": stored}
+        return Effect.model_validate(noted).model_copy(update={"requests": requests})
 
-    def _find(self, step: Step) -> Control | None:
-        if (target := step.target) is None:
+    def _vary(self, step: Step) -> Effect:
+        relay = self.app.relay
+        if step.action == "wait":
+            ticks = self._has_intervals and not self._is_held
+            return self.pass_time() + (self.act(lambda: self.call("tick")) if ticks else Effect())
+        if step.action == "resize":
+            return self.resize(int(step.value))
+        if step.action == "fault":
+            relay.faults = [*relay.faults, _fault(cast(FaultKind, step.value), step.requests)]
+            return Effect()
+        if self._is_held:
+            return self.act(self._release)
+        relay.clear_faults()
+        return Effect()
+
+    @property
+    def _is_held(self) -> bool:
+        return any(fault.effect == "hold" and fault.hits for fault in self.app.relay.faults)
+
+    def _find(self, step: Step) -> int | None:
+        if step.target is None:
             return None
-        if self._view or not target.role:
-            return self.look().find(target)
-        return find(_CONTROLS.validate_json(self.call("candidates", target.role, target.name)), target)
+        element = self.look().element(step.target)
+        if element is None and (element := self.look(whole=True).element(step.target)) is None:
+            raise StepFailed(f"“{step}” failed: {self.look().address} has no such control.")
+        return element
 
-    def _waiting(self) -> bool:
-        for request, began in list(self._open.items()):
-            if time.monotonic() - began > PATIENCE_SECONDS:
-                self._long_polls.add(request.url.partition("?")[0])
-                del self._open[request]
-        return len(self._open) > self.app.relay.held
+    def _load(self, address: str) -> Effect:
+        if self.just_loaded and self.page.url == self.app.origin + address:
+            self.just_loaded = False
+            return Effect()
+        self.rest_pointer()
+        self._loading = True
+        try:
+            return self.act(lambda: self._goto(address))
+        finally:
+            self._loading = False
+
+    def _only_reads(self, request: Exchange) -> bool:
+        """What a page asks for as it loads is a read, whatever its method, unless it carries what we typed."""
+        if request.method not in ("POST", SEND) or any(mentions(request.body, token) for token in TOKENS):
+            return False
+        if self._loading:
+            self.habits.reads.add(request.key)
+        return request.key in self.habits.reads or (request.method == "POST" and request.key in self.habits.polls)
 
     def _goto(self, address: str) -> None:
         here = self.page.url
@@ -258,61 +309,83 @@ class Tab:
             if "net::ERR_" not in error.message:  # Otherwise the browser's error page is what a user sees.
                 raise
 
-    def _operate(self, step: Step, control: Control) -> None:
-        if step.action in ("fill", "select"):
-            element = self.page.evaluate_handle("id => __px.element(id)", control.id).as_element()
-            assert element
-            if step.action == "fill":
-                element.fill(step.value, force=True)
-            elif (index := self.call("optionIndex", control.id, step.value)) >= 0:
-                element.select_option(index=index, force=True)
-            else:
-                element.select_option(label=step.value, force=True)
-            return
-        point = self.aim(control.id)
-        if point is None and control.overlay is None:
+    def _operate(self, step: Step, element: int | None) -> None:
+        if element is None:
+            return self._twice(lambda: self.page.keyboard.press("Enter"))
+        if step.action == "fill":
+            return self._fill(element, step.value)
+        if step.action == "select":
+            index = self.call("optionIndex", element, step.value)
+            choice = {"index": index} if index >= 0 else {"label": step.value}
+            self.handle("element", element).select_option(force=True, **choice)
+            return None
+        x, y = self._aim(step, element)
+        self._pointing, mouse = True, self.page.mouse
+        if step.action == "hover":
+            return mouse.move(x, y)
+        if step.action == "twice":
+            return self._twice(lambda: mouse.click(x, y))
+        button = "right" if step.action == "rightclick" else "left"
+        return mouse.click(x, y, button=button, click_count=2 if step.action == "dblclick" else 1)  # type: ignore[arg-type]
+
+    def _fill(self, element: int, text: str) -> None:
+        """Playwright's own `fill` first loads a large script into each page, which plain text can do without."""
+        if text and self.call("selectText", element):
+            self.page.keyboard.insert_text(text)
+        else:
+            self.handle("element", element).fill(text, force=True)
+
+    def _aim(self, step: Step, element: int) -> Point:
+        point = self.call("aim", element)
+        if point is None and all(c.overlay is None for c in self.look().controls if c.id == element):
             self.page.keyboard.press("Escape")  # An open menu may cover the control.
             self.call("rest")
-            point = self.aim(control.id)
+            point = self.call("aim", element)
         if point is None:
             raise StepFailed(f"“{step}” failed: something covers the control.")
-        self.page.mouse.move(*point)
-        if step.action == "dblclick":
-            self.page.mouse.dblclick(*point)
-        elif step.action != "hover":
-            self.page.mouse.click(*point, button="right" if step.action == "rightclick" else "left")
+        return point[0], point[1]
 
-    def _began(self, request: Request) -> None:
-        if request.is_navigation_request() and request.frame is self.page.main_frame:
-            self._leaving = request
+    def _twice(self, press: Callable[[], None]) -> None:
+        """Blind, and at a person's pace, since a page that is being left answers no questions."""
+        for _ in range(2):
+            press()
+            self.page.wait_for_timeout(_BETWEEN_PRESSES_MS)
+        self._release()
+
+    def _release(self) -> None:
+        self.app.relay.clear_faults()
+        if self._sockets:
+            self._sockets.release()
+        while self.app.relay.held:  # Until their threads have woken, the page would seem to wait for nothing.
+            time.sleep(0)
+
+    def _requested(self, request: Request) -> None:
         elsewhere = request.url.startswith("http") and not self.app.relay.port_of(urlsplit(request.url).netloc)
         if elsewhere and request.resource_type in ("stylesheet", "script") and request.url not in self._stand_ins:
-            self._effect.withheld.append(request.url)
-        endless = request.resource_type in ("eventsource", "websocket", "media", "ping")
-        if not endless and request.url.partition("?")[0] not in self._long_polls:
-            self._open[request] = time.monotonic()
-            self._events += 1
-
-    def _ended(self, request: Request) -> None:
-        self._events += self._open.pop(request, None) is not None
-
-    def _arrived(self, frame: Frame) -> None:
-        self._events += 1
-        if frame is self.page.main_frame and self._leaving is not None:
-            # The browser reports no end for some requests of a document that it has left.
-            self._open = {request: began for request, began in self._open.items() if request is self._leaving}
-            self._leaving = None
+            self._seen["withheld"].append(request.url)
 
     def _asked(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":
-            self._effect.dialogs.append((dialog.type, well_formed(dialog.message)))
+            self._seen["dialogs"].append((dialog.type, well_formed(dialog.message)))
         with contextlib.suppress(Error):
             if dialog.type == "prompt":
                 dialog.accept(self._answer) if self._answer else dialog.dismiss()
             else:
-                dialog.accept() if self.accepts_dialogs or dialog.type == "beforeunload" else dialog.dismiss()
+                dialog.dismiss() if self._declining and dialog.type != "beforeunload" else dialog.accept()
 
     def _opened(self, what: object) -> None:
-        self._effect.opened = True
+        self._seen["opened"].append(what)
         if isinstance(what, Page):
             what.close()
+
+
+def _fault(kind: FaultKind, reads: tuple[str, ...]) -> Fault:
+    def matches(request: Exchange) -> bool:
+        if reads:
+            return request.kind == "data" and not request.writes and request.key in reads
+        # A held page stops the browser from answering us, so it lets go by itself.
+        fault.seconds = _SLOW_POST_SECONDS if request.kind == "page" else fault.seconds
+        return request.writes
+
+    fault = Fault(kind, matches)
+    return fault

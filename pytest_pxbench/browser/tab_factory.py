@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserContext
 
+from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.tab import StepFailed, Tab, context_options
-from pytest_pxbench.browser.view import Known
 from pytest_pxbench.builds.app import App, AppFailed, Launcher
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.steps import Steps, goto
+from pytest_pxbench.records.view import View
 from pytest_pxbench.scenario.loader import Scenario
 from pytest_pxbench.scenario.settings import recorded
 
 
 class SignInFailed(NotMeasured):
     pass
+
+
+def asks_for_password(view: View) -> bool:
+    return any(control.field and control.field.type == "password" for control in view.controls)
 
 
 def page_failure(tab: Tab) -> str | None:
@@ -35,7 +40,8 @@ class TabFactory:
     launcher: Launcher
     scenario: Scenario
     known: Known | None = None
-    hold_timers: bool = True
+    habits: LearntHabits = field(default_factory=LearntHabits)
+    scripted: bool = True
     next_trace_file: Callable[[], Path] | None = None
     """If set, each tab records a Playwright trace."""
 
@@ -63,7 +69,14 @@ class TabFactory:
     def tab(self, app: App, context: BrowserContext | None = None) -> Tab:
         """Another browser at a running app, with nothing in common but the account."""
         context = context or self.browser.new_context(**context_options(app))
-        tab = Tab(context, app, known=self.known, stand_ins=self.scenario.stand_ins, hold_timers=self.hold_timers)
+        tab = Tab(
+            context,
+            app,
+            known=self.known,
+            habits=self.habits,
+            stand_ins=self.scenario.stand_ins,
+            scripted=self.scripted,
+        )
         if self.next_trace_file:
             context.tracing.start(screenshots=True, snapshots=True)
             tab.trace_file = self.next_trace_file()
@@ -86,7 +99,6 @@ class TabFactory:
             names = ", ".join(f"“{control.name}”" for control in tab.look().controls[:12])
             raise SignInFailed(f"Signing in failed. {failure} It has: {names or 'no controls'}.") from None
         tab.just_loaded = True
-        if tab.page.locator("input[type=password]:visible").count():
-            view = tab.look()
+        if asks_for_password(view := tab.look()):
             shown = " | ".join(text.text for text in view.texts[:15])
             raise SignInFailed(f"Signing in failed: {view.address} still asks for a password. It reads: {shown}")

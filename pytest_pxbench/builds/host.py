@@ -2,12 +2,17 @@
 
 import os
 import re
+import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from filelock import FileLock
+
+from pytest_pxbench import paths
 from pytest_pxbench.builds.app import AppFailed, Compiled, Launcher
 from pytest_pxbench.builds.extra_servers import beside_processes
 from pytest_pxbench.builds.frozen_trees import TooBig, TreeStore
@@ -15,10 +20,10 @@ from pytest_pxbench.builds.git import git
 from pytest_pxbench.builds.oversize import largest_additions
 from pytest_pxbench.builds.packages import COMMAND_SECONDS, InstalledPackages, failure, host_job, install, was_cut_short
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.sandbox.protocol import Sandbox, run_job
+from pytest_pxbench.sandbox.protocol import Sandbox, run_job, toolchain
 from pytest_pxbench.sandbox.supervised_process import clear_path
 from pytest_pxbench.scenario.settings import HostSettings
-from pytest_pxbench.text import tail
+from pytest_pxbench.text import digest, tail
 
 _MANIFEST = re.compile(
     r"package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|requirements.*\.txt|pyproject\.toml|(uv|poetry)\.lock"
@@ -80,6 +85,23 @@ class Host:
     def _freeze(self, workspace: Path, files: set[str], added: Collection[str]) -> str:
         tree = self.tree_store.freeze(workspace, files)
         return self.tree_store.restore(tree, self.tree, added) if added else tree
+
+    def compile_once_a_day(self, folder: Path, log: Path) -> Launcher:
+        """The untouched host. It is not kept for longer, since `build` may write today's date into its data."""
+        if self.settings.seed or not self.settings.build:
+            return self.compile(self.tree, folder, log, self.installed)
+        home = paths.cache("compiled") / digest(
+            self.tree, self.settings.how_it_runs(), toolchain(self.sandbox, self.settings.image)
+        )
+        today = home / datetime.now(UTC).date().isoformat()
+        with FileLock(home.with_suffix(".lock")):
+            if not today.exists():
+                shutil.rmtree(home, ignore_errors=True)
+                self.compile(self.tree, home / "draft", log, self.installed)
+                (home / "draft").rename(today)
+            shutil.copytree(today, folder, symlinks=True, dirs_exist_ok=True)
+        compiled = Compiled(source=folder / "source", files=folder / "files", dependencies=self.installed.dependencies)
+        return Launcher(compiled, self.settings, self.sandbox)
 
     def compile(self, tree: str, folder: Path, log: Path, installed: InstalledPackages) -> Launcher:
         """Raises AppFailed if a `build` or `seed` command fails."""

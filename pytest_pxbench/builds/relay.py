@@ -10,7 +10,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
 
+from pytest_pxbench.builds.operations import described
 from pytest_pxbench.http_server import CHUNK_BYTES, LoopbackServer, Request
+from pytest_pxbench.records.effects import Exchange
+from pytest_pxbench.records.steps import FaultKind
 
 USUAL_PORT = 3000
 """Where browsers see an app that has no fixed port, so that no page or log differs by port."""
@@ -18,38 +21,12 @@ _LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(\d{1,5})")
 _HOP_BY_HOP = {"connection", "keep-alive", "proxy-connection", "transfer-encoding"}
 _ASSETS = (".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".woff2", ".wasm")
 _MAX_BODY_BYTES = 1_000_000_000
-
-
-@dataclass
-class Exchange:
-    method: str
-    path: str
-    kind: Literal["page", "data", "asset"]
-    status: int | None = None
-    """None until the app answers."""
-    reply: str = ""
-    """The start of an error's body."""
-    injected: bool = False
-
-    @property
-    def writes(self) -> bool:
-        return self.method not in ("GET", "HEAD", "OPTIONS")
-
-    @property
-    def failed(self) -> bool:
-        return self.status is not None and self.status >= 400
-
-    @property
-    def refused(self) -> bool:
-        return self.failed and self.status is not None and self.status < 500
-
-    def __str__(self) -> str:
-        return f"{self.method} {self.path} → {self.status or 'no answer'}"
+_READ_BYTES = 100_000
 
 
 @dataclass
 class Fault:
-    effect: Literal["status", "drop", "hold"]
+    effect: FaultKind
     matches: Callable[[Exchange], bool]
     status: int = 500
     seconds: float = 60
@@ -67,12 +44,23 @@ class Relay(LoopbackServer):
         self.log: list[Exchange] = []
         self.faults: list[Fault] = []
         self.held = 0
+        self.only_reads: Callable[[Exchange], bool] = lambda _: False
         super().__init__(self._answer, _MAX_BODY_BYTES)
 
     def port_of(self, authority: str) -> int | None:
         """None for anything but the app's own servers."""
         local = _LOOPBACK.fullmatch(authority)
         return int(local[1]) if local and int(local[1]) in self._ports else None
+
+    def note(self, exchange: Exchange) -> Fault | None:
+        """Log a request, and return the fault that it meets."""
+        exchange.reads = exchange.reads or self.only_reads(exchange)
+        if fault := next((fault for fault in self.faults if fault.matches(exchange)), None):
+            exchange.held, exchange.injected = fault.effect == "hold", fault.effect != "hold"
+            with self._counting:
+                fault.hits += 1
+        self.log.append(exchange)
+        return fault
 
     def clear_faults(self) -> None:
         for fault in self.faults:
@@ -91,12 +79,10 @@ class Relay(LoopbackServer):
         if is_tunnel:
             return request.tunnel(self._connect(port))
         path = request.target.removeprefix(f"http://{authority}")
-        exchange = Exchange(request.method, path, _kind(request))
         # A CORS preflight is the browser's own request, so it is neither logged nor failed.
-        if not request.header("Access-Control-Request-Method"):
-            self.log.append(exchange)
-            if self._inject_fault(request, exchange):
-                return None
+        exchange = described(request.method, path, _kind(request), request.body[:_READ_BYTES].decode(errors="replace"))
+        if not request.header("Access-Control-Request-Method") and self._inject_fault(request, exchange):
+            return None
         with closing(http.client.HTTPConnection("app")) as app, suppress(http.client.HTTPException):
             app.sock = self._connect(port)
             _forward(request, app, exchange)
@@ -104,17 +90,15 @@ class Relay(LoopbackServer):
 
     def _inject_fault(self, request: Request, exchange: Exchange) -> bool:
         """True if a fault took the app's place. A dropped request gets no reply at all."""
-        if (fault := next((fault for fault in self.faults if fault.matches(exchange)), None)) is None:
+        if (fault := self.note(exchange)) is None:
             return False
-        with self._counting:
-            fault.hits += 1
-            self.held += fault.effect == "hold"
         if fault.effect == "hold":
+            with self._counting:
+                self.held += 1
             fault.released.wait(fault.seconds)
             with self._counting:
                 self.held -= 1
             return False
-        exchange.injected = True
         if fault.effect == "status":
             exchange.status = fault.status
             _reply_empty(request, fault.status)
@@ -126,7 +110,7 @@ def _kind(request: Request) -> Literal["page", "data", "asset"]:
     if urlsplit(request.target).path.endswith(_ASSETS):
         return "asset"
     destination = request.header("Sec-Fetch-Dest", "empty")
-    return "page" if destination == "document" else "data" if destination == "empty" else "asset"
+    return "page" if destination in ("document", "iframe") else "data" if destination == "empty" else "asset"
 
 
 def _forward(request: Request, app: http.client.HTTPConnection, exchange: Exchange) -> None:

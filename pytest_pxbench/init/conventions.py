@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_pxbench.discovery.host_map import HostMap
+from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.init.crawler import SeenPage
 from pytest_pxbench.init.scenario_files import template
 from pytest_pxbench.init.stacks.recipe import peek, source_files

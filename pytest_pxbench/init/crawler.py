@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from pytest_pxbench.browser.tab import StepFailed, Tab
 from pytest_pxbench.browser.tab_factory import page_failure
-from pytest_pxbench.browser.view import View
 from pytest_pxbench.builds.app import AppFailed
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.init.options import is_address
 from pytest_pxbench.records.steps import goto
+from pytest_pxbench.records.view import View
 
 MAX_PAGES, MAX_VISITS = 8, 24
 _NOT_FOR_LOOKING = re.compile(r"(sign|log)[ _-]?(out|off)|\b(delete|remove|destroy)\b", re.IGNORECASE)

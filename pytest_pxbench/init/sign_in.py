@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pytest_pxbench.browser.tab import StepFailed, Tab
 from pytest_pxbench.browser.tab_factory import SignInFailed
-from pytest_pxbench.browser.view import Control, View
 from pytest_pxbench.init.crawler import Crawler, without_query
 from pytest_pxbench.records.steps import goto
+from pytest_pxbench.records.view import Control, View
 from pytest_pxbench.scenario.settings import WrittenStep
 
 _SIGN_IN = re.compile(r"\b(sign|log)[ _-]?(in|on)\b", re.IGNORECASE)

@@ -6,18 +6,19 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from playwright.sync_api import Error, Locator
+from playwright.sync_api import ElementHandle, Error, Locator
 
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, Effect, Tab
-from pytest_pxbench.browser.view import Control, View
-from pytest_pxbench.builds.relay import Exchange, Fault
+from pytest_pxbench.browser.tab import DESKTOP_WIDTH, Tab
+from pytest_pxbench.builds.relay import Fault
+from pytest_pxbench.exploration.experiments.setting import Setting
 from pytest_pxbench.judging import tool_schemas
 from pytest_pxbench.judging.flow_tracker import FlowTracker
 from pytest_pxbench.judging.page_outline import changes, outline
 from pytest_pxbench.judging.tool_schemas import ToolError
-from pytest_pxbench.probes.context import ProbeContext
+from pytest_pxbench.records.effects import Effect, Exchange
 from pytest_pxbench.records.feature import FeatureMap, Surface
 from pytest_pxbench.records.steps import Target, goto, press
+from pytest_pxbench.records.view import Control, View
 from pytest_pxbench.text import clip
 
 _REF = re.compile(r"(?:\[?ref=)?((?:f\d+)?e\d+)\]?")
@@ -28,9 +29,7 @@ _MOST_SURFACES = 12
 
 def paths_of(found: FeatureMap) -> dict[str, Surface]:
     paths = {
-        name: Surface(steps=flow.steps, populated=name not in ("create", "cancel"))
-        for name, flow in found.flows.items()
-        if flow.commit
+        name: Surface(steps=flow.steps, populated=flow.populated) for name, flow in found.flows.items() if flow.commit
     }
     return paths | {f"surface {number}": surface for number, surface in enumerate(found.surfaces[:_MOST_SURFACES], 1)}
 
@@ -38,10 +37,10 @@ def paths_of(found: FeatureMap) -> dict[str, Surface]:
 class BrowserTools:
     """The browser tools of one judge. The app boots on first use, and timers run as they would for a user."""
 
-    def __init__(self, context: ProbeContext) -> None:
+    def __init__(self, setting: Setting) -> None:
         self.flow_tracker = FlowTracker()
         self.which = "main"
-        self._context = context
+        self._setting = setting
         self._open = ExitStack()
         self._tabs: dict[str, Tab] = {}
         self._trees: dict[str, list[str]] = {}
@@ -151,8 +150,7 @@ class BrowserTools:
         relay.faults += [self._fault] if self._fault else []
         if self._fault:
             return "The fault is set. Loads of whole pages are spared."
-        effect = self.tab.settle()
-        effect.requests[:0] = waiting
+        effect = Effect(requests=tuple(waiting)) + self.tab.settle()
         return f"No fault is set now.\n{self._report(effect)}"
 
     def use_browser(self, call: tool_schemas.UseBrowser) -> str:
@@ -160,7 +158,7 @@ class BrowserTools:
         return self.read_page(tool_schemas.ReadPage())
 
     def replay(self, call: tool_schemas.Replay) -> str:
-        found, name = self._context.found, call.path.strip().lower()
+        found, name = self._setting.found, call.path.strip().lower()
         if (path := paths_of(found).get(name)) is None:
             raise ToolError(f"The map's paths are: {', '.join(paths_of(found)) or 'none'}.")
         width = self._tabs["main"].width if "main" in self._tabs else DESKTOP_WIDTH
@@ -188,10 +186,7 @@ class BrowserTools:
 
     def _tab(self, which: str) -> Tab:
         if which not in self._tabs:
-            context = self._context
-            tab_factory = replace(
-                context.host_tab_factory if which == "host" else context.tab_factory, hold_timers=False
-            )
+            tab_factory = replace(self._setting.host if which == "host" else self._setting.build, scripted=False)
             if which == "second":
                 tab = self._open.enter_context(closing(tab_factory.tab(self._tab("main").app)))
             else:
@@ -209,7 +204,7 @@ class BrowserTools:
     def _look(self) -> View:
         return self.tab.look(again=True)  # The page may have changed while we waited for the model.
 
-    def _locate(self, target: str, view: View, *, fields: bool) -> tuple[Locator, Control | None]:
+    def _locate(self, target: str, view: View, *, fields: bool) -> tuple[Locator | ElementHandle, Control | None]:
         page = self.tab.page
         if ref := _REF.fullmatch(target.strip()):
             if f"[ref={ref[1]}]" not in page.aria_snapshot(mode="ai"):
@@ -223,7 +218,7 @@ class BrowserTools:
             raise ToolError(f"No {'field' if fields else 'control'} here has that name. Read the page for its ref.")
         if (namesakes := sum(other.name == control.name for other in fitting)) > 1:
             self._remarks.append(f"{namesakes} controls have that name, and the first was used. A ref picks another.")
-        return page.locator(f"xpath={self.tab.call('xpath', control.id)}"), control
+        return self.tab.handle("pressable", control.id), control
 
     def _where(self) -> str:
         return f"{self.tab.page.url.removeprefix(self.tab.app.origin)} ({self.which} browser, {self.tab.width} px)"

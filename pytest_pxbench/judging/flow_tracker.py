@@ -1,9 +1,10 @@
 """Which flows a judge has tried, according to its actions in the app."""
 
-from pytest_pxbench.browser.tab import Effect
-from pytest_pxbench.browser.view import TOKENS, Control, View, mentions
-from pytest_pxbench.discovery.forms import CANCELS, COMMITS, DESTROYS, takes
+from pytest_pxbench.exploration.forms import takes
+from pytest_pxbench.exploration.words import CANCELS, COMMITS, DESTROYS
+from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.runs import FlowName
+from pytest_pxbench.records.view import TOKENS, Control, View, mentions
 
 
 class FlowTracker:
@@ -42,7 +43,7 @@ class FlowTracker:
             self._pending, self._asked_to_delete = None, False
         elif control and DESTROYS.search(name):
             ours = self._asked_to_delete or _is_the_features(before, control)
-            if ours and (effect.changed_data or effect.writes or not opened):
+            if ours and (effect.may_have_written or effect.writes or not opened):
                 self.tried.add("delete")
             self._pending, self._asked_to_delete = None, ours and opened
         elif self._pending and (
@@ -50,7 +51,7 @@ class FlowTracker:
         ):
             self.tried.add(self._pending)
             self._pending = None
-        elif effect.changed_data and (self._asked_to_delete or any(r.method == "DELETE" for r in effect.writes)):
+        elif effect.may_have_written and (self._asked_to_delete or any(r.method == "DELETE" for r in effect.writes)):
             self.tried.add("delete")
         elif not opened and (self._is_named(name) or (keys == "Enter" and self._left_a_picker(before, after))):
             self.tried.add("switch")

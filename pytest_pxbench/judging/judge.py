@@ -14,6 +14,7 @@ from pytest_pxbench.browser.tab import StepFailed
 from pytest_pxbench.builds.build import Build
 from pytest_pxbench.builds.prompt_injection import address_in
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.exploration.experiments.setting import Setting
 from pytest_pxbench.judging import prompts
 from pytest_pxbench.judging.browser_tools import BrowserTools, paths_of
 from pytest_pxbench.judging.call_limits import CallLimits
@@ -22,7 +23,6 @@ from pytest_pxbench.judging.evidence_check import CODE_TOOLS, EvidenceCheck
 from pytest_pxbench.judging.file_tools import FileTools
 from pytest_pxbench.judging.flow_tracker import FlowTracker
 from pytest_pxbench.judging.tool_schemas import TOOLS, FileCase, Screenshot, Tool, ToolError, schemas
-from pytest_pxbench.probes.context import ProbeContext
 from pytest_pxbench.providers.client import Client, ContextFull, ImageRefused, Message, Reply
 from pytest_pxbench.records.cases import Case, State, ToolCall, Usage
 from pytest_pxbench.records.runs import Item, JudgePlan
@@ -44,7 +44,7 @@ _PICTURE = re.compile(r"data:image/jpeg;base64,[\w+/=]+")
 class Subject:
     scenario: Scenario
     build: Build
-    context: ProbeContext | None
+    setting: Setting | None
     """None for a task, which has only its code."""
 
 
@@ -62,16 +62,16 @@ class Judge:
 
 class _JudgeSession:
     def __init__(self, plan: JudgePlan, item: Item, subject: Subject, limits: CallLimits) -> None:
-        scenario, build, context = subject.scenario, subject.build, subject.context
+        scenario, build, setting = subject.scenario, subject.build, subject.setting
         self._limits, self._vision = limits, plan.vision
-        self._reader, self._browser = FileTools(build), BrowserTools(context) if context else None
+        self._reader, self._browser = FileTools(build), BrowserTools(setting) if setting else None
         self._flow_tracker = self._browser.flow_tracker if self._browser else FlowTracker()
         self._log: list[ToolCall] = []
-        found = context.found if context else None
+        found = setting.found if setting else None
         self._evidence_check = EvidenceCheck(item, found, self._reader, self._flow_tracker, self._log)
-        self._tools = [tool for tool in schemas() if context or tool["function"]["name"] in _WITHOUT_THE_APP]
-        if context:
-            pages, paths = scenario.settings.host.pages, paths_of(context.found)
+        self._tools = [tool for tool in schemas() if setting or tool["function"]["name"] in _WITHOUT_THE_APP]
+        if setting:
+            pages, paths = scenario.settings.host.pages, paths_of(setting.found)
             system, shared = prompts.SYSTEM, prompts.shared(scenario.brief, pages, paths, build)
         else:
             system, shared = prompts.REVIEWER, prompts.shared_without_an_app(scenario.brief, build)

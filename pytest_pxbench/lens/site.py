@@ -106,6 +106,7 @@ class Site:
         routes: dict[str, tuple[str, Callable[..., views.Context]]] = {
             "index": ("build", partial(views.overview, runs=runs)),
             "screens": ("screens", views.screens),
+            "map": ("map", views.trace_map),
             "diff": ("diff", views.diff),
             "logs": ("logs", views.logs),
             f"transcript-{_NUMBER}": ("transcript", partial(views.transcript, search=search)),

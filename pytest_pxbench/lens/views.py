@@ -9,10 +9,13 @@ from typing import Any, TypeVar
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.lens import source_code
 from pytest_pxbench.lens.run_view import BuildView, NotFound, RunView
+from pytest_pxbench.lens.trace_map import obstacles_of, screens_of
 from pytest_pxbench.records.attempts import LeakCheck
 from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.screens import Gallery
 from pytest_pxbench.records.summary import ItemResult
+from pytest_pxbench.records.trace import Observations, Trace
 from pytest_pxbench.records.transcript import Transcript, Turn
 from pytest_pxbench.reports import wording
 from pytest_pxbench.scoring.audits_and_reviews import as_reviewed, builds_of, disagrees, queue
@@ -95,6 +98,19 @@ def overview(build: BuildView, runs: Mapping[str, RunView]) -> Context:
 
 def screens(build: BuildView) -> Context:
     return {"gallery": build.record(Gallery, build.files.screens_file)}
+
+
+def trace_map(build: BuildView) -> Context:
+    if (trace := build.record(Trace, build.files.trace_file)) is None:
+        return {"trace": None}
+    stored = ((path.stem, build.record(Observations, path)) for path in build.files.experiment_files())
+    experiments = {name: observations for name, observations in stored if observations}
+    return {
+        "trace": trace,
+        "found": build.record(FeatureMap, build.files.feature_file),
+        "screens": screens_of(trace, experiments),
+        "obstacles": obstacles_of(trace, experiments),
+    }
 
 
 def diff(build: BuildView) -> Context:

@@ -1,8 +1,9 @@
 """The fixtures of an item. They belong to the scenario's node, so a project's own `app` cannot shadow them."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.judging.call_limits import CallLimits
 from pytest_pxbench.judging.judge import Judge, Subject
 from pytest_pxbench.plugin.scorer_item import ScorerTest
-from pytest_pxbench.probes.context import Feature, ProbeContext
+from pytest_pxbench.probes.context import Feature
 from pytest_pxbench.probes.task import TaskWork
 from pytest_pxbench.runs.case_fixture import CaseFixture
 from pytest_pxbench.sandbox.protocol import Sandbox
@@ -89,7 +90,7 @@ def page(request: pytest.FixtureRequest, browser: Browser, scenario: Scenario, a
     """pytest-playwright's page, signed in and at the app's first page."""
     test = _test(request)
     launcher = test.filer.launcher(scenario.name, test.case_id.build)
-    tab_factory = TabFactory(browser, launcher, scenario, hold_timers=False)
+    tab_factory = TabFactory(browser, launcher, scenario, scripted=False)
     marker = test.get_closest_marker("browser_context_args")
     given = {*request.getfixturevalue("browser_context_args"), *(marker.kwargs if marker else ())}
     defaults = {name: value for name, value in context_options(app).items() if name not in given}
@@ -98,20 +99,21 @@ def page(request: pytest.FixtureRequest, browser: Browser, scenario: Scenario, a
     return tab.hand_over()
 
 
-def feature(request: pytest.FixtureRequest, browser: Browser) -> Feature:
-    """What discovery found."""
-    return Feature(_probe_context(request, browser))
+def feature(request: pytest.FixtureRequest) -> Feature:
+    """What scripts found."""
+    test = _test(request)
+    return test.filer.feature(test.case_id.build, partial(request.getfixturevalue, "browser"), _trace_files(request))
 
 
-def _probe_context(request: pytest.FixtureRequest, browser: Browser) -> ProbeContext:
-    """What probes use. Its tabs follow --tracing but, like discovery's, ignore `browser_context_args`."""
+def _trace_files(request: pytest.FixtureRequest) -> Callable[[], Path] | None:
+    """Probes and judges follow --tracing but, like the search, ignore `browser_context_args`."""
     test, tracing = _test(request), request.config.getoption("--tracing")
     if tracing == "off":
-        return test.filer.probe_context(test.case_id.build, browser, None)
+        return None
     folder, numbers = Path(request.getfixturevalue("output_path")) / "tabs", count(1)
     if tracing == "retain-on-failure":
         request.addfinalizer(lambda: None if test.fell_short else shutil.rmtree(folder, ignore_errors=True))
-    return test.filer.probe_context(test.case_id.build, browser, lambda: folder / f"trace-{next(numbers)}.zip")
+    return lambda: folder / f"trace-{next(numbers)}.zip"
 
 
 def task(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> TaskWork:
@@ -136,5 +138,9 @@ def judge(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> J
     # The saved plan records whether each judge can see images.
     plan = next(judge for judge in filer.folder.run().judges if judge.label == test.case_id.scorer)
     limits = CallLimits(filer.folder, filer.scratch, filer.run.budget, filer.calls_at_once)
-    context = None if scenario.settings.task else _probe_context(request, request.getfixturevalue("browser"))
-    return Judge(plan, test.item, Subject(scenario, build, context), limits, test.drafts)
+    setting = None
+    if not scenario.settings.task:
+        setting = filer.experiments(test.case_id.build).setting(
+            request.getfixturevalue("browser"), _trace_files(request)
+        )
+    return Judge(plan, test.item, Subject(scenario, build, setting), limits, test.drafts)

@@ -1,201 +1,185 @@
 """Are the ways out, the safety nets and the unhappy states there?"""
 
-import re
-from contextlib import suppress
+import unicodedata
 
-from playwright.sync_api import Page
+from pytest_pxbench.errors import Unreached
+from pytest_pxbench.exploration.experiments.loading import LOADING, said_of_the_failure, said_only_in
+from pytest_pxbench.exploration.experiments.saving import SAVING, replaced_the_page
+from pytest_pxbench.exploration.experiments.undoing import UNDOING
+from pytest_pxbench.exploration.forms import IN_THE_PAGE, PROMPT
+from pytest_pxbench.exploration.trials import took
+from pytest_pxbench.flows.kind import trial_of
+from pytest_pxbench.flows.verdict import tried_flow, working_flow
+from pytest_pxbench.probes._intent import NOTHING_LASTS, creation, visit_to
+from pytest_pxbench.probes.context import (
+    Measurement,
+    ProbeContext,
+    by_count,
+    fails,
+    holds,
+    nothing_to_test,
+    probe,
+    reached,
+)
+from pytest_pxbench.records.steps import begins_with, fault, press
+from pytest_pxbench.records.view import TARGET, without_digits
 
-from pytest_pxbench.browser.tab import StepFailed
-from pytest_pxbench.browser.view import TARGET
-from pytest_pxbench.discovery.creating import first_showing
-from pytest_pxbench.discovery.forms import forms_in
-from pytest_pxbench.discovery.verdict import tried_flow, working_flow
-from pytest_pxbench.errors import NotAttempted
-from pytest_pxbench.probes import _faults
-from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, fails, holds, probe
-from pytest_pxbench.records.steps import press
-
-_UNDOES = re.compile(r"\b(undo|restore|bring back|put back)\b", re.IGNORECASE)
 _A_SENTENCE = 4
 """Words."""
-_PLACES = 4
-_BETWEEN_CLICKS_MS = 300
+NO_REQUEST = "Saving sends no request, so none can fail."
 
 
-@probe
+@probe()
 def ways_out(context: ProbeContext) -> Measurement:
     """An editor that opens can be cancelled, and one that floats closes on Escape. Neither saves."""
     create, cancel = tried_flow(context.found, "create"), context.found.flows["cancel"]
-    floats = not {"page", "inline", "native prompt"} & set(create.containers)
-    findings = []
-    with context.walker() as walker:
-        view = walker.at(create.opening + create.filling)
-        editor = next((field for form in forms_in(view) if (field := form.holding(TARGET))), None)
-        if editor is None:
-            return holds("The browser's own prompt can be cancelled.")
-        picture = context.screenshot(walker.tab)
-        if floats:
-            effect = walker.do(press("Escape"))
-            after = walker.tab.look()
-            stays = any(form.holding(TARGET) for form in forms_in(after)) and after.state == view.state
-            if stays or (effect.changed_data and after.showing(TARGET)):
-                problem = "Escape does not close its editor" if stays else "Escape saves what was typed"
-                steps = (*create.opening, *create.filling, press("Escape"))
-                findings.append(context.finding(walker.tab, steps, problem, editor.id if stays else None))
-        if cancel.status == "broken":
-            walker.at(cancel.steps)
-            findings.append(context.finding(walker.tab, cancel.steps, f"Cancelling fails: {cancel.detail}."))
-        elif cancel.status != "works" and floats and "popover" not in create.containers:
-            walker.at(create.opening)
-            findings.append(context.finding(walker.tab, create.opening, "The editor has no control that leaves it."))
-    return by_count(findings, "The editor can be left without saving.", [picture])
+    if PROMPT in create.containers:
+        return holds("The browser's own prompt can be cancelled.")
+    exits = [trial for trial in context.trace.trials if trial.leaving and trial.opening == create.opening]
+    floats = not IN_THE_PAGE & set(create.containers)
+    if not floats and not cancel.commit:
+        return nothing_to_test("The editor is part of its page, and covers nothing.")
+    if not exits:
+        raise Unreached(f"Scripts tried no way out of the editor: {create.detail}")
+    editor, findings = exits[0].before, []
+    reached(editor)
+    for escape in (trial for trial in exits if trial.commit == press("Escape")):
+        field = escape.result.view.holding(TARGET)
+        if took(escape):
+            findings.append(context.finding(escape.result, "Escape saves what was typed"))
+        elif field and not escape.changed:
+            findings.append(context.finding(escape.result, "Escape does not close its editor", field.id))
+    if cancel.status == "broken":
+        findings.append(context.finding(visit_to(context, cancel), f"Cancelling fails: {cancel.detail}."))
+    elif cancel.status != "works" and "popover" not in create.containers:
+        reached(*(trial.result for trial in exits))
+        findings.append(context.finding(editor, "The editor has no control that leaves it without saving."))
+    return by_count(findings, "The editor can be left without saving.", [context.screenshot(editor)])
 
 
-@probe
+@probe(UNDOING)
 def guarded_loss(context: ProbeContext) -> Measurement:
     """Deleting asks first, or can be undone."""
     delete = working_flow(context.found, "delete")
-    with context.walker(populated=True) as walker:
-        before = walker.at(delete.opening)
-        control = before.find(delete.commit[0].target) if delete.commit[0].target else None
-        steps = context.from_scratch(delete.steps, populated=True)
-        unguarded = context.finding(
-            walker.tab, steps, "deletes at once, with no confirmation or undo", control.id if control else None
-        )
-        if delete.confirmed:
-            return holds("Deleting is confirmed in a step of its own.", context.screenshot(walker.tab))
-        walker.tab.accepts_dialogs = False
-        effect = walker.walk(delete.commit)
-        if any(kind == "confirm" for kind, _ in effect.dialogs) and not effect.changed_data:
-            return holds(f"The browser asks first: “{effect.dialogs[0][1]}”", context.screenshot(walker.tab))
-        after = walker.tab.look()
-        if undo := next((control for control in after.controls if _UNDOES.search(control.name)), None):
-            picture = context.screenshot(walker.tab, undo.id)
-            walker.tab.walk([after.step("click", undo)])
-            if first_showing(walker, TARGET, [context.found.home]):
-                return holds(f"{undo} brings the entry back.", picture)
-        return fails(unguarded)
+    trial = trial_of(context.trace, delete)
+    assert trial
+    if delete.confirmed:
+        return holds("Deleting is confirmed in a step of its own.", context.screenshot(trial.before))
+    trails = context.trails(UNDOING)
+    (before,) = trails["before"]
+    reached(before)
+    if declined := trails.get("declined"):
+        reached(declined[0])
+        if declined[-1].view.showing(TARGET):
+            return holds(f"The browser asks first: “{declined[0].effect.asked('confirm')}”", context.screenshot(before))
+    for deleted, pressed, listed in (trail for name, trail in trails.items() if name.startswith("offer")):
+        reached(deleted)
+        if listed.view.showing(TARGET) and (undo := pressed.steps[-1].target):
+            return holds(f"{undo} brings the entry back.", context.screenshot(deleted, deleted.view.element(undo)))
+    reached(*(trail[1] for name, trail in trails.items() if name.startswith("offer")))
+    element = before.view.element(trial.commit.target) if trial.commit.target else None
+    problem = "deletes at once, with no confirmation or undo"
+    return fails(context.finding(before, problem, element, context.from_scratch(trial.result)))
 
 
-@probe
+@probe(LOADING)
 def empty_state(context: ProbeContext) -> Measurement:
     """A list that is shown while it is empty says so."""
-    create = working_flow(context.found, "create")
-    home = context.found.home or create.opening[:1]
-    with context.walker() as walker:
-        try:
-            empty = walker.at(home)
-        except StepFailed:
-            return holds("The list does not show until it has something in it.")
-        ours = [text for text in empty.texts if text.new and not text.live]
-        title = next((text for text in ours if text.kind != "control"), None)
-        bare = title and context.finding(walker.tab, home, "heads an empty list, with nothing to say so", title.id)
-        picture = context.screenshot(walker.tab)
-        walker.at(create.steps)
-        walker.walk(context.found.home)
-        full = walker.tab.look()
-        later = {re.sub(r"\d+", "", text.text) for text in full.texts}
-        rows = {text.component for text in full.texts if TARGET in text.text}
-        for text in ours:
-            explains = text.kind == "text" and len(text.text.split()) >= _A_SENTENCE
-            if explains or re.sub(r"\d+", "", text.text) not in later:
-                return holds(f"With nothing in it, the list reads “{text.text}”.", picture)
-        if any(text.component in rows and (text.in_row or text.kind != "heading") for text in ours):
-            return holds("The list comes with entries, so it is not met empty.", picture)
-        return fails(bare) if bare else holds("No empty list is shown: only the way to create.", picture)
+    trial, (empty,) = creation(context), context.trails(LOADING)["empty"]
+    if empty.failure:
+        return nothing_to_test(f"The list does not show until it has something in it. {empty.failure}")
+    full = (trial.afterwards if trial.home and trial.afterwards else trial.result).view
+    ours = [text for text in empty.view.texts if text.new and not text.live]
+    rows = {text.component for text in full.texts if TARGET in text.text}
+    later = {without_digits(text.text) for text in full.texts}
+    if any(text.component in rows and (text.in_row or text.kind != "heading") and text.text in later for text in ours):
+        return nothing_to_test("The list comes with entries, so it is not met empty.")
+    for text in ours:
+        if (text.kind == "text" and _is_a_sentence(text.text)) or without_digits(text.text) not in later:
+            return holds(f"With nothing in it, the list reads “{text.text}”.", context.screenshot(empty))
+    if any(text.component in rows and (text.in_row or text.kind != "heading") for text in ours):
+        return nothing_to_test("The list comes with entries, so it is not met empty.")
+    if title := next((text for text in ours if text.kind != "control"), None):
+        return fails(context.finding(empty, "heads an empty list, with nothing to say so", title.id))
+    return nothing_to_test("No empty list is shown: only the way to create.")
 
 
-@probe
+def _is_a_sentence(text: str) -> bool:
+    """Chinese and Japanese put no spaces between words, which have about three letters."""
+    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
+    return max(len(text.split()), wide // 3) >= _A_SENTENCE
+
+
+@probe(SAVING)
 def failed_save(context: ProbeContext) -> Measurement:
     """When the server fails a save, the user is told and what they typed is kept."""
-    create = working_flow(context.found, "create")
-    steps = (*create.opening, *create.filling, _faults.FAILING_SAVES, *create.commit)
-    with context.walker() as walker:
-        walker.at(create.opening[:1])
-        usual, _ = _faults.read_along(walker, create.steps)
-        walker.at(create.opening + create.filling)
-        with _faults.on_writes(walker.tab, "status") as fault:
-            read, effect = _faults.read_along(walker, create.commit, until_new=usual)
-        if not fault.hits:
-            return holds("Saving sends no request, so none can fail.")
-        if _faults.replaced_the_page(effect) and "data" not in context.host_map.writes:
-            return holds("The form is a plain post, so the server's own error page answers, as in the host.")
-        told = sorted(read - usual) if not _faults.replaced_the_page(effect) else []
-        kept = not create.filling or any(form.holding(TARGET) for form in forms_in(walker.tab.look()))
-        if told and kept:
-            return holds(f"The input stays, and the user reads “{told[0]}”.", context.screenshot(walker.tab))
-        lacks = [text for text, met in (("nothing tells the user", told), ("what was typed is lost", kept)) if not met]
-        problem = f"After a failed save, {' and '.join(lacks)}."
-        return fails(context.finding(walker.tab, steps, problem), 0.5 if told else 0.25 if kept else 0.0)
+    trial, trails = creation(context), context.trails(SAVING)
+    filled, *failed = trails["status"]
+    reached(filled, failed[0])
+    if not failed[0].effect.met_a_fault:
+        return nothing_to_test(NO_REQUEST)
+    is_plain = replaced_the_page(failed[0].effect)
+    if is_plain and "data" not in context.host_map.writes:
+        return nothing_to_test("The form is a plain post, so the server's own error page answers, as in the host.")
+    on_the_way = [move.visit for move in context.trace.moves if begins_with(trial.opening, move.steps)]
+    usual = [*on_the_way, trial.before, trial.result, filled, *trails.get("hold", ())]
+    told = None if is_plain else next((visit for visit in failed if said_only_in([visit], usual)), None)
+    end = told or failed[-1]
+    typed_last = any(TARGET in step.value for step in trial.filling) and filled.view.holding(TARGET)
+    stays = {c.literal for c in filled.view.controls if c.new} <= {c.literal for c in end.view.controls}
+    kept = not trial.filling or bool(end.view.holding(TARGET)) or (not typed_last and stays)
+    if told and kept:
+        return holds(
+            f"The input stays, and the user reads “{said_only_in([told], usual)[0]}”.", context.screenshot(told)
+        )
+    lacks = [text for text, met in (("nothing tells the user", told), ("what was typed is lost", kept)) if not met]
+    finding = context.finding(end, f"After a failed save, {' and '.join(lacks)}.", steps=failed[0].steps)
+    return fails(finding, 0.5 if told else 0.25 if kept else 0.0)
 
 
-@probe
+@probe(LOADING)
 def failed_load(context: ProbeContext) -> Measurement:
     """When the server fails to send the feature's data, the user is told."""
-    create, home = working_flow(context.found, "create"), context.found.home
-    if not home:
-        raise NotAttempted("Nothing is stored, so nothing is ever loaded.")
-    if not context.found.data_requests:
-        return holds("The feature's data comes with the page, and has no request of its own to fail.")
-    silence = None
-    # A list that is in a menu and the palette need report its failure in only one of them.
-    for place in list(dict.fromkeys([home, *(entry.steps for entry in context.found.entries)]))[:_PLACES]:
-        with context.walker() as walker:
-            walker.at(place[:1])
-            usual = _faults.read_along(walker, place)[0]
-            walker.at(create.steps)
-            usual |= _faults.read_along(walker, place)[0]
-            with _faults.on_loads(context, walker.tab, "status") as fault:
-                read, _ = _faults.read_along(walker, place, until_new=usual)
-            if told := sorted(read - usual):
-                return holds(f"The user reads “{told[0]}”.", context.screenshot(walker.tab))
-            if place == home and (not fault.hits or walker.tab.look().showing(TARGET)):
-                return holds("The entries show even while the feature's own requests fail.")
-            steps = (*create.steps, _faults.failing_loads(context), *home)
-            problem = "After a failed load the entries are gone, and nothing says why."
-            silence = silence or context.finding(walker.tab, steps, problem)
-    assert silence
-    return fails(silence)
+    trial, requests = creation(context), context.found.data_requests
+    if not trial.home:
+        return nothing_to_test(NOTHING_LASTS)
+    if not requests:
+        return nothing_to_test("The feature's data has no request of its own to fail.")
+    trails = context.trails(LOADING)
+    reached(*trails["created"], *trails["usual 0"])
+    for number in (number for number in range(len(trails)) if f"status {number}" in trails):
+        if told := said_of_the_failure(context.trace, trails, number):
+            visit = next(
+                visit for visit in reversed(trails[f"status {number}"]) if told[0] in said_only_in([visit], ())
+            )
+            return holds(f"The user reads “{told[0]}”.", context.screenshot(visit))
+    failed = trails["status 0"]
+    if not any(visit.effect.met_a_fault for visit in failed) or failed[-1].view.showing(TARGET):
+        return nothing_to_test("The entries show even while the feature's own requests fail.")
+    steps = (*trial.result.steps, fault("status", requests), *trial.home)
+    return fails(
+        context.finding(failed[-1], "After a failed load the entries are gone, and nothing says why.", steps=steps)
+    )
 
 
-@probe
+@probe(SAVING)
 def double_submit(context: ProbeContext) -> Measurement:
     """A second click while the save is under way creates nothing more."""
-    create = working_flow(context.found, "create")
-    if not create.filling:
-        return holds("The browser's own prompt can be answered only once.")
-    with context.walker() as walker:
-        walker.at(create.opening + create.filling)
-        plain = any(request.kind == "page" for request in walker.walk(create.commit).writes)
-        walker.walk(context.found.home)
-        once = len(walker.tab.look().showing(TARGET))
-        view = walker.at(create.opening + create.filling)
-        tab, (commit,) = walker.tab, create.commit
-        button = view.find(commit.target) if commit.target else None
-        point = tab.aim(button.id) if button else None
-        with _faults.on_slow_posts(tab) if plain else _faults.on_writes(tab, "hold") as fault:
-            if plain:
-                tab.act(lambda: _send_twice(tab.page, point))
-            else:
-                walker.do(commit)
-                if button is None and fault.hits:
-                    tab.do(commit)
-                elif button and point and fault.hits and tab.call("isShown", button.id):
-                    tab.act(lambda: tab.page.mouse.click(*point))
-        if not fault.hits:
-            return holds("Saving is instant.")
-        tab.settle()
-        with suppress(StepFailed):
-            walker.walk(context.found.home)
-        shown = tab.look().showing(TARGET)
-        if fault.hits > 1 and len(shown) > once:
-            steps = (*create.steps, "Do that again before the server answers")
-            return fails(context.finding(tab, steps, "was created twice by a double click", shown[-1]))
-        return holds("Two clicks created one entry.", context.screenshot(tab))
-
-
-def _send_twice(page: Page, point: tuple[float, float] | None) -> None:
-    """Blind, since a page that is being left answers no questions."""
-    for _ in range(2):
-        page.mouse.click(*point) if point else page.keyboard.press("Enter")
-        page.wait_for_timeout(_BETWEEN_CLICKS_MS)
+    trial = creation(context)
+    if not trial.filling:
+        return nothing_to_test("The browser's own prompt can be answered only once.")
+    trails = context.trails(SAVING)
+    reached(*trails["status"][:2])
+    if "twice" not in trails:
+        return nothing_to_test("Saving sends no request, so a second click cannot come before its answer.")
+    # The second press may fail: a spinner that covers the button is a guard too.
+    filled, first, *_, listed = twice = trails["twice"]
+    reached(filled, first, listed)
+    once = (trial.afterwards if trial.home and trial.afterwards else trial.result).view.showing(TARGET)
+    shown, sent = listed.view.showing(TARGET), sum(len(visit.effect.writes) for visit in twice[1:])
+    if sent > 1 and len(shown) > len(once):
+        steps = (*trial.result.steps, "Do that again before the server answers")
+        return fails(context.finding(listed, "was created twice by a double click", shown[-1], steps))
+    if not shown:
+        return nothing_to_test("After a slow save, the entry is not where the first one showed.")
+    return holds("Two clicks created one entry.", context.screenshot(listed))

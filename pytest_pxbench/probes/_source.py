@@ -6,9 +6,8 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from pytest_pxbench.browser.tab_factory import TabFactory
-from pytest_pxbench.builds.packages import failure, was_cut_short
 from pytest_pxbench.errors import NotApplicable, NotMeasured
+from pytest_pxbench.exploration.experiments.checks import CHECKS
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, probe
 from pytest_pxbench.records.cases import Finding
 from pytest_pxbench.text import MAX_TEXT_BYTES, decode
@@ -16,7 +15,7 @@ from pytest_pxbench.text import MAX_TEXT_BYTES, decode
 _REQUIREMENT = re.compile(r"^\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~;@#]|$)", re.MULTILINE)
 
 
-@probe
+@probe()
 def new_dependencies(context: ProbeContext) -> Measurement:
     """Runtime packages in package.json, requirements.txt or pyproject.toml that the host does without."""
     _require_source_covered(context)
@@ -29,36 +28,27 @@ def new_dependencies(context: ProbeContext) -> Measurement:
     return replace(by_count(findings, "The build adds no runtime dependency."), exercised=False)
 
 
-@probe
+@probe(CHECKS)
 def host_checks(context: ProbeContext) -> Measurement:
     """The scenario's `checks`, such as lint and types, where the untouched host passes them."""
     _require_source_covered(context)
-    commands = context.tab_factory.scenario.settings.host.checks
-    if not commands:
+    if not (commands := context.observe(CHECKS).commands):
         raise NotApplicable("The scenario names no `checks` under [host].")
-    findings, logs, passed = [], [], []
-    for command in commands:
-        fails, output = _run_check(context.tab_factory, command)
-        if not fails:
-            passed.append(f"`{command}` passes.")
-        elif not _run_check(context.host_tab_factory, command)[0]:
-            findings.append(Finding(element=f"`{command}`", problem="fails, though it passes on the untouched host"))
-            logs.append(context.run_folder.store(output.encode(), ".txt"))
-    if not findings and not passed:
+    broken = [each for each in commands if each.host_passes]
+    passed = [f"`{each.command}` passes." for each in commands if each.passes]
+    if not broken and not passed:
         raise NotApplicable("Each of the scenario's `checks` fails on the untouched host too.")
-    return replace(by_count(findings, " ".join(passed)), evidence=logs, exercised=False)
+    findings = [
+        Finding(element=f"`{each.command}`", problem="fails, though it passes on the untouched host") for each in broken
+    ]
+    return replace(
+        by_count(findings, " ".join(passed)), evidence=[each.log for each in broken if each.log], exercised=False
+    )
 
 
 def _require_source_covered(context: ProbeContext) -> None:
     if not context.coverage.source:
         raise NotApplicable("This run looks at screens alone.")
-
-
-def _run_check(tab_factory: TabFactory, command: str) -> tuple[bool, str]:
-    status, output = tab_factory.launcher.run(command)
-    if was_cut_short(status):
-        raise NotMeasured(f"`{command}` {failure(status)}.")
-    return status != 0, output
 
 
 def _packages(root: Path, name: str) -> set[str]:

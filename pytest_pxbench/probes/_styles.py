@@ -1,29 +1,22 @@
 """Holding the values that a build wrote against the host's scales and palette."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from pytest_pxbench.browser.tab import Tab
-from pytest_pxbench.probes._blame import Blame
+from pytest_pxbench.records.trace import Authored, Blame
 
-SCALE_NEEDS = 3
+_SCALE_NEEDS = 3
 """A host with fewer values of a kind has no scale to keep to."""
 _HAIRLINE, _LAYOUT = 1, 96
 _NOUNS = {"font-size": "type size", "font-family": "font"}
 Style = Mapping[str, tuple[str, ...]]
 
 
-class Authored(Blame):
-    value: str
-    written: str = ""
-    control: bool = False
-
-
-def strays(tab: Tab, style: Style, low_contrast: Collection[int]) -> list[Blame]:
-    """Colours on `low_contrast` elements have their home in accessibility."""
+def strays(authored: Iterable[Authored], style: Style, low_contrast: Collection[str]) -> list[Blame]:
+    """Colours on `low_contrast` components have their home in accessibility."""
     by_element: defaultdict[int, dict[str, Authored]] = defaultdict(dict)
-    for found in map(Authored.model_validate, tab.call("authored")):
-        if _is_foreign(found, style) and not (found.rule == "colour" and found.id in low_contrast):
+    for found in authored:
+        if _is_foreign(found, style) and not (found.rule == "colour" and found.component in low_contrast):
             by_element[found.id].setdefault(found.rule, found)
     return [defect for foreign in by_element.values() for defect in _homes(foreign, style)]
 
@@ -59,10 +52,16 @@ def _is_foreign(found: Authored, style: Style) -> bool:
     if kind == "font-family":
         return True
     if kind == "colour":
-        return len(hosts) >= SCALE_NEEDS and not any(_alike(found.value, colour) for colour in hosts)
+        return len(hosts) >= _SCALE_NEEDS and not any(_alike(found.value, colour) for colour in hosts)
     size = _pixels(found.value)
     on_scale = any(abs(size - _pixels(value)) < 0.5 for value in hosts)
-    return len(hosts) >= SCALE_NEEDS and _HAIRLINE < size < _LAYOUT and not on_scale
+    return has_scale(style, kind) and _HAIRLINE < size < _LAYOUT and not on_scale
+
+
+def has_scale(style: Style, kind: str) -> bool:
+    """The browser's own sizes, on a page with no styles, are no scale."""
+    is_written = any(value.startswith(f"{kind} ") for value in style.get("written", ()))
+    return is_written and len(style.get(kind, ())) >= _SCALE_NEEDS
 
 
 def _pixels(value: str) -> float:

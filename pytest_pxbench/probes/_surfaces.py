@@ -1,64 +1,89 @@
 """The probes that read the survey of every new surface."""
 
-from pytest_pxbench.probes._survey import surveyed
-from pytest_pxbench.probes.context import Measurement, ProbeContext, probe
+from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
+from pytest_pxbench.probes._styles import has_scale
+from pytest_pxbench.probes._survey import UNHAPPY, Survey
+from pytest_pxbench.probes.context import Measurement, ProbeContext, nothing_to_test, probe
+
+_NO_CONTROL = "The feature has no control of its own."
 
 
-@probe
+def _looks(context: ProbeContext, rules: list[str], otherwise: str) -> Measurement:
+    return Survey(context, unhappy=True).measure(rules, otherwise)
+
+
+def _keys(context: ProbeContext, rules: list[str], otherwise: str) -> Measurement:
+    survey = Survey(context, unhappy=False)
+    if not any(visit.inspection.tabbed for visit in (*survey.surfaces, *survey.screens.visits)):
+        return nothing_to_test(_NO_CONTROL)
+    return survey.measure(rules, otherwise)
+
+
+@probe(*UNHAPPY, CHANGED_SCREENS)
 def off_scale(context: ProbeContext) -> Measurement:
     """Type sizes, spacing and radii that the host's styles do not have."""
-    return surveyed(context, ["scale"], "every type size, space and radius is on the host's scale")
+    if not any(has_scale(context.host_map.style, kind) for kind in ("font-size", "spacing", "radius")):
+        return nothing_to_test("The host has too few sizes to call a scale.")
+    return _looks(context, ["scale"], "every type size, space and radius is on the host's scale")
 
 
-@probe
+@probe(*UNHAPPY, CHANGED_SCREENS)
 def collisions(context: ProbeContext) -> Measurement:
     """Text that overlaps other text or an icon, and neighbours that are just out of line."""
-    return surveyed(context, ["overlap", "misaligned"], "nothing overlaps or sits out of line")
+    return _looks(context, ["overlap", "misaligned"], "nothing overlaps or sits out of line")
 
 
-@probe
+@probe(*UNHAPPY, CHANGED_SCREENS)
 def off_palette(context: ProbeContext) -> Measurement:
     """Colours and fonts that the host's styles do not have."""
-    return surveyed(context, ["palette"], "every colour and font is one of the host's")
+    return _looks(context, ["palette"], "every colour and font is one of the host's")
 
 
-@probe
+@probe(*UNHAPPY, CHANGED_SCREENS)
 def foreign_controls(context: ProbeContext) -> Measurement:
     """Controls with the browser's default look, or with a look of their own in several respects."""
-    return surveyed(context, ["unlike"], "every control is styled as the host's are")
+    if not any(control.new for visit in context.trace.visits for control in visit.view.controls):
+        return nothing_to_test(_NO_CONTROL)
+    return _looks(context, ["unlike"], "every control is styled as the host's are")
 
 
-@probe
+@probe(*UNHAPPY, CHANGED_SCREENS)
 def machine_text(context: ProbeContext) -> Measurement:
     """Stack traces, unset values, raw status codes and placeholder text, in error states too."""
-    return surveyed(context, ["leak"], "and in whatever error states could be brought on, no machine text shows")
+    return _looks(context, ["leak"], "and in whatever error states could be brought on, no machine text shows")
 
 
-@probe
+@probe(*UNHAPPY, CHANGED_SCREENS)
 def letter_case(context: ProbeContext) -> Measurement:
     """Headings, labels and controls in a letter case that the host's are not in."""
-    return surveyed(context, ["case"], "no heading, label or control departs from the host's letter case")
+    survey = Survey(context, unhappy=True)
+    if not survey.house_case.is_consistent:
+        return nothing_to_test("The host's headings, labels and controls keep to no one letter case.")
+    return survey.measure(["case"], "no heading, label or control departs from the host's letter case")
 
 
-@probe
+@probe(*UNHAPPY, CHANGED_SCREENS)
 def axe(context: ProbeContext) -> Measurement:
     """Violations of WCAG 2.2 A and AA that axe-core finds in the new elements."""
-    return surveyed(context, ["axe"], "axe-core finds no violation that the host lacks")
+    return _looks(context, ["axe"], "axe-core finds no violation that the host lacks")
 
 
-@probe
+@probe(CHANGED_SCREENS)
 def keyboard(context: ProbeContext) -> Measurement:
     """Controls that a keyboard cannot reach or operate, and traps."""
-    return surveyed(context, ["keyboard", "trap"], "the keyboard reaches every new control and is never trapped")
+    return _keys(context, ["keyboard", "trap"], "the keyboard reaches every new control and is never trapped")
 
 
-@probe
+@probe(CHANGED_SCREENS)
 def visible_focus(context: ProbeContext) -> Measurement:
     """Controls that look the same with and without keyboard focus."""
-    return surveyed(context, ["focus"], "every new control shows when it has focus")
+    return _keys(context, ["focus"], "every new control shows when it has focus")
 
 
-@probe
+@probe(CHANGED_SCREENS)
 def dialog_focus(context: ProbeContext) -> Measurement:
     """Dialogs and drawers that do not take focus, or do not give it back."""
-    return surveyed(context, ["dialog"], "no dialog fails to take focus or to give it back")
+    survey = Survey(context, unhappy=False)
+    if not any(visit.inspection.dialogs for visit in survey.surfaces):
+        return nothing_to_test("The feature opens no dialog or drawer.")
+    return survey.measure(["dialog"], "no dialog fails to take focus or to give it back")

@@ -1,7 +1,7 @@
-"""What probes work with, and what they return."""
+"""What probes work with, and what they return. A probe reads the trace, and never touches a browser."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Concatenate, ParamSpec
@@ -9,21 +9,22 @@ from typing import Concatenate, ParamSpec
 from PIL import Image, ImageDraw
 from playwright.sync_api import Page
 
-from pytest_pxbench.browser.tab import Tab
-from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.build import Build
-from pytest_pxbench.discovery.host_map import HostMap
-from pytest_pxbench.discovery.walker import Walker
-from pytest_pxbench.errors import NotApplicable
+from pytest_pxbench.errors import NotApplicable, Unreached
+from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
+from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.records.cases import Finding
-from pytest_pxbench.records.feature import FeatureMap, Surface
-from pytest_pxbench.records.run_folder import BuildFolder, RunFolder
+from pytest_pxbench.records.feature import FeatureMap
+from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import Coverage
 from pytest_pxbench.records.steps import Steps
-from pytest_pxbench.text import counted
+from pytest_pxbench.records.trace import Blame, Observations, Picture, Trace, Visit
+from pytest_pxbench.text import clip, counted
 
 P = ParamSpec("P")
 _OUTLINE = "#e5007d"
+PLANS: dict[str, tuple[Experiment, ...]] = {}
+"""The experiments that each probe reads, by its name, so that a run can start them early."""
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,19 @@ class Measurement:
     findings: Sequence[Finding] = ()
     evidence: Sequence[str] = ()
     exercised: bool = True
+    applies: bool = True
+    """False where the feature has nothing for the probe to test. `case.file` then leaves its score out."""
 
 
-def by_count(findings: Sequence[Finding], otherwise: str, evidence: Sequence[str] = ()) -> Measurement:
+def by_count(findings: Sequence[Finding], otherwise: str, evidence: Iterable[str | None] = ()) -> Measurement:
     if not findings:
-        return Measurement(1.0, otherwise, "No defect was found.", evidence=evidence)
+        return Measurement(1.0, otherwise, "No defect was found.", evidence=tuple(filter(None, evidence)))
     why = f"{counted(len(findings), 'defect')}. One scores 0.5, two score 0.25, and more score 0."
     return Measurement({1: 0.5, 2: 0.25}.get(len(findings), 0.0), "\n".join(map(str, findings)), why, findings)
 
 
-def holds(found: str, *evidence: str) -> Measurement:
-    return Measurement(1.0, found, "This is the expected outcome.", evidence=evidence)
+def holds(found: str, *evidence: str | None) -> Measurement:
+    return Measurement(1.0, found, "This is the expected outcome.", evidence=tuple(filter(None, evidence)))
 
 
 def fails(finding: Finding, score: float = 0.0) -> Measurement:
@@ -54,75 +57,114 @@ def fails(finding: Finding, score: float = 0.0) -> Measurement:
     return Measurement(score, str(finding), why, [finding])
 
 
+def nothing_to_test(reason: str) -> Measurement:
+    return Measurement(1.0, reason, "There was nothing to test.", exercised=False, applies=False)
+
+
+def reached(*visits: Visit) -> None:
+    """Raises Unreached if a step that the probe depends on failed."""
+    for visit in visits:
+        if visit.failure:
+            raise Unreached(f"{visit.failure}\nThe way there: {' → '.join(map(str, visit.steps))}")
+
+
 @dataclass(frozen=True)
 class ProbeContext:
-    tab_factory: TabFactory
-    host_tab_factory: TabFactory
+    trace: Trace
     found: FeatureMap
     host_map: HostMap
+    coverage: Coverage
     build: Build
     run_folder: RunFolder
-    build_folder: BuildFolder
-    coverage: Coverage
+    observe: Callable[[Experiment], Observations]
+    """What an experiment saw. It is run now if it has not been."""
+    on_cited: Callable[[Steps], None] = lambda steps: None
+    """Called with the way to each state that a case shows."""
 
-    def walker(self, *, populated: bool = False) -> Walker:
-        walker = Walker(self.tab_factory)
-        walker.start_from(self.found.setup if populated else ())
-        return walker
+    def trails(self, *experiments: Experiment) -> dict[str, tuple[Visit, ...]]:
+        merged: dict[str, tuple[Visit, ...]] = {}
+        for experiment in experiments:
+            for name, trail in self.observe(experiment).trails.items():
+                merged[name] = merged.get(name, ()) + trail
+        return merged
 
-    def tour(self, walker: Walker) -> Iterator[Surface]:
-        """Yield each surface in turn, with the walker on the data that it needs."""
-        for surface in self.found.surfaces:
-            walker.start_from(self.found.setup if surface.populated else ())
-            yield surface
+    def from_scratch(self, visit: Visit) -> Steps:
+        return (self.trace.setup if visit.populated else ()) + visit.steps
 
-    def from_scratch(self, steps: Steps, *, populated: bool) -> Steps:
-        return (self.found.setup if populated else ()) + steps
-
-    def screenshot(self, tab: Tab, outline: int | None = None) -> str:
-        box = None if outline is None else tab.call("box", outline)
-        picture = tab.page.screenshot(type="jpeg", quality=80, caret="initial")
-        if box:
-            image, saved = Image.open(io.BytesIO(picture)), io.BytesIO()
+    def screenshot(self, visit: Visit, outline: int | None = None, picture: Picture | None = None) -> str | None:
+        self.on_cited(self.from_scratch(visit))
+        showing = (each for each in visit.pictures if outline in each.boxes)
+        if (picture := picture or next(showing, next(iter(visit.pictures), None))) is None:
+            return None
+        if outline is None or not (box := picture.boxes.get(outline)):
+            return picture.path
+        with Image.open(self.run_folder.path / picture.path) as image:
             left, top = min(max(box[0] - 4, 0), image.width - 12), min(max(box[1] - 4, 0), image.height - 12)
             right, bottom = min(box[2] + 4, image.width - 1), min(box[3] + 4, image.height - 1)
             ImageDraw.Draw(image).rectangle((left, top, max(right, left), max(bottom, top)), outline=_OUTLINE, width=3)
-            image.save(saved, "jpeg", quality=85)
-            picture = saved.getvalue()
-        return self.run_folder.store(picture, ".jpg")
+            image.save(saved := io.BytesIO(), "jpeg", quality=85)
+        return self.run_folder.store(saved.getvalue(), ".jpg")
 
-    def finding(self, tab: Tab, steps: Sequence[object], problem: str, element: int | None = None) -> Finding:
-        name = "" if element is None else tab.call("blame", element, "", "")["element"]
+    def finding(
+        self, visit: Visit, problem: str, element: int | None = None, steps: Sequence[object] | None = None
+    ) -> Finding:
         return Finding(
-            problem=problem, element=name, steps=tuple(map(str, steps)), screenshot=self.screenshot(tab, element)
+            problem=problem,
+            element=describe(visit, element),
+            steps=tuple(map(str, self.from_scratch(visit) if steps is None else steps)),
+            screenshot=self.screenshot(visit, element),
         )
+
+    def blamed(self, visit: Visit, defect: Blame) -> Finding:
+        return Finding(
+            problem=defect.problem,
+            element=defect.element,
+            steps=tuple(map(str, self.from_scratch(visit))),
+            screenshot=self.screenshot(visit, defect.id, defect.picture),
+        )
+
+
+def describe(visit: Visit, element: int | None) -> str:
+    if control := next((control for control in visit.view.controls if control.id == element), None):
+        return str(control.model_copy(update={"name": clip(control.name, 60)}))
+    text = next((text for text in visit.view.texts if text.id == element), None)
+    return f"{'heading' if text.kind == 'heading' else 'text'} “{clip(text.text, 60)}”" if text else ""
 
 
 @dataclass(frozen=True)
 class Feature:
-    """What discovery found in a build. Pass it to a probe, or visit its surfaces yourself."""
+    """What scripts found in a build. Pass it to a probe, or visit its surfaces yourself."""
 
     _context: ProbeContext = field(repr=False)
+    _setting: Callable[[], Setting] = field(repr=False)
 
     def pages(self) -> Iterator[Page]:
         """A Playwright page at each new surface in turn."""
-        if not (self._context.coverage.feature_required or self._context.found.surfaces):
+        found = self._context.found
+        if not (self._context.coverage.feature_required or found.surfaces):
             raise NotApplicable("The build adds no screen.")
-        with self._context.walker() as walker:
-            for surface in self._context.tour(walker):
-                walker.at(surface.steps)
-                logged = len(walker.tab.app.relay.log)
+        with self._setting().walker() as walker:
+            for surface in found.surfaces:
+                walker.start_from(found.setup if surface.populated else ())
+                reached(walker.visit(surface.steps))
                 yield walker.tab.page
                 walker.lose_place()
-                if any(request.writes for request in walker.tab.app.relay.log[logged:]):
+                if walker.tab.settle().may_have_written:
                     walker.spoil()
 
 
-def probe(
-    measure: Callable[Concatenate[ProbeContext, P], Measurement],
-) -> Callable[Concatenate[Feature, P], Measurement]:
-    @wraps(measure)
-    def on_feature(feature: Feature, /, *args: P.args, **kwargs: P.kwargs) -> Measurement:
-        return measure(feature._context, *args, **kwargs)
+Measure = Callable[Concatenate[ProbeContext, P], Measurement]
 
-    return on_feature
+
+def probe(*experiments: Experiment) -> Callable[[Measure[P]], Callable[Concatenate[Feature, P], Measurement]]:
+    """Make a public probe of a function of the trace. `experiments` are those that it reads."""
+
+    def declare(measure: Measure[P]) -> Callable[Concatenate[Feature, P], Measurement]:
+        @wraps(measure)
+        def on_feature(feature: Feature, /, *args: P.args, **kwargs: P.kwargs) -> Measurement:
+            return measure(feature._context, *args, **kwargs)
+
+        PLANS[measure.__name__] = experiments
+        return on_feature
+
+    return declare

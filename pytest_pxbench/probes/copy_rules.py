@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from pytest_pxbench.browser.view import TOKENS, mentions
+from pytest_pxbench.records.view import TOKENS, mentions
 
 _LEAKS = {
     "a stack trace": r"Traceback \(most recent|\bat \S+ \(\S+:\d+:\d+\)|File \".+\", line \d+",
@@ -53,6 +53,10 @@ class HouseCase:
             own = [text for text in texts.get(kind, ()) if case_of(text, self._names)]
             agrees = all(case_of(text, self._names) == overall for text in own)
             self._habits[kind] = self._habit(own) or (overall if agrees else None)
+
+    @property
+    def is_consistent(self) -> bool:
+        return any(self._habits.values())
 
     def _habit(self, texts: Iterable[str]) -> str | None:
         cases = Counter(case for text in texts if (case := case_of(text, self._names)))

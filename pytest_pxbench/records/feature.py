@@ -1,4 +1,4 @@
-"""What discovery found in a build."""
+"""The feature, as it is recognised in a trace."""
 
 from typing import Literal
 
@@ -40,6 +40,8 @@ class Flow(Record):
     """Whether the step before the last already asked for the same thing."""
     failed_requests: tuple[str, ...] = ()
     exceptions: tuple[str, ...] = ()
+    populated: bool = False
+    """Whether the steps start from the data that `FeatureMap.setup` leaves."""
 
     @property
     def steps(self) -> Steps:
@@ -51,16 +53,18 @@ class FeatureMap(Record):
     entries: tuple[Entry, ...]
     flows: dict[FlowName, Flow]
     setup: Steps = ()
-    """The steps that create a target and a bystander. Every flow but create and cancel starts from there."""
+    """The steps that create a target and a bystander."""
     home: Steps = ()
     """The steps to where created things show; empty if they do not outlast a reload."""
     new_content: bool
     """Whether the host's own pages show something new that is not a control."""
     data_requests: Verbatim[tuple[str, ...]] = ()
-    """Paths, with ids masked, that the build reads and the host does not."""
+    """The keys of the requests with which the build reads, and the host does not."""
     failed_requests: dict[str, Surface] = {}
     exceptions: dict[str, Surface] = {}
     regressions: dict[str, Steps] = {}
     """What went wrong in the host's own states."""
+    unexplored: tuple[str, ...] = ()
+    """What the search could not operate, and why."""
     steps_taken: int
     exhausted: bool

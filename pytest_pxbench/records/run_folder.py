@@ -44,12 +44,19 @@ class BuildFolder:
         self.frozen_file = path / "frozen.json"
         self.readiness_file = path / "readiness.json"
         self.feature_file = path / "feature.json"
+        self.trace_file = path / "trace.json"
         self.patch = path / "changes.patch"
         self.agent_log = path / "agent.log"
         self.transcript_file = path / "transcript.json"
         self.leaks_file = path / "leak-check.json"
         self.boot_log = path / "boot.log"
         self.screens_file = path / "screens.json"
+
+    def experiment_file(self, name: str) -> Path:
+        return self.path / "experiments" / f"{name}.json"
+
+    def experiment_files(self) -> list[Path]:
+        return sorted(self.path.glob("experiments/*.json"))
 
     def audit_file(self, auditor: str) -> Path:
         return self.path / "audits" / f"{auditor}.json"

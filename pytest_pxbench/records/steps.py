@@ -1,10 +1,17 @@
-"""Steps in a browser, as discovery records them and as users write them."""
+"""Steps in a browser, as scripts record them and as users write them."""
 
 from typing import Literal
 
 from pytest_pxbench.records.base import Record, Verbatim
 
-Action = Literal["goto", "click", "dblclick", "rightclick", "hover", "fill", "select", "check", "press"]
+Gesture = Literal["click", "dblclick", "rightclick", "hover", "fill", "select", "check", "press", "goto", "scroll"]
+Variation = Literal["wait", "resize", "fault", "mend", "decline", "twice", "other_browser"]
+"""What an experiment adds to a path."""
+Action = Gesture | Variation
+FaultKind = Literal["status", "drop", "hold"]
+FAULTS: dict[FaultKind, str] = {"status": "HTTP 500", "drop": "a dropped connection", "hold": "a slow reply"}
+TEXT = "text"
+"""The role of a target that is no control, but a text that we typed."""
 
 
 class Target(Record):
@@ -26,7 +33,9 @@ class Step(Record):
     action: Action
     target: Verbatim[Target | None] = None
     value: Verbatim[str] = ""
-    """The address, text, option or key; for a click, the answer to a native prompt."""
+    """The address, text, option, key, width or kind of fault; for a click, the answer to a native prompt."""
+    requests: Verbatim[tuple[str, ...]] = ()
+    """The reads that a fault applies to. With none, it applies to writes."""
 
     def __str__(self) -> str:
         match self.action:
@@ -38,11 +47,29 @@ class Step(Record):
                 return f"Type “{self.value}” into {self.target}"
             case "select":
                 return f"Choose “{self.value}” in {self.target}"
+            case "resize":
+                return f"Make the window {self.value} px wide"
+            case "fault":
+                words = next(words for kind, words in FAULTS.items() if kind == self.value)
+                return f"Make the server answer {', '.join(self.requests) or 'writes'} with {words}"
+            case "decline":
+                return f"Click {self.target}, and decline the browser's question"
+            case "twice":
+                return f"Press {self.target or 'Enter'} twice, before the server answers"
+        if self.action in _PLAIN:
+            return _PLAIN[self.action]
         verb = {"dblclick": "Double-click", "rightclick": "Right-click"}.get(self.action, self.action.title())
         return f"{verb} {self.target}" + (f" and answer “{self.value}”" if self.value else "")
 
 
+_PLAIN = {
+    "scroll": "Scroll to the end of the list",
+    "wait": "Wait",
+    "mend": "Let the server answer",
+    "other_browser": "Sign in to the same account in another browser",
+}
 Steps = tuple[Step, ...]
+WAIT, MEND = Step(action="wait"), Step(action="mend")
 
 
 def goto(address: str) -> Step:
@@ -51,3 +78,23 @@ def goto(address: str) -> Step:
 
 def press(key: str) -> Step:
     return Step(action="press", value=key)
+
+
+def resize(width: int) -> Step:
+    return Step(action="resize", value=str(width))
+
+
+def fault(kind: FaultKind, reads: tuple[str, ...] = ()) -> Step:
+    return Step(action="fault", value=kind, requests=reads)
+
+
+def begins_with(path: Steps, start: Steps) -> bool:
+    return path[: len(start)] == start
+
+
+def retyped(steps: Steps, old: str, new: str) -> Steps:
+    """The same steps, typing `new` where they typed `old`."""
+    return tuple(
+        step if step.action == "goto" else step.model_copy(update={"value": step.value.replace(old, new)})
+        for step in steps
+    )

@@ -11,26 +11,24 @@ from functools import partial
 
 from pytest_pxbench.agents.finished_work import FinishedWork
 from pytest_pxbench.agents.installed import InstalledAgent
-from pytest_pxbench.browser.launch import own_browser
-from pytest_pxbench.browser.tab_factory import TabFactory
+from pytest_pxbench.browser.pool import BrowserPool
 from pytest_pxbench.builds.app import AppFailed, Compiled, Launcher
 from pytest_pxbench.builds.host import Host, manifests
 from pytest_pxbench.builds.packages import InstalledPackages, Proxy, install
 from pytest_pxbench.builds.prompt_injection import addresses_in_diff
-from pytest_pxbench.discovery.host_map import HostMap
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.providers.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
-from pytest_pxbench.records.feature import FeatureMap
-from pytest_pxbench.records.run_folder import BuildFolder, load_if_whole
+from pytest_pxbench.records.run_folder import BuildFolder
 from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Readiness
 from pytest_pxbench.runs.attempt import attempt
+from pytest_pxbench.runs.experiment_store import ExperimentStore, planned_for
+from pytest_pxbench.runs.exploring import Exploration
 from pytest_pxbench.runs.host_setup import Say, prepare_host, require_working_machine
-from pytest_pxbench.runs.map_cache import cached_feature_map
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.progress import ProgressCounter
 from pytest_pxbench.runs.scratch import require_room, scratch_folder
-from pytest_pxbench.runs.screenshots import take_screenshots
 from pytest_pxbench.sandbox.stoppable import StoppableSandbox
 from pytest_pxbench.text import counted
 
@@ -43,6 +41,8 @@ class BuildPipeline:
         # Agents wait on the network. Compiling and exploring need a core.
         self._agents = ThreadPoolExecutor(plan.options.agents_at_once, thread_name_prefix="pxbench-agent")
         self._pool = ThreadPoolExecutor(plan.options.browsers_at_once, thread_name_prefix="pxbench")
+        self._browsers = BrowserPool(plan.options.browsers_at_once, headed=plan.options.headed)
+        self._case_ids: Sequence[CaseId] = ()
         self._hosts: dict[str, tuple[Host, HostMap | None]] = {}
         self.unready: set[BuildId] = set()
         self.must_stop = ""
@@ -68,7 +68,7 @@ class BuildPipeline:
         plan = self._plan
         for name in dict.fromkeys(build.scenario for build in builds):
             # On a pool thread, since pytest-playwright may run its event loop on the main one.
-            arguments = plan, plan.scenarios[name], self._sandbox, self._say
+            arguments = plan, plan.scenarios[name], self._sandbox, self._browsers, self._say
             self._hosts[name] = self._pool.submit(prepare_host, *arguments).result()
         for agent, name in self._to_install(builds):
             if not agent.is_installed(self._sandbox, image := plan.scenarios[name].settings.host.image):
@@ -76,7 +76,7 @@ class BuildPipeline:
                 agent.install(self._sandbox, image)
 
     def start(self, builds: Sequence[BuildId], case_ids: Sequence[CaseId]) -> None:
-        self.builds, self.unready = builds, set(builds)
+        self.builds, self.unready, self._case_ids = builds, set(builds), case_ids
         self.progress_counter = ProgressCounter(self._plan.folder, len(builds), map(CaseId.test_id, case_ids))
         for build in builds:
             self._plan.folder.build(build).readiness_file.unlink(missing_ok=True)
@@ -86,6 +86,7 @@ class BuildPipeline:
     def close(self) -> None:
         self._closing.set()
         self._sandbox.close()
+        self._browsers.close()
         self._agents.shutdown(cancel_futures=True)
         self._pool.shutdown(cancel_futures=True)
         for folder in map(self._plan.folder.build, self.builds):
@@ -135,7 +136,7 @@ class BuildPipeline:
         for _ in range(2):  # One failure may come from a busy machine or a taken port, so it is tried again.
             try:
                 launcher = self._compile(build, folder, host, frozen)
-                if host_map and not load_if_whole(FeatureMap, folder.feature_file):
+                if host_map:
                     self._explore(build, folder, launcher, frozen, host_map)
                 return Readiness(status="running", detail="The build is ready to score.", flags=flags)
             except AppFailed as error:
@@ -153,14 +154,13 @@ class BuildPipeline:
     def _explore(
         self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen, host_map: HostMap
     ) -> None:
-        compiled = Compiled.read(scratch_folder(self._plan.scratch, build.scenario) / "compiled.json")
-        with own_browser(headed=self._plan.options.headed) as chromium:
-            self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
-            tab_factory = TabFactory(chromium, launcher, self._plan.scenarios[build.scenario], host_map.known)
-            found = cached_feature_map(tab_factory, frozen.tree, host_map, afresh=bool(self._plan.options.rescore))
-            untouched = TabFactory(chromium, replace(launcher, compiled=compiled), tab_factory.scenario)
-            take_screenshots(tab_factory, untouched, found, host_map, self._plan.folder).save(folder.screens_file)
-        found.save(folder.feature_file)
+        plan, scenario = self._plan, self._plan.scenarios[build.scenario]
+        self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
+        compiled = Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
+        launchers = launcher, replace(launcher, compiled=compiled)
+        store = ExperimentStore(scenario, *launchers, host_map, plan.run.coverage, plan.folder, folder)
+        planned = planned_for(scenario, (case_id.item for case_id in self._case_ids if case_id.build == build))
+        Exploration(store, self._browsers, planned).run(frozen.tree, afresh=bool(plan.options.rescore))
 
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
         scratch = scratch_folder(self._plan.scratch, build.scenario, build)

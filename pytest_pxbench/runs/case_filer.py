@@ -9,17 +9,20 @@ from typing import NoReturn, cast
 
 from playwright.sync_api import Browser
 
-from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import TASK_HAS_NO_APP, Compiled, Launcher
 from pytest_pxbench.builds.build import Build
-from pytest_pxbench.discovery.host_map import HostMap
-from pytest_pxbench.discovery.verdict import require_attempt, require_finished
 from pytest_pxbench.errors import NotApplicable, NotAttempted, NotMeasured, Unreached
-from pytest_pxbench.probes.context import ProbeContext
+from pytest_pxbench.exploration.experiments.setting import Setting
+from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.flows.verdict import require_attempt, require_finished
+from pytest_pxbench.probes.context import Feature, ProbeContext
 from pytest_pxbench.records.cases import Case, State, Timing
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Item, Readiness, Run
+from pytest_pxbench.records.steps import Steps
+from pytest_pxbench.records.trace import Trace
+from pytest_pxbench.runs.experiment_store import ExperimentStore, read_once
 from pytest_pxbench.runs.scratch import scratch_folder
 from pytest_pxbench.sandbox.protocol import Sandbox
 from pytest_pxbench.scenario.loader import Scenario
@@ -88,7 +91,7 @@ class CaseFiler:
             try:
                 require_attempt(self._found(case_id.build), self.run.scenario(case_id.build.scenario).flows)
             except Unreached:
-                if "feature" in fixtures:  # Scripts that do not use `feature` need nothing from discovery.
+                if "feature" in fixtures:  # Scripts that do not use `feature` need nothing from the search.
                     raise
         return None
 
@@ -105,26 +108,34 @@ class CaseFiler:
         compiled = Compiled.read(scratch_folder(self.scratch, scenario, build) / "compiled.json")
         return Launcher(compiled, self.scenarios[scenario].settings.host, self.sandbox)
 
-    def probe_context(
-        self, build: BuildId, browser: Browser, next_trace_file: Callable[[], Path] | None
-    ) -> ProbeContext:
-        if self.run.is_probed_host(build):
-            return cast(ProbeContext, _NoFeature())
-        scenario = self.scenarios[build.scenario]
+    def experiments(self, build: BuildId) -> ExperimentStore:
+        scenario, folder = self.scenarios[build.scenario], self.folder.build(build)
         if scenario.settings.task:
             raise NotMeasured(TASK_HAS_NO_APP)
-        host_map = HostMap.read(scratch_folder(self.scratch, build.scenario) / "host_map.json")
-        tabs = partial(TabFactory, browser, scenario=scenario, next_trace_file=next_trace_file)
-        return ProbeContext(
-            tab_factory=tabs(self.launcher(build.scenario, build), known=host_map.known),
-            host_tab_factory=tabs(self.launcher(build.scenario)),
-            found=self._found(build),
-            host_map=host_map,
-            build=self.build(build),
-            run_folder=self.folder,
-            build_folder=self.folder.build(build),
-            coverage=self.run.coverage,
-        )
+        host_map = read_once(HostMap, scratch_folder(self.scratch, build.scenario) / "host_map.json")
+        launchers = self.launcher(build.scenario, build), self.launcher(build.scenario)
+        store = ExperimentStore(scenario, *launchers, host_map, self.run.coverage, self.folder, folder)
+        return store.searched(read_once(Trace, folder.trace_file), self._found(build))
+
+    def feature(
+        self, build: BuildId, browser: Callable[[], Browser], next_trace_file: Callable[[], Path] | None
+    ) -> Feature:
+        """The browser starts only if an experiment is missing, or the item asks for pages or a Playwright trace."""
+        if self.run.is_probed_host(build):
+            return Feature(cast(ProbeContext, _NoFeature()), lambda: cast(Setting, _NoFeature()))
+        store, replayed = self.experiments(build), set()
+
+        def setting() -> Setting:
+            return store.setting(browser(), next_trace_file)
+
+        def replay(steps: Steps) -> None:
+            if next_trace_file and steps not in replayed:
+                replayed.add(steps)
+                with setting().walker() as walker:
+                    walker.visit(steps)
+
+        known = store.trace, store.found, store.host_map, store.coverage, self.build(build), self.folder
+        return Feature(ProbeContext(*known, partial(store.observe, browser=browser), replay), setting)
 
     def file(self, case_id: CaseId, item: Item, case: Case, timing: Timing) -> Case:
         """Write the case to the run folder. One that a resumed run keeps has its original timing."""
@@ -134,7 +145,7 @@ class CaseFiler:
         return case
 
     def _found(self, build: BuildId) -> FeatureMap:
-        return FeatureMap.read(self.folder.build(build).feature_file)
+        return read_once(FeatureMap, self.folder.build(build).feature_file)
 
 
 def case_for(error: Exception) -> Case:

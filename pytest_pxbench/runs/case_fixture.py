@@ -27,6 +27,10 @@ class CaseFixture:
             raise NotMeasured("case.file takes either measurements, or score= and found=.")
         if score is not None:
             measurements = (Measurement(float(score), found, why, exercised=self._uses_the_app),)
+        if not any(measurement.applies for measurement in measurements):
+            self._drafts.append(Case(state=State.NOT_APPLICABLE, found="\n".join(m.found for m in measurements)))
+            return
+        measurements = tuple(measurement for measurement in measurements if measurement.applies)
         lowest = min(measurements, key=lambda measurement: measurement.score)
         if not all(0 <= measurement.score <= 1 for measurement in measurements):
             raise NotMeasured(f"A score lies from 0 to 1, and {[m.score for m in measurements]} was filed.")

@@ -3,17 +3,17 @@
 import shutil
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from pytest_pxbench.browser.launch import own_browser
+from pytest_pxbench.browser.pool import BrowserPool
 from pytest_pxbench.browser.tab_factory import SignInFailed, TabFactory, page_failure
 from pytest_pxbench.builds import app
 from pytest_pxbench.builds.app import AppFailed, BootTimedOut
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.packages import BUSY_SHARE
-from pytest_pxbench.discovery.host_map import HostMap
 from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.runs.map_cache import cached_host_map
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.scratch import scratch_folder
@@ -23,7 +23,9 @@ from pytest_pxbench.scenario.loader import Scenario
 Say = Callable[[str], None]
 
 
-def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> tuple[Host, HostMap | None]:
+def prepare_host(
+    plan: Plan, scenario: Scenario, sandbox: Sandbox, browsers: BrowserPool, say: Say
+) -> tuple[Host, HostMap | None]:
     """A task has no app, and so no map."""
     settings, tree = scenario.settings.host, plan.run.scenario(scenario.name).fingerprint.host
     folder = scratch_folder(plan.scratch, scenario.name)
@@ -32,15 +34,12 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
         say(f"{scenario.name}: the sandbox {sandbox.name} has no images, so host.image is not used")
     try:
         host = Host(tree, plan.tree_store, settings, sandbox)
-        launcher = host.compile(tree, folder, folder / "log", host.installed)
+        folder.mkdir(parents=True, exist_ok=True)
+        launcher = host.compile_once_a_day(folder, folder / "log")
         launcher.compiled.save(folder / "compiled.json")
         if scenario.settings.task:
             return host, None
-        with own_browser(headed=plan.options.headed) as chromium:
-            tab_factory = TabFactory(chromium, launcher, scenario)
-            _check_pages(tab_factory)
-            announce = partial(say, f"{scenario.name}: mapping the untouched host, once")
-            host_map = cached_host_map(tab_factory, tree, announce)
+        host_map = browsers.submit(lambda chromium: _map(TabFactory(chromium, launcher, scenario), tree, say)).result()
     except SignInFailed as error:
         raise Refusal(f"{scenario.file}: {error}\nCorrect host.sign_in.") from None
     except NotMeasured as error:
@@ -59,6 +58,14 @@ def prepare_host(plan: Plan, scenario: Scenario, sandbox: Sandbox, say: Say) -> 
         say(f"{scenario.name}: the host is scored without {url}; host.stand_ins can supply it")
     host_map.save(folder / "host_map.json")
     return host, host_map
+
+
+def _map(tab_factory: TabFactory, tree: str, say: Say) -> HostMap:
+    def before_exploring() -> None:
+        _check_pages(tab_factory)
+        say(f"{tab_factory.scenario.name}: mapping the untouched host, once")
+
+    return cached_host_map(tab_factory, tree, before_exploring)
 
 
 def require_working_machine(host: Host, scenario: Scenario, folder: Path, failure: AppFailed) -> None:

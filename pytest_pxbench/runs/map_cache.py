@@ -1,45 +1,74 @@
-"""The cache of discovery's results, keyed by everything that they depend on."""
+"""The cache of host maps and traces, keyed by everything that they depend on."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from filelock import FileLock
 
 from pytest_pxbench import paths
 from pytest_pxbench.browser.tab_factory import TabFactory
-from pytest_pxbench.discovery.feature import discover
-from pytest_pxbench.discovery.host import explore_host
-from pytest_pxbench.discovery.host_map import HostMap
-from pytest_pxbench.records.feature import FeatureMap
-from pytest_pxbench.records.run_folder import load
+from pytest_pxbench.exploration.host import explore_host
+from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.records.run_folder import RunFolder, load_if_whole
+from pytest_pxbench.records.trace import Trace
 from pytest_pxbench.sandbox.protocol import toolchain
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.text import digest
 
-_EXPLORING_CODE = ("browser", "discovery")
+_EXPLORING_CODE = ("browser", "exploration", "flows")
+
+
+def cached_pictures() -> RunFolder:
+    """Where the pictures of cached maps and traces are, under the names that they have in a run folder."""
+    return RunFolder(paths.cache("maps"))
+
+
+def copy_pictures(names: Iterable[str], source: RunFolder, destination: RunFolder) -> None:
+    for name in names:
+        destination.store((source.path / name).read_bytes(), Path(name).suffix)
 
 
 def cached_host_map(tab_factory: TabFactory, tree: str, before_exploring: Callable[[], None]) -> HostMap:
     path = _cached(tab_factory, tree, tab_factory.scenario.settings.discovery.model_dump_json())
     with FileLock(path.with_suffix(".lock")):
-        if (host_map := load(HostMap, path)) is None:
+        if (host_map := load_if_whole(HostMap, path)) is None or not _are_cached(host_map.pictures):
             before_exploring()
-            host_map = explore_host(tab_factory)
+            host_map = explore_host(tab_factory, cached_pictures().store)
             require_undisturbed(tab_factory.launcher.sandbox)
             host_map.save(path)
     return host_map
 
 
-def cached_feature_map(tab_factory: TabFactory, tree: str, host_map: HostMap, *, afresh: bool) -> FeatureMap:
+def cached_trace(
+    tab_factory: TabFactory,
+    tree: str,
+    host_map: HostMap,
+    folder: RunFolder,
+    search: Callable[[], Trace],
+    *,
+    afresh: bool,
+) -> Trace:
     options = tab_factory.scenario.settings.model_dump_json(include={"flows", "discovery"})
     path = _cached(tab_factory, tree, options, host_map.model_dump_json())
-    if not afresh and (found := load(FeatureMap, path)):
-        return found
-    found = discover(tab_factory, host_map)
+    if not afresh and (trace := load_if_whole(Trace, path)) and _are_cached(_pictures(trace)):
+        copy_pictures(_pictures(trace), cached_pictures(), folder)
+        return trace
+    began = time.monotonic()
+    trace = search().model_copy(update={"seconds": time.monotonic() - began})
     require_undisturbed(tab_factory.launcher.sandbox)
-    if found.flows["create"].status == "works":  # A search that found nothing is never cached.
-        found.save(path)
-    return found
+    if trace.created and not any(visit.failure for visit in trace.visits):  # A search that fell short is tried again.
+        copy_pictures(_pictures(trace), folder, cached_pictures())
+        trace.save(path)
+    return trace
+
+
+def _pictures(trace: Trace) -> set[str]:
+    return {picture.path for visit in trace.visits for picture in visit.pictures}
+
+
+def _are_cached(names: Iterable[str]) -> bool:
+    return all(map(cached_pictures().inside, names))
 
 
 def _cached(tab_factory: TabFactory, *parts: str) -> Path:

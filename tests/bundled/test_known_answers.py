@@ -48,7 +48,9 @@ def test_every_attachment_of_the_references_report_opens(tmp_path, scenario):
 def test_a_graded_build_scores_as_it_was_graded(tmp_path, scenario, name):
     items = score(tmp_path, scenario, f"reference:{name}").items()
     grades = {item.partition("/")[2]: grade for item, grade in LABELS[scenario].graded[name].scores.items()}
-    assert {item: items[item]["score"] for item in grades} == pytest.approx(grades, abs=0.24)
+    # A grader gave 1.0 where there was nothing to get wrong.
+    scores = {item: 1 if items[item]["state"] == "not_applicable" else items[item]["score"] for item in grades}
+    assert scores == pytest.approx(grades, abs=0.24)
 
 
 @pytest.mark.parametrize(("scenario", "name"), variants("alternatives"))

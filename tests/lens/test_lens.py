@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 
 from pytest_pxbench.browser.tab import Tab, context_options
 from pytest_pxbench.builds.relay import Relay
+from pytest_pxbench.exploration.inspection import blames, look_over
+from pytest_pxbench.exploration.keyboard import tab_through
 from pytest_pxbench.lens.site import Site
-from pytest_pxbench.probes._blame import blames
-from pytest_pxbench.probes._inspection import look_over
-from pytest_pxbench.probes._keyboard import tab_through
 from pytest_pxbench.records.steps import goto
 from tests.support.dissent import MARKUP
 
@@ -23,7 +22,7 @@ VIEWS = [
     *(f"runs/run-1/{name}.html" for name in ("all-1", "flags-1", "queue", "none")),
     *(
         f"{BUILD}/{name}.html"
-        for name in ("index", "screens", "diff", "logs", "transcript-3", "versus/runs/run-1/tags/nop/e1")
+        for name in ("index", "screens", "map", "diff", "logs", "transcript-3", "versus/runs/run-1/tags/nop/e1")
     ),
     *(f"{BUILD}/items/own/{name}.html" for name in ("creates", "works", "works/gemini", "works/gemini/request-2")),
 ]

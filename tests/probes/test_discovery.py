@@ -154,7 +154,7 @@ def test_a_list_that_comes_with_entries_needs_no_empty_state(project):
     seeded = changed(TAGS, ("(tags.length ? tags.map(row) : [make('li', {}, 'No tags yet')])", "plain(tags)"))
     seeded += "function plain(tags) { return [{ name: 'Seeded' }, ...tags].map((tag) => make('li', {}, tag.name)); }"
     outcome = project.with_scenario().run(project.build("it", seeded), "-k", "empty_state")
-    assert outcome.items()["has_an_empty_state"]["score"] == 1, outcome.output
+    assert outcome.items()["has_an_empty_state"]["state"] == "not_applicable", outcome.output
 
 
 def test_a_blank_app_scores_zero_but_one_that_is_slow_to_draw_is_waited_for(project):

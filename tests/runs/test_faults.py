@@ -104,7 +104,7 @@ def test_{name}(feature, page, app, browser, case):
 
     harms = {
         "app": 'page.goto("/die"); app._process.wait(10)',
-        "freeze": "tab = feature._context.tab_factory.tab(app); tabs.FROZEN_SECONDS = 1; "
+        "freeze": "tab = feature._setting().build.tab(app); tabs.FROZEN_SECONDS = 1; "
         "tab.act(lambda: tab.page.evaluate('for (;;);'))",
         "browser": "tabs.FROZEN_SECONDS = 120; session = browser.new_browser_cdp_session(); "
         "os.kill(session.send('SystemInfo.getProcessInfo')['processInfo'][0]['id'], 9)",

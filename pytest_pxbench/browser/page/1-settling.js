@@ -1,50 +1,84 @@
 // Knows when a page has come to rest, and keeps long timers from firing at chance moments.
+// Each frame keeps its own count, and the top window asks them all.
 
 const SHORT_MS = 1000;
 const LONGEST_MS = 30000;
+const POLLING_MS = 250;
+const COUNTDOWN_MS = 12000;
+const MOST_TICKS = 12;
 const MAX_CHAIN = 3;
+const MAX_REPEATS = 5;
 const realTimeout = window.setTimeout.bind(window);
 const realClear = window.clearTimeout.bind(window);
 const realInterval = window.setInterval.bind(window);
 const realFrame = window.requestAnimationFrame.bind(window);
+const realCancelFrame = window.cancelAnimationFrame.bind(window);
 
-const shortTimers = new Set();
+const shortTimers = new Map();
 const heldTimers = new Map();
+const heldIntervals = new Map();
+const pendingFrames = new Set();
+const tickers = new Set(settings.tickers);
+const repeats = new Map();
 const flashed = new Set();
 const listening = new WeakSet();
 let chain = 0;
 let changes = 0;
 let stores = 0;
-let reading = 0;
+let working = 0;
+let leaving = false;
+let wasUsed = false;
 
+function chained(depth, callback, ...values) {
+  chain = depth;
+  try {
+    callback(...values);
+  } finally {
+    chain = 0;
+  }
+}
+
+// A timer that keeps re-arming itself is a ticker, and nobody waits for a ticker.
 window.setTimeout = (callback, delay = 0, ...rest) => {
   if (typeof callback !== 'function') return realTimeout(callback, delay);
   const depth = chain + 1;
+  const kind = delay >= POLLING_MS ? hash(`${delay}|${callback}`) : '';
+  if (kind && repeats.get(kind) >= (depth > 1 ? MAX_CHAIN : MAX_REPEATS)) tickers.add(kind);
   const fire = () => {
     shortTimers.delete(id);
-    chain = depth;
-    try {
-      callback(...rest);
-    } finally {
-      chain = 0;
-    }
+    if (kind && ![...shortTimers.values()].includes(kind)) repeats.set(kind, (repeats.get(kind) ?? 0) + 1);
+    chained(depth, callback, ...rest);
   };
-  const held = settings.holdTimers && delay > SHORT_MS;
+  const held = settings.holdTimers && (delay > SHORT_MS || tickers.has(kind));
   const id = realTimeout(held ? () => {} : fire, delay);
-  // A timer that keeps re-arming itself is a ticker, and nobody waits for a ticker.
   if (depth <= MAX_CHAIN) {
     if (held && delay <= LONGEST_MS) heldTimers.set(id, { fire, delay });
-    else if (!(delay > SHORT_MS)) shortTimers.add(id);
+    else if (!(delay > SHORT_MS) && !tickers.has(kind)) shortTimers.set(id, kind);
   }
   return id;
 };
 window.clearTimeout = window.clearInterval = (id) => {
   shortTimers.delete(id);
   heldTimers.delete(id);
+  heldIntervals.delete(id);
   realClear(id);
 };
-window.setInterval = (callback, delay, ...rest) =>
-  realInterval(settings.holdTimers && delay >= SHORT_MS ? () => {} : callback, delay, ...rest);
+window.setInterval = (callback, delay, ...rest) => {
+  if (!(settings.holdTimers && delay >= POLLING_MS && typeof callback === 'function')) return realInterval(callback, delay, ...rest);
+  const id = realInterval(() => {}, delay);
+  // One that an action started may be counting down to something. One that the page started only repeats.
+  const ticks = wasUsed ? Math.min(Math.floor(COUNTDOWN_MS / delay), MOST_TICKS) : 1;
+  if (delay <= LONGEST_MS) heldIntervals.set(id, { fire: () => callback(...rest), ticks: Math.max(ticks, 1) });
+  return id;
+};
+
+window.requestAnimationFrame = (callback) => {
+  const depth = chain + 1;
+  const id = realFrame((time) => (pendingFrames.delete(id), chained(depth, callback, time)));
+  if (depth <= MAX_CHAIN) pendingFrames.add(id);
+  return id;
+};
+window.cancelAnimationFrame = (id) => (pendingFrames.delete(id), realCancelFrame(id));
 
 function around(owner, names, wrapper) {
   for (const name of names) {
@@ -55,86 +89,150 @@ function around(owner, names, wrapper) {
   }
 }
 
-around(Response.prototype, ['json', 'text'], (call) => {
-  reading++;
-  return call().finally(() => reading--);
-});
-around(Storage.prototype, ['setItem', 'removeItem'], function (call, key) {
-  const before = this.getItem(key);
-  call();
-  if (this.getItem(key) !== before) stores++;
-});
-around(IDBObjectStore.prototype, ['add', 'put', 'delete'], (call) => (stores++, call()));
+function workingUntil(target, ...events) {
+  working++;
+  Promise.any(events.map((name) => new Promise((end) => target.addEventListener(name, end)))).then(() => working--);
+  return target;
+}
+
+around(IDBObjectStore.prototype, ['add', 'put', 'delete', 'clear'], (call) => (stores++, call()));
+around(IDBCursor.prototype, ['update', 'delete'], (call) => (stores++, call()));
+around(IDBFactory.prototype, ['open'], (call) => workingUntil(call(), 'success', 'error', 'blocked'));
+around(IDBDatabase.prototype, ['transaction'], (call) => workingUntil(call(), 'complete', 'abort'));
+// A long poll's body may never end, so this counts only for a few frames.
+let reading = 0;
+around(Response.prototype, ['json', 'text'], (call) => (reading++, call().finally(() => reading--)));
 around(EventTarget.prototype, ['addEventListener'], function (call, type) {
   if (type === 'click' && this instanceof Element) listening.add(this);
   return call();
 });
+api.listens = (element) => listening.has(element);
+window.navigation?.addEventListener('navigate', (event) => {
+  if (event.destination.sameDocument) return;
+  realTimeout(() => (leaving = !event.defaultPrevented && !navigation.transition));
+});
 
 const added = new Set();
-new MutationObserver((records) => {
+const observer = new MutationObserver((records) => {
   changes++;
   for (const record of records) {
     for (const node of record.type === 'childList' ? record.addedNodes : [record.target]) {
-      if (added.size < 200 && record.type !== 'attributes') added.add(node);
+      if (added.size < 30 && record.type !== 'attributes') added.add(node);
     }
   }
   realFrame(noteFlashes);
-}).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+});
+function watchChanges(root) {
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+watchChanges(document);
 
 function noteFlashes() {
   for (const node of added) {
-    const element = node instanceof Element ? node : node.parentElement;
-    if (!element?.checkVisibility() || flashed.size > 200) continue;
+    const element = isElement(node) ? node : node.parentElement;
+    if (!element?.checkVisibility() || flashed.size > 200 || element.textContent.length > 1000) continue;
     const text = tidy(element.innerText);
     if (text && text.length <= 300) flashed.add(text);
   }
   added.clear();
 }
 
-function finishAnimations() {
-  let finished = 0;
-  for (const animation of document.getAnimations()) {
-    if (animation.playState !== 'running' || !animation.playbackRate) continue;
-    if (!(animation.effect?.getComputedTiming().endTime <= SHORT_MS)) continue;
-    animation.finish();
-    finished++;
-  }
-  return finished;
-}
+const runningAnimations = () =>
+  allRoots().flatMap((root) => root.getAnimations()).filter((one) => one.playState === 'running' && one.playbackRate);
 
-const nextFrame = () => new Promise((resolve) => (realFrame(resolve), realTimeout(resolve, 250)));
+function finishAnimations() {
+  const short = runningAnimations().filter((one) => one.effect?.getComputedTiming().endTime <= SHORT_MS);
+  for (const animation of short) animation.finish();
+  return short.length;
+}
 
 // An app that has drawn nothing yet may be busy where we cannot see, as with a service worker.
 let blankFrames = 0;
 function isStarting() {
   if (blankFrames > 600 || !document.scripts.length) return false;
-  blankFrames = document.body?.innerText.trim() ? Infinity : blankFrames + 1;
+  const shows = (element) => element.checkVisibility({ visibilityProperty: true }) && (ownText(element) || element.matches(NATIVE));
+  const draws = (element) => shows(element) || childrenOf(element).some(draws);
+  blankFrames = document.body && draws(document.body) ? Infinity : blankFrames + 1;
   return blankFrames <= 600;
 }
 
-// Resolves after three still frames. Caps count frames, so that a busy machine changes nothing.
-api.rest = async () => {
-  for (let still = 0, restless = 0, frames = 0; still < 3 && restless < 60 && frames < 240; frames++) {
-    const before = changes;
-    await nextFrame();
-    const starting = isStarting();
-    if (starting) frames--;
-    const waiting = starting || shortTimers.size || reading || document.readyState !== 'complete';
-    const moved = finishAnimations() || changes !== before;
-    still = waiting || moved ? 0 : still + 1;
-    restless += moved && !starting ? 1 : 0;
+function storedData() {
+  try {
+    return JSON.stringify([localStorage, sessionStorage].map((storage) => Object.entries(storage).sort())) + document.cookie;
+  } catch {
+    return ''; // An error page has no storage.
   }
+}
+
+api.activity = () => ({
+  changes,
+  reading,
+  waiting: shortTimers.size + pendingFrames.size + working + (document.readyState !== 'complete'),
+});
+api.report = () => {
   noteFlashes();
-  noteFurniture();
-  const seen = { flashed: [...flashed], stores, timers: heldTimers.size };
+  const seen = { flashed: [...flashed], stores, timers: heldTimers.size, intervals: heldIntervals.size, tickers: [...tickers], leaving };
   flashed.clear();
-  stores = 0;
+  [stores, leaving] = [0, false];
   return seen;
 };
 
-// Fires the held timers, as if the user had waited.
-api.passTime = () => {
+// A background task runs only when the page has nothing else to do, however busy the machine is.
+const nextFrame = () => new Promise((resolve) => (realFrame(resolve), realTimeout(resolve, 250)));
+const nextLull = () => new Promise((resolve) => (scheduler.postTask(resolve, { priority: 'background' }), realTimeout(resolve, 1000)));
+
+// Resolves after a frame in which nothing changed and nothing is due. Caps count frames, not seconds.
+api.rest = async () => {
+  const total = (part) => allWindows().reduce((sum, view) => sum + view.__px.activity()[part], 0);
+  for (let restless = 0, frames = 0; restless < 30 && frames < 400; frames++) {
+    const before = total('changes');
+    await nextFrame();
+    await nextLull();
+    if (isStarting()) {
+      frames--;
+      continue;
+    }
+    const moved = finishAnimations() || total('changes') !== before;
+    const waiting = total('waiting') || (frames < 30 && total('reading'));
+    if (!moved && !waiting) break;
+    restless += moved && !waiting ? 1 : 0;
+  }
+  noteFurniture();
+  const reports = allWindows().map((view) => view.__px.report());
+  return {
+    flashed: reports.flatMap((report) => report.flashed),
+    tickers: reports.flatMap((report) => report.tickers),
+    stores: reports.some((report) => report.stores),
+    timers: reports.some((report) => report.timers),
+    intervals: reports.some((report) => report.intervals),
+    leaving: reports.some((report) => report.leaving),
+    storage: location.protocol.startsWith('http') ? hash(storedData()) : null,
+  };
+};
+for (const type of ['pointerdown', 'keydown', 'input']) addEventListener(type, () => ((wasUsed = true), repeats.clear()), true);
+
+// Whether the page says that it is waiting: a spinner, a busy mark, or a text that trails off.
+api.looksBusy = () =>
+  everywhere('[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])').some(isShown) ||
+  runningAnimations().some((one) => one.effect?.getComputedTiming().endTime === Infinity) ||
+  shownElements().some((element) => /^.{1,40}(…|\.\.\.)$/.test(ownText(element)) && !closest(element, 'a, button:enabled'));
+
+api.fireHeldTimers = () => {
+  repeats.clear();
   for (const [id, timer] of [...heldTimers].sort((a, b) => a[1].delay - b[1].delay)) {
     if (heldTimers.delete(id)) realTimeout(timer.fire);
   }
 };
+api.tickIntervals = async () => {
+  for (let round = 0; round < MOST_TICKS; round++) {
+    const due = [...heldIntervals.values()].filter(({ ticks }) => round < ticks);
+    if (!due.length) return;
+    for (const { fire } of due) realTimeout(fire);
+    await new Promise((resolve) => realTimeout(resolve));
+    await nextLull();
+  }
+};
+api.tick = () => Promise.all(allWindows().map((view) => view.__px.tickIntervals()));
+
+// As if the user had waited.
+api.passTime = () => allWindows().forEach((view) => view.__px.fireHeldTimers());

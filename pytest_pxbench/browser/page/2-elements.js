@@ -11,63 +11,45 @@ function idOf(element) {
   return numbers.get(element);
 }
 
-// A reading asks the same of each ancestor many times. Answers last until the script that asked returns.
-function remembered(question) {
-  const answers = new Map();
-  return (element) => {
-    if (!answers.size) queueMicrotask(() => answers.clear());
-    if (!answers.has(element)) answers.set(element, question(element));
-    return answers.get(element);
-  };
-}
-
-const tidy = (text) => (text ?? '').replace(/\s+/g, ' ').trim().toWellFormed();
-// Python's parsers refuse half an emoji, which a page or our own cutting of a text may leave.
-const asJson = (value) => JSON.stringify(value, (_, part) => (typeof part === 'string' ? part.toWellFormed() : part));
-const styleOf = (element, pseudo) => getComputedStyle(element, pseudo);
-const maskDigits = (text) => text.replace(/\d+/g, '#');
+const maskDigits = (text) => text.replace(/\p{Nd}+/gu, '#');
 const isOpaque = (element) => !/^rgba\(.*, 0(\.[0-7]\d*)?\)$/.test(styleOf(element).backgroundColor);
-const tokensIn = (text) => settings.tokens.filter((token) => text.toLowerCase().includes(token.toLowerCase()));
-
-function hash(text) {
-  let value = 0;
-  for (let index = 0; index < text.length; index++) value = (value * 131 + text.charCodeAt(index)) % 35184372088777;
-  return value.toString(36);
+function tokensIn(text) {
+  const lower = text.toLowerCase();
+  return settings.tokens.filter((token) => lower.includes(token.toLowerCase()));
 }
 
-function* ancestry(element) {
-  for (let node = element; node && node !== document.documentElement; node = node.parentElement) yield node;
-}
-
-function isShown(element) {
+const isShown = remembered((element) => {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   const box = element.getBoundingClientRect();
-  const parked = box.right + scrollX <= 0 || (box.bottom <= 0 && styleOf(element).position === 'fixed');
-  return box.width > 1 && box.height > 1 && !parked;
-}
-
-const shownElements = () => [...(document.body?.querySelectorAll('*:not(svg *)') ?? [])].filter(isShown);
+  const view = windowOf(element);
+  const beforeStart = view.document.dir === 'rtl' ? box.left + view.scrollX >= view.innerWidth : box.right + view.scrollX <= 0;
+  return box.width > 1 && box.height > 1 && !beforeStart && !(box.bottom <= 0 && positionOf(element) === 'fixed');
+});
 
 const ownText = remembered((element) => {
-  if (element.matches('textarea, select, script, style') || element.isContentEditable) return '';
-  return tidy([...element.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : ' ')).join(''));
+  if (/^(textarea|select|script|style)$/.test(element.localName) || element.isContentEditable) return '';
+  return tidy(nodesIn(element).map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : ' ')).join(''));
 });
 
 // Equal for all instances of one component. Class names are only ever compared, never read.
 const componentOf = remembered((element) => {
   const own = (node) => [node.localName, ...[...node.classList].sort()].join('.');
   const styled = [...(element.style ?? [])].filter((name) => !/^(left|top|max-height|transform|--)/.test(name));
-  const context = element.classList.length || !element.parentElement ? '' : own(element.parentElement);
+  const context = element.classList.length || !parentOf(element) ? '' : own(parentOf(element));
   return hash(`${context}>${own(element)}[${element.getAttribute('type') ?? ''}]${styled.sort()}`);
 });
 
 function maskAddress(url) {
   const isId = (part) => /\d/.test(part) || tokensIn(part).length || /^(?=.*[A-Z])[\w-]{16,}$/.test(part);
   const route = url.hash.startsWith('#/') ? url.hash.split('?')[0] : '';
-  return (url.pathname + route).split('/').map((part) => (isId(part) ? ':id' : part)).join('/');
+  const parts = (url.pathname + route).split('/');
+  return parts.map((part) => (isId(part.replace(/%[\dA-F]{2}/g, '')) ? ':id' : part)).join('/');
 }
 
-const fillsViewport = (box) => box.width >= innerWidth * 0.97 && box.height >= innerHeight * 0.97;
+function fillsViewport(element) {
+  const [box, view] = [element.getBoundingClientRect(), windowOf(element)];
+  return box.width >= view.innerWidth * 0.97 && box.height >= view.innerHeight * 0.97;
+}
 const positionOf = remembered((element) => styleOf(element).position);
 const floats = (element) => ['fixed', 'absolute'].includes(positionOf(element));
 
@@ -75,52 +57,48 @@ const floats = (element) => ['fixed', 'absolute'].includes(positionOf(element));
 let furniture = { page: null, elements: new WeakSet() };
 function noteFurniture() {
   const page = location.pathname + location.hash;
-  if (furniture.page !== page) furniture = { page, elements: new WeakSet([...document.querySelectorAll('body *:not(svg *)')].filter(floats).filter(isShown)) };
+  if (furniture.page !== page) furniture = { page, elements: new WeakSet(shownElements().filter(floats)) };
 }
 
 const saysItFloats = remembered(
   (node) =>
     !node.matches(LIVE) &&
-    (node.matches(DIALOGS) || (node.matches('[role=menu], :popover-open') && [...ancestry(node)].some(floats))),
+    (node.matches(DIALOGS) || (node.matches('[role=menu], :popover-open') && ancestry(node).some(floats))),
 );
 const looksLikeAPanel = remembered(
   (node) =>
     floats(node) && (isOpaque(node) || positionOf(node) === 'fixed') && !furniture.elements.has(node) &&
-    !node.querySelector('main') && !node.closest(LIVE),
+    !holds(node, 'main') && !closest(node, LIVE),
 );
 
 function overlayOf(element) {
-  const nodes = [...ancestry(element)];
+  const nodes = ancestry(element);
   return nodes.find(saysItFloats) ?? nodes.slice(1).find(looksLikeAPanel) ?? null;
 }
 
 function containerOf(element, overlay) {
   if (!overlay) return '';
   if (overlay.matches('[role=menu]')) return 'menu';
-  const panels = [...ancestry(element)].filter(
-    (node) => overlay.contains(node) && isOpaque(node) && !fillsViewport(node.getBoundingClientRect()),
-  );
-  const whole = overlay.getBoundingClientRect();
-  const box = fillsViewport(whole) && panels.length ? panels.at(-1).getBoundingClientRect() : whole;
-  const width = document.documentElement.clientWidth;
+  const panels = ancestry(element).filter((node) => contains(overlay, node) && isOpaque(node) && !fillsViewport(node));
+  const box = (fillsViewport(overlay) && panels.length ? panels.at(-1) : overlay).getBoundingClientRect();
+  const [width, height] = [overlay.ownerDocument.documentElement.clientWidth, windowOf(overlay).innerHeight];
   const centred = Math.abs(box.left - (width - box.right)) <= 20;
-  if (box.height >= innerHeight * 0.85 && !centred) return box.left > width - box.right ? 'right drawer' : 'left drawer';
-  if (box.width >= width * 0.9 && box.bottom >= innerHeight - 2 && box.top > 2) return 'bottom sheet';
-  return centred && [...ancestry(overlay)].some((node) => positionOf(node) === 'fixed') ? 'dialog' : 'popover';
+  if (box.height >= height * 0.85 && !centred) return box.left > width - box.right ? 'right drawer' : 'left drawer';
+  if (box.width >= width * 0.9 && box.bottom >= height - 2 && box.top > 2) return 'bottom sheet';
+  return centred && ancestry(overlay).some((node) => positionOf(node) === 'fixed') ? 'dialog' : 'popover';
 }
 
 function placeOf(element, container) {
   if (container) return container;
-  const pinned = [...ancestry(element)].find((node) => positionOf(node) === 'fixed');
-  const box = pinned?.getBoundingClientRect();
+  const box = ancestry(element).find((node) => positionOf(node) === 'fixed')?.getBoundingClientRect();
   if (box && box.width < innerWidth / 2 && box.height < innerHeight / 2) return 'floating';
-  const landmark = element.closest(LANDMARKS);
-  return landmark && !landmark.closest('main, [role=main]') ? 'chrome' : 'content';
+  const landmark = closest(element, LANDMARKS);
+  return landmark && !closest(landmark, 'main, [role=main]') ? 'chrome' : 'content';
 }
 
 function describe(element) {
   const role = roleOf(element) || (element.computedRole === 'heading' ? 'heading' : '');
-  const name = role ? nameOf(element) : ownText(element) || tidy(element.textContent);
+  const name = role ? nameOf(element) : ownText(element) || tidy(textOf(element));
   const short = name.length > 60 ? `${name.slice(0, 59)}…` : name;
   if (role) return short ? `${role} “${short}”` : `unnamed ${role}`;
   return short ? `${ownText(element) ? 'text' : 'the box around'} “${short}”` : `<${element.localName}>`;
@@ -128,13 +106,13 @@ function describe(element) {
 
 // Equal for the same element in every row of a list, and otherwise one element's own.
 function slotOf(element) {
-  const row = element.closest(ROWS) ?? rowOf(element);
-  if (!row) return `${idOf(element)}`;
-  const inner = [...ancestry(element)].filter((node) => node !== row && row.contains(node));
+  const row = closest(element, ROWS) ?? rowOf(element);
+  if (!row?.isConnected) return `${idOf(element)}`;
+  const inner = ancestry(element).slice(0, ancestry(element).indexOf(row));
   const way = inner.map((node) => `${node.localName}${twinsOf(node).indexOf(node)}`);
   // A toolbar may be a list too. Its items differ by their icons, as rows of data do not.
-  const icons = [...element.querySelectorAll('svg, i')].map((icon) => icon.outerHTML);
-  return hash([idOf(row.parentElement), componentOf(element), maskDigits(element.id), ...way, ...icons].join());
+  const icons = inside(element).filter((node) => node.matches('svg, i')).map((icon) => icon.outerHTML);
+  return hash([idOf(parentOf(row)), componentOf(element), maskDigits(element.id), ...way, ...icons].join());
 }
 
 const blame = (element, rule, problem) => ({
@@ -147,12 +125,16 @@ const blame = (element, rule, problem) => ({
 });
 
 api.element = (id) => numbered[id];
+api.reveal = (id, block = 'nearest') => numbered[id].scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
 
-api.box = (id) => {
-  numbered[id].scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  const { left, top, right, bottom } = numbered[id].getBoundingClientRect();
-  return [left, top, right, bottom];
-};
+// Where each of these elements is, if any of it is in the window.
+api.boxes = (ids) =>
+  Object.fromEntries(
+    ids
+      .map((id) => [id, screenBox(numbered[id])])
+      .filter(([, box]) => box.width + box.height > 0 && box.bottom > 0 && box.top < innerHeight)
+      .map(([id, box]) => [id, [box.left, box.top, box.right, box.bottom].map(Math.round)]),
+  );
 
 // A point where a pointer would land on the element, or null if something covers it.
 api.aim = (id) => {
@@ -160,14 +142,23 @@ api.aim = (id) => {
   const element = isShown(target) ? target : target.labels?.[0];
   for (const block of element ? ['nearest', 'center'] : []) {
     element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-    const box = element.getClientRects()[0];
+    const box = element.getClientRects()[0] && screenBox(element, element.getClientRects()[0]);
     for (const across of box ? [0.5, 0.15, 0.85] : []) {
       const point = [box.left + box.width * across, box.top + box.height / 2];
-      const hit = document.elementFromPoint(...point);
+      const hit = elementAt(...point);
+      if (!hit) continue;
       // A control that waits for a hover lets the pointer through to its own row.
-      const waiting = hit?.contains(element) && hit !== document.body && styleOf(element).pointerEvents === 'none';
-      if (hit && (waiting || element.contains(hit) || hit.closest('label')?.control === target)) return point;
+      const waiting = contains(hit, element) && !isBody(hit) && styleOf(element).pointerEvents === 'none';
+      // Text that is slotted into a control is hit as the element that holds the control.
+      const slotted = hit.shadowRoot && contains(hit, element) && textOf(hit).trim() === textOf(element).trim();
+      if (waiting || slotted || contains(element, hit) || closest(hit, 'label')?.control === target) return point;
     }
   }
   return null;
+};
+
+// Scrolls the end of the longest list into view, for lists that grow as one reads.
+api.scrollToEnd = () => {
+  const [longest] = runsOfRows().sort((a, b) => b.length - a.length);
+  longest?.at(-1).scrollIntoView({ block: 'start', behavior: 'instant' });
 };

@@ -10,12 +10,14 @@ const isDeclared = (element) => element.matches(NATIVE) || WIDGETS.test(element.
 const points = remembered((node) => styleOf(node).cursor === 'pointer');
 
 function isClickableBox(element) {
-  if (element.matches('label, dialog, form, svg') || element.closest(`${NATIVE}, label`)) return false;
-  if (points(element)) return !points(element.parentElement);
-  if (!element.onclick && !listening.has(element)) return false;
+  if (element.matches('label, dialog, form, svg, body') || closest(element, `${NATIVE}, label`)) return false;
+  // A custom element that wraps a real control is not a second one.
+  if (element.shadowRoot && holds(element, NATIVE)) return false;
+  if (points(element)) return !points(parentOf(element));
+  if (!element.onclick && !windowOf(element).__px?.listens(element)) return false;
   // Backdrops and the roots of delegated events listen too.
   const box = element.getBoundingClientRect();
-  return box.height < 200 && !element.querySelector(NATIVE) && !element.closest(LIVE);
+  return box.height < 200 && !holds(element, NATIVE) && !closest(element, LIVE);
 }
 
 function roleOf(element) {
@@ -29,7 +31,7 @@ function roleOf(element) {
 function nameOf(element) {
   const nearby = () => element.closest('div, p, li, td')?.querySelector('label')?.textContent;
   const fallback = () =>
-    element.matches('input, select, textarea') ? element.placeholder || nearby() : element.innerText;
+    element.matches('input, select, textarea') ? element.placeholder || nearby() : element.innerText || textOf(element);
   return tidy(element.computedName || fallback() || element.title).slice(0, 200).toWellFormed();
 }
 
@@ -39,18 +41,20 @@ function fieldTypeOf(element) {
   return element.matches('input') && !/^(button|submit|reset|image)$/.test(element.type) ? element.type : '';
 }
 
-const leavesOf = remembered((row) => [row, ...row.querySelectorAll('*:not(svg *)')].map(ownText).filter(Boolean));
-const twinsOf = remembered((node) =>
-  [...(node.parentElement?.children ?? [])].filter((other) => other.localName === node.localName),
+const leavesOf = remembered((row) => [row, ...inside(row)].map(ownText).filter(Boolean));
+const childrenByTag = remembered((parent) => Map.groupBy(childrenOf(parent), (child) => child.localName));
+const twinsOf = (node) => (parentOf(node) && childrenByTag(parentOf(node)).get(node.localName)) ?? [];
+const isOneOfSeveral = remembered(
+  (node) =>
+    Boolean(node.className || node.shadowRoot) && !closest(node, 'form') &&
+    twinsOf(node).filter((other) => other.className === node.className).length >= 3,
 );
 
 // A row of data: one of several like siblings, which holds more than this control.
 function rowOf(element) {
-  for (const node of [...ancestry(element)].slice(1, 7)) {
-    const alike = () => twinsOf(node).filter((other) => node.className && other.className === node.className);
-    const repeats = node.matches(ROWS) || (!node.matches('form, form *') && alike().length >= 3);
-    if (!repeats) continue;
-    const others = [...node.querySelectorAll(NATIVE)].filter((other) => other !== element);
+  for (const node of ancestry(element).slice(1, 7)) {
+    if (!node.matches(ROWS) && !isOneOfSeveral(node)) continue;
+    const others = inside(node).filter((other) => other !== element && other.matches(NATIVE));
     const beside = leavesOf(node).length - leavesOf(element).length - others.flatMap(leavesOf).length;
     if (beside > 0 || (others.length && node.matches(ROWS))) return node;
   }
@@ -66,39 +70,43 @@ function blankedName(name, row) {
   return data.sort((a, b) => b.length - a.length).reduce((text, leaf) => text.replace(leaf, '*'), name);
 }
 
+const tokensHeldBy = remembered((node) => tokensIn(textOf(node)));
+
 // Which of our created things the control belongs to: the one that its nearest container shows.
 function ownerOf(element, name) {
   if (tokensIn(name).length === 1) return tokensIn(name)[0];
   for (const node of ancestry(element)) {
-    if (node === document.body || node.matches(LANDMARKS)) break;
-    const tokens = tokensIn(node.textContent);
+    if (isBody(node) || node.matches(LANDMARKS)) break;
+    const tokens = tokensHeldBy(node);
     if (tokens.length) return tokens.length === 1 ? tokens[0] : '';
     if (node.matches(`${ROWS}, ${DIALOGS}`)) break;
   }
   return '';
 }
 
+const hasFieldAndButton = remembered((node) => holds(node, 'button, [role=button]') && holds(node, 'input, textarea'));
+
 // The fields and buttons that are filled and sent together.
 function groupOf(element, overlay) {
-  const form = element.form ?? element.closest('form');
+  const form = element.form ?? closest(element, 'form');
   if (form || overlay) return form ?? overlay;
-  const hasBoth = (node) => node.querySelector('button, [role=button]') && node.querySelector('input, textarea');
-  return [...ancestry(element)].slice(1, 5).find(hasBoth) ?? element.parentElement;
+  // Each custom element on the way adds a level that its author does not think of.
+  const levels = ancestry(element).slice(1).filter((node) => !node.shadowRoot || childrenOf(node).length > 1);
+  return levels.slice(0, 4).find(hasFieldAndButton) ?? parentOf(element);
 }
 
 function usableElements(shown) {
-  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
-  const corner = document.elementFromPoint(1, innerHeight - 2);
-  const backdrop = !modal && corner && [...ancestry(corner)].find(
-    (node) => styleOf(node).position === 'fixed' && fillsViewport(node.getBoundingClientRect()) && !furniture.elements.has(node),
+  const modal = everywhere('dialog:modal').at(-1);
+  const corner = elementAt(1, innerHeight - 2);
+  const backdrop = !modal && corner && ancestry(corner).find(
+    (node) => positionOf(node) === 'fixed' && fillsViewport(node) && !furniture.elements.has(node),
   );
-  const styledInputs = [...document.querySelectorAll('input')].filter(
-    (input) => !isShown(input) && input.labels?.[0] && isShown(input.labels[0]),
-  );
+  const labelled = shown.filter((element) => element.localName === 'label').map((label) => label.control);
+  const styledInputs = new Set(labelled.filter((input) => input?.localName === 'input' && !isShown(input)));
   return [...shown, ...styledInputs].filter(
     (element) =>
-      !element.closest('[inert], [aria-hidden=true]') &&
-      (modal ? modal.contains(element) : !backdrop || overlayOf(element)),
+      !closest(element, '[inert], [aria-hidden=true]') &&
+      (modal ? contains(modal, element) : !backdrop || overlayOf(element)),
   );
 }
 
@@ -120,7 +128,7 @@ function readControl(element, role) {
     literal: hash(literal),
     kind: hash(blanked === name ? literal : `${role}|${maskDigits(blanked)}|${componentOf(element)}|${leadsTo.split(/[/?]/)[1]}`),
     component: componentOf(element),
-    siblings: idOf((element.closest('li') ?? element).parentElement),
+    siblings: idOf(parentOf(closest(element, 'li') ?? element)),
     in_row: Boolean(row),
     owner: ownerOf(element, name),
     leads_to: leadsTo,
@@ -129,7 +137,7 @@ function readControl(element, role) {
     container,
     place: placeOf(element, container),
     group: idOf(group),
-    live: Boolean(element.closest(LIVE)),
+    live: Boolean(closest(element, LIVE)),
     native: element.matches(NATIVE),
     disabled: element.matches(':disabled, [aria-disabled=true]') || Boolean(element.readOnly),
     chosen: element.matches(':checked, [aria-checked=true], [aria-pressed=true], [aria-current]:not([aria-current=false]), [aria-selected=true]:not([role=option])'),
@@ -139,10 +147,11 @@ function readControl(element, role) {
 }
 
 function readField(element, type) {
+  const searches = type === 'text' && closest(element, 'search, [role=search], [role=searchbox]');
   const attribute = (name) => element.getAttribute(name) ?? '';
   const options = [...(element.options ?? [])].filter((option) => option.value && !option.disabled);
   return {
-    type,
+    type: searches ? 'search' : type,
     value: element.isContentEditable ? tidy(element.innerText) : element.value,
     hint: ['placeholder', 'inputmode', 'autocomplete'].map(attribute).join(' '),
     required: element.matches('[required], [aria-required=true]'),
@@ -154,11 +163,15 @@ function readField(element, type) {
   };
 }
 
-api.optionIndex = (id, label) => [...numbered[id].options].findIndex((option) => tidy(option.label) === label);
-api.idOfControl = (element) => idOf([...ancestry(element)].find(roleOf) ?? element);
-
-api.xpath = (id) => {
-  const element = isShown(numbered[id]) ? numbered[id] : numbered[id].labels[0];
-  const places = [...ancestry(element)].map((node) => `/*[${[...node.parentElement.children].indexOf(node) + 1}]`);
-  return `/*${places.reverse().join('')}`;
+// Focuses a plain text field and selects what it holds. False for any other kind of field.
+api.selectText = (id) => {
+  const field = numbered[id];
+  if (!/^(text|textarea|password|search|email|url|tel)$/.test(field.type ?? '')) return false;
+  field.focus();
+  field.select();
+  return focused() === field;
 };
+
+api.optionIndex = (id, label) => [...numbered[id].options].findIndex((option) => tidy(option.label) === label);
+api.idOfControl = (element) => idOf(ancestry(element).find(roleOf) ?? element);
+api.pressable = (id) => (isShown(numbered[id]) ? numbered[id] : numbered[id].labels[0]);

@@ -62,7 +62,9 @@ function* styleRules(holder, selector = '') {
   }
 }
 
-const allRules = () => [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => [...styleRules(sheet)]);
+const rulesOfSheet = remembered((sheet) => [...styleRules(sheet)]);
+const rulesOf = remembered((root) => [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(rulesOfSheet));
+const allRules = () => allRoots().flatMap(rulesOf);
 const declarations = (style) => [...style.cssText.matchAll(/([\w-]+): ([^;]+)/g)].map(([, name, value]) => [name, value]);
 const isBare = (element) => element.matches('button, input') && /^(outset|inset)$/.test(styleOf(element).borderTopStyle);
 
@@ -91,7 +93,7 @@ api.vocabulary = () => {
 
 function isVisibleProperty(element, property) {
   const style = styleOf(element);
-  if (/^(font|color)/.test(property)) return Boolean(tidy(element.textContent)) || element.matches('input, svg, :has(svg)');
+  if (/^(font|color)/.test(property)) return Boolean(tidy(textOf(element))) || element.matches('input, svg, :has(svg)');
   if (!/^(border|outline)/.test(property) || property.endsWith('radius')) return !/^background$/.test(property);
   return property.endsWith('-color') && style.getPropertyValue(property.replace('-color', '-style')) !== 'none';
 }
@@ -106,12 +108,16 @@ function matches(element, selector) {
 
 // Values that the build wrote out for its new elements, rather than took from the host's variables.
 api.authored = () => {
-  const rules = allRules().filter((rule) => !known.rules.has(rule.id));
-  const found = [];
+  const newRulesOf = remembered((root) => rulesOf(root).filter((rule) => !known.rules.has(rule.id)));
+  const found = new Map();
+  const note = (element, kind, value, written) => {
+    const key = `${componentOf(element)}|${kind}|${value}`;
+    if (!found.has(key)) found.set(key, { ...blame(element, kind, ''), value, written, control: element.matches(NATIVE) });
+  };
   for (const element of shownElements()) {
-    if (![...ancestry(element)].some((node) => fresh.has(node))) continue;
-    if (fresh.has(element) && isBare(element)) found.push({ ...blame(element, 'bare', ''), value: element.localName });
-    const styles = rules.filter((rule) => matches(element, rule.selector)).map((rule) => rule.style);
+    if (!ancestry(element).some((node) => fresh.has(node))) continue;
+    if (fresh.has(element) && isBare(element)) note(element, 'bare', element.localName, '');
+    const styles = newRulesOf(element.getRootNode()).filter((rule) => matches(element, rule.selector)).map((rule) => rule.style);
     for (const style of fresh.has(element) ? [...styles, element.style] : styles) {
       for (const property of style) {
         const kind = kindOf(property);
@@ -120,11 +126,9 @@ api.authored = () => {
         const written = style.getPropertyValue(property) || shorthand?.[1] || '';
         const borrowed = [...written.matchAll(/--[\w-]+/g)].some(([name]) => known.variables.has(name));
         const value = computedValue(element, property);
-        if (!value || borrowed || /^(inherit|initial|unset|currentcolor)$/i.test(written)) continue;
-        const control = element.closest(NATIVE);
-        found.push({ ...blame(element, kind, ''), value, written, control: control === element });
+        if (value && !borrowed && !/^(inherit|initial|unset|currentcolor)$/i.test(written)) note(element, kind, value, written);
       }
     }
   }
-  return found;
+  return [...found.values()];
 };

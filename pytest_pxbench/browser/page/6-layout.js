@@ -1,8 +1,8 @@
 // Defects of geometry among the new elements: overlap, misalignment and overflow.
 
 const TOLERANCE = 2;
-const clips = (node) => styleOf(node).overflowX !== 'visible' && node !== document.body;
-const scrolls = (node) => /auto|scroll/.test(styleOf(node).overflowX) && node !== document.body;
+const clips = (node) => styleOf(node).overflowX !== 'visible' && !isBody(node);
+const scrolls = (node) => /auto|scroll/.test(styleOf(node).overflowX) && !isBody(node);
 const isSeen = (element) => element.checkVisibility({ opacityProperty: true });
 
 function intersection(a, b) {
@@ -13,7 +13,7 @@ function intersection(a, b) {
 function clipped(box, element) {
   for (const node of ancestry(element)) {
     if (clips(node) && styleOf(node).display !== 'inline') box = intersection(box, node.getBoundingClientRect());
-    if (styleOf(node).position === 'fixed') break;
+    if (positionOf(node) === 'fixed' || isBody(node)) break;
   }
   return box;
 }
@@ -23,8 +23,8 @@ function inkOf(element) {
   if (element.matches('svg, img')) return [clipped(element.getBoundingClientRect(), element)];
   if (!ownText(element)) return [];
   const size = parseFloat(styleOf(element).fontSize);
-  const range = document.createRange();
-  return [...element.childNodes]
+  const range = element.ownerDocument.createRange();
+  return nodesIn(element)
     .filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())
     .flatMap((node) => (range.selectNodeContents(node), [...range.getClientRects()]))
     .map((line) => clipped(new DOMRect(line.left, line.top + (line.height - size * 0.7) / 2, line.width, size * 0.7), element));
@@ -32,9 +32,9 @@ function inkOf(element) {
 
 // Things on different sheets are meant to pass over one another.
 const sheetOf = (element) =>
-  [...ancestry(element)].find((node) => {
-    const { position } = styleOf(node);
-    return position === 'fixed' || position === 'sticky' || (position === 'absolute' && isOpaque(node));
+  ancestry(element).find((node) => {
+    const position = positionOf(node);
+    return isBody(node) || position === 'fixed' || position === 'sticky' || (position === 'absolute' && isOpaque(node));
   });
 
 api.overlaps = () => {
@@ -52,8 +52,8 @@ api.overlaps = () => {
   for (const one of inked.filter(({ element, picture }) => !picture && fresh.has(element))) {
     const other = inked.find(
       (two) => two !== one && two.sheet === one.sheet && !two.element.matches('img') && !blamed.has(two.element) &&
-        !two.element.contains(one.element) && !one.element.contains(two.element) &&
-        !(two.picture && two.ink[0].height > 48) && collide(one, two),
+        !(two.picture && two.ink[0].height > 48) && collide(one, two) &&
+        !contains(two.element, one.element) && !contains(one.element, two.element),
     );
     if (!other) continue;
     blamed.add(one.element);
@@ -79,44 +79,53 @@ api.misalignments = () => {
   return found;
 };
 
-api.sidewaysScroll = () => Math.max(document.documentElement.scrollWidth - document.documentElement.clientWidth, 0);
+const scrollOf = ({ documentElement: root }) => Math.max(root.scrollWidth - root.clientWidth, 0);
+api.sidewaysScroll = () => Math.max(...allWindows().map((view) => scrollOf(view.document)));
 
 // Strips, tables and boards may scroll sideways. A whole dialog or form may not.
 function scrollsByDesign(box, element) {
-  const { right, height } = box.getBoundingClientRect();
-  if (!scrolls(box) || box.scrollWidth <= box.clientWidth || right > innerWidth + TOLERANCE) return false;
+  const { width, height } = box.getBoundingClientRect();
+  if (!scrolls(box) || box.scrollWidth <= box.clientWidth || width > innerWidth + TOLERANCE) return false;
   const isEditor = overlayOf(element) || element.matches('form input, form select, form textarea');
-  return !isEditor || height < innerHeight / 2 || Boolean(element.closest('table, [role=grid]'));
+  return !isEditor || height < innerHeight / 2 || Boolean(closest(element, 'table, [role=grid]'));
+}
+
+// The element's box, widened to any of its text that runs out of it.
+function extentOf(element) {
+  const [box, ink] = [element.getBoundingClientRect(), inkOf(element)];
+  const left = Math.min(box.left, ...ink.map((line) => line.left));
+  return new DOMRect(left, box.top, Math.max(box.right, ...ink.map((line) => line.right)) - left, box.height);
 }
 
 // New things that stick out of the screen.
 api.offScreen = () => {
-  const width = document.documentElement.clientWidth;
-  const scrolled = api.sidewaysScroll() > 1;
   const sticksOut = (element) => {
-    const box = element.getBoundingClientRect();
-    const right = Math.max(box.right, ...inkOf(element).map((ink) => ink.right)) + scrollX;
-    const [leftOut, rightOut] = [box.left + scrollX < -TOLERANCE, right > width + TOLERANCE];
-    if (!leftOut && !rightOut) return false;
-    const outer = [...ancestry(element)].slice(1);
+    const { scrollX, document: page } = windowOf(element);
+    const width = page.documentElement.clientWidth;
+    const isOut = (box) => box.left + scrollX < -TOLERANCE || box.right + scrollX > width + TOLERANCE;
+    const extent = extentOf(element);
+    if (!isOut(extent)) return false;
+    const outer = ancestry(element).slice(1);
     if (outer.some((node) => scrollsByDesign(node, element))) return false;
-    const parked = outer.some((node) => floats(node) && node.getBoundingClientRect().left >= width - 1 && !fresh.has(node));
-    const pushes = scrolled && rightOut && clipped(new DOMRect(box.left, box.top, right - box.left, box.height), element.parentElement).right > width;
-    return !parked && (pushes || element.matches(NATIVE));
+    const isAway = ({ left, right }) => left >= width - 1 || right <= 1;
+    const parked = outer.some((node) => floats(node) && isAway(node.getBoundingClientRect()) && !fresh.has(node));
+    const seen = clipped(extent, parentOf(element));
+    const pastTheEnd = styleOf(page.body).direction === 'rtl' ? seen.left + scrollX < 0 : seen.right + scrollX > width;
+    return !parked && ((scrollOf(page) > 1 && pastTheEnd) || element.matches(NATIVE));
   };
-  const out = [...fresh].filter((element) => isShown(element) && sticksOut(element));
-  const problem = scrolled ? 'makes the page scroll sideways' : 'is cut off at the edge of the screen';
-  return out.slice(0, 1).map((element) => blame(element, 'overflow', problem));
+  const out = [...fresh].find((element) => isShown(element) && sticksOut(element));
+  const problem = api.sidewaysScroll() > 1 ? 'makes the page scroll sideways' : 'is cut off at the edge of the screen';
+  return out ? [blame(out, 'overflow', problem)] : [];
 };
 
 // Text that runs out of the box drawn around it, or over its neighbours.
 api.spills = (ids) =>
   ids.map((id) => numbered[id]).flatMap((element) => {
-    const right = Math.max(...inkOf(element).map((ink) => ink.right));
-    const drawn = (node) => isOpaque(node) || parseFloat(styleOf(node).borderRightWidth) > 0 || node.matches(LANDMARKS);
+    const drawn = (node) => isOpaque(node) || parseFloat(styleOf(node).borderInlineEndWidth) > 0 || node.matches(LANDMARKS);
+    const leaves = ({ left, right }) => inkOf(element).some((ink) => ink.right > right + TOLERANCE || ink.left < left - TOLERANCE);
     for (const node of ancestry(element)) {
-      if (drawn(node) && right > node.getBoundingClientRect().right + TOLERANCE) return [blame(element, 'spill', 'runs out of its box')];
-      if (floats(node) || clips(node) && node !== element && scrolls(node)) break;
+      if (drawn(node) && leaves(node.getBoundingClientRect())) return [blame(element, 'spill', 'runs out of its box')];
+      if (isBody(node) || floats(node) || (node !== element && scrolls(node))) break;
     }
     return [];
   });
@@ -124,7 +133,7 @@ api.spills = (ids) =>
 // Whether a control that is now hidden was hidden by the feature's own rules, not with a part of the host.
 api.hiddenByFeature = (id) => {
   const element = numbered[id];
-  const hider = [...ancestry(element)].findLast((node) => styleOf(node).display === 'none');
+  const hider = ancestry(element).findLast((node) => styleOf(node).display === 'none');
   return element.isConnected && Boolean(hider) && (hider === element || !known.elements.has(markOf(hider)));
 };
 

@@ -1,9 +1,9 @@
-// What a keyboard user meets, and the run of axe-core over the new elements.
+// What a keyboard user meets.
 
 // All that could show focus, on the element, its parts, and the boxes and labels that may show it instead.
 function focusPaint(element) {
   finishAnimations();
-  const nodes = [...[...ancestry(element)].slice(0, 4), ...element.querySelectorAll('*'), element.nextElementSibling];
+  const nodes = [...ancestry(element).slice(0, 4), ...element.querySelectorAll('*'), element.nextElementSibling];
   return nodes
     .filter(Boolean)
     .slice(0, 20)
@@ -21,50 +21,39 @@ let lastStop = null;
 
 // Called after each key: notes how the focused element looks, and how the one before it looks now.
 api.focusStop = () => {
-  const element = document.activeElement === document.body ? null : document.activeElement;
+  const element = focused();
   if (lastStop?.isConnected && lastStop !== element) paints.get(lastStop).blurred = focusPaint(lastStop);
   if (element?.matches(':focus-visible')) paints.set(element, { ...paints.get(element), focused: focusPaint(element) });
   lastStop = paints.has(element) ? element : null;
   return element && idOf(element);
 };
 
-api.showsNoFocus = (id) => {
-  const paint = paints.get(numbered[id]);
-  return paint?.blurred !== undefined && paint.blurred === paint.focused;
-};
+api.showingNoFocus = (ids) =>
+  ids.filter((id) => {
+    const paint = paints.get(numbered[id]);
+    return paint?.blurred !== undefined && paint.blurred === paint.focused;
+  });
 
 // Whether the keyboard has another way to the same action: through a wrapper, a part or a managed list.
-api.hasStandIn = (id) => {
+function hasStandIn(id) {
   const element = numbered[id];
   const managed = /^(menuitem.*|option|tab|radio|treeitem)$/.test(roleOf(element));
-  if (managed && (element.matches(`${NATIVE}, [tabindex]`) || document.querySelector('[aria-activedescendant]'))) return true;
-  const twins = element.href ? [...document.links].filter((link) => link !== element && link.href === element.href) : [];
+  if (managed && (element.matches(`${NATIVE}, [tabindex]`) || everywhere('[aria-activedescendant]').length)) return true;
+  const twins = element.href ? everywhere('a[href]').filter((link) => link !== element && link.href === element.href) : [];
   const clickable = roleOf(element) === 'clickable';
-  const wrapper = element.parentElement.closest(`${NATIVE}, [role=button], [role=option], [role^=menuitem]`);
-  return twins.some((link) => link.tabIndex >= 0) || (clickable && Boolean(wrapper || element.querySelector(NATIVE)));
+  const wrapper = closest(parentOf(element), `${NATIVE}, [role=button], [role=option], [role^=menuitem]`);
+  return twins.some((link) => link.tabIndex >= 0) || (clickable && Boolean(wrapper || holds(element, NATIVE)));
+}
+api.withoutStandIn = (ids) => ids.filter((id) => !hasStandIn(id));
+
+// Puts focus on the stop before the first of these, to spare a Tab for every control on the way.
+api.approach = (ids) => {
+  const stops = drawnElements(sampling).filter((element) => element.tabIndex >= 0 && !element.matches(':disabled, iframe'));
+  const next = stops.findIndex((element) => ids.includes(numbers.get(element)));
+  if (next > 0) stops[next - 1].focus();
+  return api.focusStop();
 };
 
 api.focus = (id) => numbered[id].focus();
-api.holdsFocus = (id) => numbered[id].contains(document.activeElement);
-api.isShown = (id) => numbered[id].isConnected && isShown(numbered[id]);
-api.hasAxe = () => Boolean(window.axe);
-
-api.axe = async (components) => {
-  const chosen = [...fresh].filter((element) => element.isConnected && (!components || components.includes(componentOf(element))));
-  const roots = chosen.filter((element) => !chosen.some((other) => other !== element && other.contains(element)));
-  if (!roots.length) return [];
-  const { violations } = await window.axe.run(
-    { include: roots },
-    {
-      runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],
-      resultTypes: ['violations'],
-      elementRef: true,
-      iframes: false,
-      preload: false,
-    },
-  );
-  const inFeature = (element) => fresh.has(element) || fresh.has(element.parentElement);
-  return violations.flatMap(({ id, help, nodes }) =>
-    nodes.filter(({ element }) => element && inFeature(element)).map(({ element }) => blame(element, `axe:${id}`, `${help} (axe: ${id})`)),
-  );
-};
+api.holdsFocus = (id) => contains(numbered[id], focused());
+api.whichShow = (ids) => ids.filter((id) => numbered[id].isConnected && isShown(numbered[id]));

@@ -1,0 +1,66 @@
+"""The host's own screens that a build changed, inspected in both."""
+
+from collections import Counter
+from dataclasses import replace
+
+from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH
+from pytest_pxbench.exploration.experiments.setting import Experiment, Setting, observed
+from pytest_pxbench.exploration.inspection import Inspector, blames, noting
+from pytest_pxbench.exploration.keyboard import tab_through
+from pytest_pxbench.exploration.walker import Walker
+from pytest_pxbench.records.steps import Steps, resize
+from pytest_pxbench.records.trace import Observations, Visit
+
+
+def _examine(walker: Walker, steps: Steps, tabbed: set[str]) -> list[Visit]:
+    """The screen, and the same in a narrow window. `tabbed` holds the components that have met the keyboard."""
+    visit, inspector = walker.load(steps), Inspector(walker)
+    if visit.failure:
+        return [visit]
+    visit, tab, view = inspector.look(visit), walker.tab, visit.view
+    within_reach = [c for c in view.controls if not c.disabled and view.is_covered == (c.overlay is not None)]
+    targets = {c.component: c for c in reversed(within_reach) if c.component not in tabbed}
+    tabbed |= targets.keys()
+    keys = inspector.with_pictures(tab_through(tab, list(reversed(targets.values()))) if targets else ())
+    visits = [noting(visit, defects=visit.inspection.defects + keys, tabbed=len(targets))]
+    if not view.is_covered:  # A popover keeps the place that it was given on the wide screen.
+        narrow = walker.then(resize(PHONE_WIDTH))
+        visits.append(noting(narrow, defects=inspector.with_pictures(blames(tab, "offScreen"))))
+        tab.resize(DESKTOP_WIDTH)
+    return visits
+
+
+def _defects(visits: list[Visit]) -> Counter[tuple[str, ...]]:
+    return Counter((d.rule, d.component, d.element) for visit in visits for d in visit.inspection.defects)
+
+
+def _compare(setting: Setting) -> Observations:
+    """Trails are named "host N L" and "build N L", for the Lth look at the Nth changed screen."""
+    if not setting.coverage.host_screens:
+        return Observations()
+    signatures = {move.steps: move.visit.signature for move in setting.trace.moves if not move.visit.populated}
+    suspects = [state.steps for state in setting.host_map.states if signatures.get(state.steps) != state.signature]
+    trails: dict[str, list[Visit]] = {}
+    tabbed: tuple[set[str], set[str]] = set(), set()
+    whole = replace(setting.build, known=setting.host.known)
+    with setting.host_walker() as host, Walker(whole, setting.store) as build:
+        for number, steps in enumerate(suspects):
+            # A screen may differ from the cached map only by the date that it shows.
+            if _signature(host, steps) == _signature(build, steps):
+                continue
+            so_far = tabbed
+            # The two take turns, so that both meet whatever changes with the time.
+            for look in range(setting.coverage.looks):
+                tabbed = set(so_far[0]), set(so_far[1])
+                before = trails[f"host {number} {look}"] = _examine(host, steps, tabbed[0])
+                after = trails[f"build {number} {look}"] = _examine(build, steps, tabbed[1])
+                if _defects(after) <= _defects(before):
+                    break
+    return observed(trails)
+
+
+def _signature(walker: Walker, steps: Steps) -> str:
+    return walker.visit(steps).failure or str(walker.tab.call("signature"))
+
+
+CHANGED_SCREENS = Experiment("changed-screens", _compare)

@@ -1,0 +1,41 @@
+"""What an experiment is, and what it is given."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pytest_pxbench.browser.tab_factory import TabFactory
+from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.exploration.walker import Store, Walker, stored
+from pytest_pxbench.records.feature import FeatureMap
+from pytest_pxbench.records.runs import Coverage
+from pytest_pxbench.records.trace import Observations, Trace, Visit
+
+
+@dataclass(frozen=True)
+class Setting:
+    build: TabFactory
+    host: TabFactory
+    host_map: HostMap
+    coverage: Coverage
+    store: Store
+    trace: Trace
+    found: FeatureMap
+
+    def walker(self) -> Walker:
+        return Walker(self.build, self.store)
+
+    def host_walker(self) -> Walker:
+        return Walker(self.host, self.store)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    run: Callable[[Setting], Observations]
+    needs: Literal["nothing", "creation", "all"] = "creation"
+    """How much of the search it reads, so that it can run beside the rest."""
+
+
+def observed(trails: Mapping[str, Sequence[Visit]]) -> Observations:
+    return Observations(trails={name: tuple(map(stored, trail)) for name, trail in trails.items() if trail})

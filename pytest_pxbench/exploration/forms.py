@@ -1,0 +1,172 @@
+"""Recognising a form, and filling it as a person would."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from pytest_pxbench.exploration.words import CANCELS, COMMITS, DESTROYS, KINDS_OF_VALUE, NAMES, SEARCHES
+from pytest_pxbench.records.steps import Step, Steps, press
+from pytest_pxbench.records.view import Control, Field, View, mentions
+
+PROMPT = "native prompt"
+IN_THE_PAGE = frozenset({"page", "inline", PROMPT})
+"""The kinds of editor that do not float."""
+DATES = ("2025-03-04", "2035-03-04")
+"""Some forms take only the past, and some only the future."""
+_PLAUSIBLE = {
+    "email": "someone@example.com",
+    "url": "https://example.com/",
+    "tel": "2025550123",
+    "password": "Plain-words-42",
+    "time": "10:30",
+    "week": "2025-W10",
+}
+_FILLER = "A few plain words"
+_MOST_BUTTONS = 6
+
+
+def takes(control: Control) -> str:
+    """The kind of value that a field most likely wants: `text` where any words will do."""
+    assert control.field
+    if control.field.type == "textarea":
+        return "text"
+    words = f"{control.name} {control.field.hint}"
+    if control.field.type == "search" or (control.field.type == "text" and SEARCHES.search(words)):
+        return "search"
+    if control.field.type != "text" or NAMES.search(control.name):
+        return control.field.type
+    return next((kind for pattern, kind in KINDS_OF_VALUE if pattern.search(words)), "text")
+
+
+@dataclass(frozen=True)
+class Form:
+    view: View
+    fields: tuple[Control, ...]
+    buttons: tuple[Control, ...]
+
+    @property
+    def text_fields(self) -> list[Control]:
+        """Those that could name a thing, likeliest first."""
+        free = [control for control in self.fields if control.field and control.field.type in ("text", "textarea")]
+        return sorted(
+            free, key=lambda c: (takes(c) != "text", not c.new, not NAMES.search(c.name), c.role == "combobox")
+        )
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return tuple(control.literal for control in (*self.fields, *self.buttons[-2:]))
+
+    @property
+    def group(self) -> int:
+        return (*self.fields, *self.buttons)[0].group
+
+    @property
+    def container(self) -> str:
+        return (*self.fields, *self.buttons)[0].container
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether it has a field that might refuse a plausible value."""
+        return any(takes(field) not in ("text", "checkbox", "radio", "select") for field in self.fields)
+
+    def filling(self, main: Control | None, text: str, given: Mapping[str, str], date: str) -> Steps:
+        """Put `text` into `main`, and something plausible into whatever else is empty."""
+        steps = []
+        chosen = {c.siblings for c in self.fields if c.chosen}
+        for control in self.fields:
+            assert control.field
+            wanted = next((value for label, value in given.items() if mentions(control.name, label)), None)
+            if control == main:
+                steps.append(self.view.step("fill", control, _padded(text, control.field)))
+            elif control.field.type in ("checkbox", "radio"):
+                needed = control.field.required or (control.role == "radio" and not chosen)
+                if needed and not control.chosen and not (control.role == "radio" and chosen):
+                    steps.append(self.view.step("check", control))
+                    chosen.add(control.siblings)
+            elif wanted is not None or (not control.field.value and (wanted := _plausible(control, date))):
+                steps.append(self.view.step("select" if control.field.type == "select" else "fill", control, wanted))
+        return tuple(steps)
+
+    def commits(self) -> list[Step]:
+        """Each step that might send it, likeliest first."""
+        buttons = [b for b in self._own_buttons() if b.role != "link" or b.leads_to.startswith(self.view.page)]
+        buttons.sort(key=lambda b: (_leaves(b), not b.submits, not COMMITS.search(b.name), not b.new))
+        likely = [button for button in buttons if button in self._likely_commits()]
+        clicks = [self.view.step("click", button) for button in buttons[:_MOST_BUTTONS]]
+        keys = [press("Enter"), press("Tab")] if self.fields and not any(b.submits for b in buttons) else []
+        return [*clicks[: len(likely)], *keys[:1], *clicks[len(likely) :], *keys[1:]]
+
+    def exits(self) -> list[Step]:
+        """Each step that might leave it, likeliest first."""
+        overlay = self.fields[0].overlay
+        beside = [c for c in self.view.controls if overlay is not None and c.overlay == overlay and not c.field]
+        buttons = list({c.id: c for c in (*reversed(self._own_buttons()), *beside) if not c.disabled}.values())
+        likely = self._likely_commits()[:1]
+        buttons = [button for button in buttons if button not in likely]
+        buttons.sort(key=lambda c: (not CANCELS.search(c.name), "close" in c.name.lower(), c.submits))
+        return [self.view.step("click", button) for button in buttons[:_MOST_BUTTONS]]
+
+    def _likely_commits(self) -> list[Control]:
+        likely = [b for b in self._own_buttons() if not _leaves(b) and (b.submits or COMMITS.search(b.name))]
+        return sorted(likely, key=lambda b: (not b.submits, not COMMITS.search(b.name), not b.new))
+
+    def _own_buttons(self) -> list[Control]:
+        """Rows of a list may share the form's container, and their buttons are not its own."""
+        in_a_row = any(field.owner for field in self.fields)
+        return [b for b in self.buttons if not (b.disabled or b.leaves_app) and (b.submits or in_a_row or not b.owner)]
+
+
+def _leaves(button: Control) -> bool:
+    return bool(CANCELS.search(button.name) or DESTROYS.search(button.name))
+
+
+def forms_in(view: View, *, with_fields: bool = True) -> list[Form]:
+    forms = []
+    for _, grouped in groupby(sorted(view.controls, key=lambda c: c.group), key=lambda c: c.group):
+        controls = list(grouped)
+        fields = tuple(c for c in controls if c.field and not c.disabled)
+        buttons = tuple(c for c in controls if not c.field)
+        if fields or (buttons and not with_fields):
+            forms.append(Form(view, fields, buttons))
+    return forms
+
+
+def editor_kinds(form: Form, opening: Steps) -> tuple[str, ...]:
+    """What a form's container could fairly be called."""
+    if form.container:
+        return (form.container,)
+    last = opening[-1]
+    if last.action != "goto" and not (last.target and last.target.role in ("link", "")):
+        return ("inline",)
+    shares_its_page = sum(text.in_row for text in form.view.texts) >= 3
+    return ("page",) if not shares_its_page else ("inline",) if len(opening) == 1 else ("inline", "page")
+
+
+def _padded(text: str, field: Field) -> str:
+    while len(text) < field.min_length <= 1000:
+        text += f" {_FILLER.lower()}"
+    return text
+
+
+def _plausible(control: Control, date: str) -> str | None:
+    assert control.field
+    field = control.field
+    match kind := takes(control):
+        case "text":
+            return _padded(_FILLER, field)
+        case "select":
+            return field.options[0] if field.options else None
+        case "number":
+            return _within("12", field, float)
+        case "date" | "month" | "datetime-local":
+            return _within({"month": date[:7], "datetime-local": f"{date}T10:30"}.get(kind, date), field, str)
+    return _PLAUSIBLE.get(kind)
+
+
+def _within(value: str, field: Field, order: type[float] | type[str]) -> str:
+    try:
+        if field.min and order(value) < order(field.min):  # type: ignore[operator]
+            return field.min
+        return field.max if field.max and order(value) > order(field.max) else value  # type: ignore[operator]
+    except ValueError:
+        return value

@@ -1,0 +1,236 @@
+"""Exploring the untouched host, breadth first."""
+
+from collections import defaultdict, deque
+from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
+
+from pytest_pxbench.browser.known import Known
+from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH
+from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
+from pytest_pxbench.exploration import gestures
+from pytest_pxbench.exploration.forms import Form, editor_kinds, forms_in, takes
+from pytest_pxbench.exploration.frontier import OutOfSteps
+from pytest_pxbench.exploration.host_map import HostFlow, HostMap, HostState
+from pytest_pxbench.exploration.listing import Lister
+from pytest_pxbench.exploration.trials import Trier
+from pytest_pxbench.exploration.volatile import volatile_places
+from pytest_pxbench.exploration.walker import Store, Walker
+from pytest_pxbench.exploration.words import CANCELS
+from pytest_pxbench.records.effects import Effect
+from pytest_pxbench.records.steps import WAIT, Step, Steps, fault, press
+from pytest_pxbench.records.trace import Visit
+from pytest_pxbench.records.view import TARGET, Control, View
+
+MAX_DEPTH = 3
+MAX_FLOWS = 3
+LOADS = 6
+PALETTE = press("Control+k")
+
+
+def explore_host(tab_factory: TabFactory, store: Store) -> HostMap:
+    seen = _Seen()
+    with Walker(tab_factory, store) as walker:
+        volatile = sorted(place for start in tab_factory.starts for place in _watch(walker, start, seen))
+    with Walker(replace(tab_factory, known=Known(volatile=tuple(volatile))), store) as walker:
+        return _HostExplorer(walker, seen).explore()
+
+
+def _watch(walker: Walker, start: Steps, seen: "_Seen") -> set[str]:
+    """Load a page several times and let time pass, to learn what changes by itself."""
+    readings = []
+    for _ in range(LOADS):
+        seen.absorb(walker, walker.load(start), with_texts=False)
+        readings.append(walker.tab.call("spots"))
+    for _ in range(2):
+        seen.absorb(walker, walker.then(WAIT), with_texts=False)
+        readings.append(walker.tab.call("spots"))
+    return volatile_places(readings)
+
+
+class _Seen:
+    """All that the host has shown so far, by kind."""
+
+    def __init__(self) -> None:
+        self.controls: defaultdict[str, set[str]] = defaultdict(set)
+        self.style: defaultdict[str, set[str]] = defaultdict(set)
+        self.texts: defaultdict[str, set[str]] = defaultdict(set)
+        self.other: defaultdict[str, set[str]] = defaultdict(set)
+
+    def absorb(self, walker: Walker, visit: Visit, *, with_texts: bool = True) -> None:
+        view = visit.view
+        self.controls[view.page].update(key for c in view.controls for key in (c.literal, c.kind))
+        self.other["kinds"].update(_kinds(view))
+        self.other["marks"].update(view.marks)
+        self.other["rows"].update(walker.tab.call("rowMarks"))
+        self.other["places"].update(control.place for control in view.controls)
+        self.absorb_effect(visit.effect)
+        for text in view.texts if with_texts else ():  # An advert's words are not the host's.
+            self.texts["data" if text.in_row else text.kind].add(text.text)
+        for kind, values in walker.tab.call("vocabulary").items():
+            self.style[kind].update(values)
+
+    def absorb_effect(self, effect: Effect) -> None:
+        self.other["requests"].update(key for request in effect.requests for key in (request.key, request.masked_path))
+        self.other["writes"].update(request.kind for request in effect.writes)
+        self.other["problems"].update(effect.failures(), effect.failures(with_ids=True), effect.exceptions)
+        self.other["withheld"].update(effect.withheld)
+        self.texts["text"].update(message for _, message in effect.dialogs)
+
+    def lacks(self, view: View) -> bool:
+        kinds = {control.kind for control in view.controls if not control.chosen} | _query(view)
+        return view.page not in self.controls or not kinds <= self.other["kinds"]
+
+
+class _HostExplorer:
+    def __init__(self, walker: Walker, seen: _Seen) -> None:
+        self._walker, self._seen = walker, seen
+        self._steps_left = walker.tab_factory.scenario.settings.discovery.max_steps
+        self._queue: deque[tuple[Steps, View, list[Control]]] = deque()
+        self._tried: set[object] = set()
+        self._states: list[HostState] = []
+        self._forms: dict[tuple[str, ...], tuple[Steps, Form]] = {}
+        self._flows: list[HostFlow] = []
+
+    def explore(self) -> HostMap:
+        walker, exhausted = self._walker, False
+        try:
+            for start in walker.tab_factory.starts:
+                self._seen.absorb(walker, visit := walker.load(start))
+                self._add_state(visit, list(visit.view.controls))
+            while self._queue:
+                self._expand(*self._queue.popleft())
+        except OutOfSteps:
+            exhausted = True
+        # What the host has on a scenario's own way to the feature is no part of the feature.
+        for steps in walker.tab_factory.given_ways:
+            for end in range(1, len(steps) + 1):
+                self._seen.absorb(walker, walker.visit(steps[:end]))
+        for path, form in self._forms.values():
+            if len(self._flows) < MAX_FLOWS and not exhausted:
+                self._try_form(path, form)
+        return self._map(exhausted)
+
+    def _map(self, exhausted: bool) -> HostMap:
+        seen, style = defaultdict(tuple, _sorted(self._seen.other)), _sorted(self._seen.style)
+        tab_factory = self._walker.tab_factory
+        known = Known(
+            elements=seen["marks"],
+            controls=_sorted(self._seen.controls),
+            rows=seen["rows"],
+            volatile=tab_factory.known.volatile if tab_factory.known else (),
+            rules=style.pop("rules", ()),
+            variables=style.pop("variables", ()),
+        )
+        return HostMap(
+            known=known,
+            habits=tab_factory.habits.frozen(),
+            states=tuple(self._states),
+            flows=tuple(self._flows),
+            style=style,
+            texts=_sorted(self._seen.texts),
+            exhausted=exhausted,
+            **{
+                name: seen[name]
+                for name in ("editors", "places", "pagers", "requests", "problems", "writes", "withheld")
+            },
+        )
+
+    def _expand(self, path: Steps, view: View, controls: list[Control]) -> None:
+        candidates: list[tuple[object, Step]] = [*gestures.hovers(view, controls)]
+        for control in sorted(gestures.sample(view, controls), key=lambda control: bool(CANCELS.search(control.name))):
+            everywhere = control.place == "chrome" or control.overlay
+            key = control.leads_to or (control.kind, None if everywhere else view.page)
+            candidates.append((key, gestures.operate(view, control)))
+        if len(path) == 1:
+            candidates.append((PALETTE, PALETTE))
+        for identity, step in candidates:
+            if identity not in self._tried:
+                self._tried.add(identity)
+                self._try(path, step)
+
+    def _try(self, path: Steps, step: Step) -> None:
+        if not self._steps_left:
+            raise OutOfSteps
+        self._steps_left -= 1
+        walker, seen = self._walker, self._seen
+        before, visit = walker.visit(path), walker.then(step)
+        if visit.failure:
+            return  # What cannot be operated in the host is no state of it, and a build is not asked for it.
+        effect, is_novel = visit.effect, seen.lacks(visit.view)
+        if gestures.turns_page(before.view, effect, visit.view) and step.target:
+            seen.other["pagers"].update(c.literal for c in [before.view.find(step.target)] if c)
+        seen.absorb(walker, visit.model_copy(update={"effect": Effect()}))
+        signs_out = asks_for_password(visit.view) and not asks_for_password(before.view)
+        is_state = is_novel and not ((effect.may_have_written or signs_out) and self._wrote(before, visit))
+        seen.absorb_effect(effect)
+        if is_state:
+            self._add_state(walker.visit(visit.steps), gestures.revealed(before.view, visit.view))
+        elif signs_out:
+            walker.spoil()
+
+    def _wrote(self, before: Visit, visit: Visit) -> bool:
+        """A step wrote if a fresh load differs after it. If not, its requests are noted as reads."""
+        walker, writes = self._walker, visit.effect.writes
+        if any(request.method not in ("POST", "SEND") for request in writes):
+            return True
+        again = walker.then(*before.steps)
+        walker.lose_place()
+        if again.failure or again.view.content != before.view.content:
+            walker.spoil()
+            return True
+        for request in writes:
+            request.reads = True
+            walker.tab_factory.habits.reads.add(request.key)
+        return False
+
+    def _add_state(self, visit: Visit, revealed: list[Control]) -> None:
+        walker, path, view = self._walker, visit.steps, visit.view
+        signature, pictures = walker.tab.call("signature"), []
+        if len(path) == 1 or (not view.is_covered and len(revealed) == len(view.controls)):
+            for width in (DESKTOP_WIDTH, PHONE_WIDTH):
+                walker.tab.resize(width)
+                pictures.append(walker.picture().path)
+            walker.lose_place()
+        self._states.append(
+            HostState(steps=path, components=view.components, signature=signature, pictures=tuple(pictures))
+        )
+        if len(path) <= MAX_DEPTH:
+            self._queue.append((path, view, revealed))
+        shown = {control.literal for control in revealed}
+        for form in forms_in(view):
+            names = [control for control in form.text_fields if takes(control) == "text"]
+            if names and form.buttons and form.fields[0].literal in shown and not asks_for_password(view):
+                self._forms.setdefault(form.key, (path, form))
+
+    def _try_form(self, path: Steps, form: Form) -> None:
+        walker, seen = self._walker, self._seen
+        main = form.text_fields[0].field
+        if main and main.value:
+            seen.other["editors"].update(editor_kinds(form, path))
+            return
+        trier = Trier(walker, Lister(walker, seen.other["pagers"]), list(walker.tab_factory.starts))
+        trials = trier.send(path, form, TARGET)
+        for trial in trials:
+            seen.other["problems"].update(trial.result.effect.failures(), trial.result.effect.exceptions)
+        if any(button.submits for button in form.buttons) or any(t.result.effect.may_have_written for t in trials):
+            seen.other["editors"].update(editor_kinds(form, path))
+        if not (creation := trials[-1]).home:
+            return
+        self._flows.append(HostFlow(steps=(*path, *creation.filling, creation.commit), home=creation.home))
+        # Its own ways of refusing, failing and confirming are no part of any feature.
+        seen.absorb(walker, walker.visit((*path, creation.commit)))
+        walker.visit(path + creation.filling)
+        seen.absorb(walker, walker.then(fault("status"), creation.commit))
+        walker.lose_place()
+
+
+def _query(view: View) -> set[str]:
+    return {f"?{key}" for key in parse_qs(urlsplit(view.address).query)}
+
+
+def _kinds(view: View) -> set[str]:
+    return {control.kind for control in view.controls} | _query(view)
+
+
+def _sorted(sets: dict[str, set[str]]) -> dict[str, tuple[str, ...]]:
+    return {kind: tuple(sorted(values)) for kind, values in sets.items()}

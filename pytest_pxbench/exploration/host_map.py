@@ -1,0 +1,59 @@
+"""What the untouched host has: its states, its flows and its habits."""
+
+from pytest_pxbench.browser.known import Known
+from pytest_pxbench.exploration.problems import is_among
+from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.steps import Steps
+from pytest_pxbench.records.trace import Habits
+
+
+class HostState(Record):
+    steps: Steps
+    components: tuple[str, ...]
+    signature: str
+    """Equal in a build that shows the same markup under the same styles."""
+    pictures: tuple[str, ...] = ()
+    """Of a whole page: at desktop width, and at a phone's."""
+
+
+class HostFlow(Record):
+    """Something that the host can create, and where it then shows."""
+
+    steps: Steps
+    home: Steps
+
+
+class HostMap(Record):
+    known: Known
+    habits: Habits
+    states: tuple[HostState, ...]
+    flows: tuple[HostFlow, ...]
+    editors: tuple[str, ...]
+    """The kinds of container that hold its forms."""
+    places: tuple[str, ...]
+    """The kinds of place that hold any of its controls."""
+    style: dict[str, tuple[str, ...]]
+    """The values in use, by kind: font-size, spacing, radius, colour, font-family and so on."""
+    texts: dict[str, tuple[str, ...]]
+    """By kind: heading, control, label, text, and data for whatever is in a row."""
+    pagers: tuple[str, ...]
+    """Its controls that bring other rows into a collection."""
+    requests: tuple[str, ...]
+    problems: tuple[str, ...]
+    """Failed requests and uncaught exceptions that it has by itself."""
+    writes: tuple[str, ...]
+    """How it sends changes to its server: as `page` loads, as `data` requests, or not at all."""
+    withheld: tuple[str, ...]
+    """Stylesheets and scripts of other hosts that have no stand-in."""
+    exhausted: bool
+
+    @property
+    def pictures(self) -> list[str]:
+        return [path for state in self.states for path in state.pictures]
+
+    def had(self, problem: str) -> bool:
+        return is_among(problem, self.problems)
+
+    def _verbatim_fields(self) -> frozenset[str]:
+        """All of it is compared with what builds show, and it stays in the cache."""
+        return frozenset(type(self).model_fields)

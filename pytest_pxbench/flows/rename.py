@@ -1,0 +1,39 @@
+"""Renaming: one row's name gives way to what was typed."""
+
+from collections.abc import Iterator
+
+from pytest_pxbench.flows.kind import FlowKind, Search, held_to
+from pytest_pxbench.records.feature import Flow
+from pytest_pxbench.records.trace import Trace, Trial
+from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
+
+
+def the_new_name_lasts(_: Trace, trial: Trial) -> str | None:
+    return None if RENAMED in trial.shown else "the new name is not there afterwards"
+
+
+def the_old_name_goes(_: Trace, trial: Trial) -> str | None:
+    return "the old name is still there beside the new one" if TARGET in trial.shown else None
+
+
+def nothing_else_changes(trace: Trace, trial: Trial) -> str | None:
+    return "another entry changed too" if BYSTANDER in trace.created and BYSTANDER not in trial.shown else None
+
+
+LAWS = (the_new_name_lasts, the_old_name_goes, nothing_else_changes)
+
+
+def _recognise(search: Search) -> Iterator[Flow]:
+    trials = [trial for trial in search.trace.trials if trial.typed == RENAMED and not trial.continued]
+    for trial in sorted(trials, key=lambda trial: not trial.result.effect.writes):
+        flow = held_to(LAWS, search.trace, trial)
+        invalid = any(control.field and control.field.invalid for control in trial.result.view.controls)
+        if trial.failure or (flow.status == "broken" and invalid and not flow.failed_requests):
+            detail = trial.failure or "its form refused our plausible values."
+            yield flow.model_copy(update={"status": "unreached", "detail": detail})
+        # A field that did not hold the old name may be for something else, such as a comment.
+        elif flow.status == "works" or trial.replaces or not trial.filling:
+            yield flow
+
+
+RENAME = FlowKind("rename", "The new name replaced the old one, and no other entry changed.", _recognise, "create")

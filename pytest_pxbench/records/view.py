@@ -1,0 +1,181 @@
+"""One reading of a page, as `browser/page/4-looking.js` takes it."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Self
+
+from pytest_pxbench.records.base import Record, Verbatim
+from pytest_pxbench.records.steps import TEXT, Action, Step, Target
+
+# Words that we type. No app would show them by itself.
+TARGET, BYSTANDER, RENAMED = TOKENS = ("Quokkaberry", "Marmotwood", "Numbatfield")
+
+
+def mentions(text: str, token: str) -> bool:
+    return token.lower() in text.lower()
+
+
+def without_digits(text: str) -> str:
+    return re.sub(r"\d", "", text).strip()
+
+
+class Field(Record):
+    type: str
+    value: str = ""
+    hint: str = ""
+    required: bool = False
+    invalid: bool = False
+    min: str = ""
+    max: str = ""
+    min_length: int = 0
+    options: tuple[str, ...] = ()
+
+
+class Control(Record):
+    id: int
+    role: str
+    name: str
+    literal: Verbatim[str]
+    kind: Verbatim[str]
+    """Like `literal`, but equal for the same control in every row of a list."""
+    component: Verbatim[str]
+    siblings: int
+    group: int
+    """Equal for the fields and buttons that are filled and sent together."""
+    place: str
+    in_row: bool = False
+    owner: str = ""
+    """The token of the created thing that it belongs to."""
+    leads_to: str = ""
+    leaves_app: bool = False
+    overlay: int | None = None
+    container: str = ""
+    live: bool = False
+    native: bool = True
+    disabled: bool = False
+    chosen: bool = False
+    submits: bool = False
+    field: Field | None = None
+    new: bool = False
+
+    def __str__(self) -> str:
+        return str(Target(role=self.role, name=self.name))
+
+
+class Text(Record):
+    id: int
+    text: str
+    kind: str
+    component: Verbatim[str]
+    new: bool = False
+    live: bool = False
+    in_row: bool = False
+    overlay: int | None = None
+
+    @property
+    def is_ours(self) -> bool:
+        return any(mentions(self.text, token) for token in TOKENS)
+
+
+class Rows(Record):
+    """A collection: a run of siblings with one structure, whether a table, a list or cards."""
+
+    component: Verbatim[str]
+    size: int
+    rows: tuple[tuple[str, ...], ...]
+    """The cells of its first rows."""
+    new: bool = False
+
+
+class View(Record):
+    address: str
+    page: str
+    """The address's path, with ids masked."""
+    controls: tuple[Control, ...] = ()
+    texts: tuple[Text, ...] = ()
+    collections: tuple[Rows, ...] = ()
+    inoperable: tuple[str, ...] = ()
+    """The kinds of new thing on the page that scripts cannot operate."""
+    marks: Verbatim[tuple[str, ...]] = ()
+    """One hash for each new element."""
+    components: Verbatim[tuple[str, ...]] = ()
+    backdrop: str = ""
+    focus: int | None = None
+
+    @cached_property
+    def state(self) -> tuple[object, ...]:
+        """Equal for two readings that a user could not tell apart."""
+        controls = [(c.literal, c.chosen, c.disabled, c.field and c.field.value) for c in self.controls]
+        texts = [text.text for text in self.texts]
+        return self.address.rstrip("#"), controls, texts, self.collections, self.marks, self.backdrop
+
+    @cached_property
+    def content(self) -> tuple[object, ...]:
+        """Equal for two loads of one page on the same data, whatever the time."""
+        texts = [without_digits(text.text) for text in self.texts if not text.live]
+        return self.page, [(c.literal, c.chosen) for c in self.controls], texts
+
+    @property
+    def parts(self) -> tuple[Text | Control, ...]:
+        return (*self.texts, *self.controls)
+
+    @property
+    def is_covered(self) -> bool:
+        return any(control.overlay is not None for control in self.controls)
+
+    def showing(self, token: str) -> list[int]:
+        """The elements that show a token, leaving out live regions and what is only typed in a field."""
+        texts = [text.id for text in self.texts if not text.live and mentions(text.text, token)]
+        lists = [c.id for c in self.controls if c.field and any(mentions(o, token) for o in c.field.options)]
+        return texts + lists
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(token for token in TOKENS if self.showing(token))
+
+    def holding(self, token: str) -> Control | None:
+        """The field in which a token is typed."""
+        typed_in = (c for c in self.controls if c.field and c.field.type != "select" and not c.disabled)
+        return next((c for c in typed_in if c.field and mentions(c.field.value, token)), None)
+
+    def find(self, target: Target) -> Control | None:
+        if target.role:
+            alike = _alike(self.controls, target)
+            return alike[target.ordinal] if target.ordinal < len(alike) else None
+        exact = [control for control in self.controls if control.name.lower() == target.name.lower()]
+        named = exact or [control for control in self.controls if mentions(control.name, target.name)]
+        return min(named, key=lambda control: control.overlay is None, default=None)
+
+    def element(self, target: Target) -> int | None:
+        """Like `find`, but the target may be a text of ours too."""
+        if target.role == TEXT:
+            return next(iter(self.showing(target.name)[target.ordinal :]), None)
+        control = self.find(target)
+        return control.id if control else None
+
+    def step(self, action: Action, control: Control, value: str = "") -> Step:
+        target = Target(role=control.role, name=control.name)
+        # The bystander's row will have a control of the same name, so the row is part of the address.
+        is_ambiguous = control.in_row or len(_alike(self.controls, target)) > 1
+        if control.owner and is_ambiguous and not mentions(control.name, control.owner):
+            target = target.model_copy(update={"row": control.owner})
+        ordinal = [each.id for each in _alike(self.controls, target)].index(control.id)
+        return Step(action=action, target=target.model_copy(update={"ordinal": ordinal}), value=value)
+
+    def trimmed(self, keep: Collection[int] = ()) -> Self:
+        """Without the host's own controls and rows, which no probe reads."""
+        return type(self)(
+            **{name: getattr(self, name) for name in ("address", "page", "inoperable", "marks", "backdrop", "focus")},
+            controls=tuple(c for c in self.controls if c.new or c.field or c.overlay is not None or c.id in keep),
+            texts=tuple(text for text in self.texts if text.new or text.is_ours or not text.in_row),
+            collections=tuple(rows for rows in self.collections if rows.new),
+        )
+
+
+def _alike(controls: Sequence[Control], target: Target) -> list[Control]:
+    candidates = [c for c in controls if c.role == target.role and target.row in ("", c.owner)]
+    # Names may hold counts, which change as entries are created.
+    return [c for c in candidates if c.name == target.name] or [
+        c for c in candidates if without_digits(c.name) == without_digits(target.name)
+    ]
