@@ -15,7 +15,7 @@ from playwright.sync_api import BrowserContext, Dialog, ElementHandle, Error, Pa
 from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.playwright_internals import closed_after
 from pytest_pxbench.browser.sockets import Sockets
-from pytest_pxbench.browser.traffic import PATIENCE_SECONDS, Traffic
+from pytest_pxbench.browser.traffic import AGAIN, PATIENCE_SECONDS, Traffic
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.builds.relay import Fault
 from pytest_pxbench.errors import NotMeasured
@@ -296,7 +296,8 @@ class Tab:
             return False
         if self._loading:
             self.habits.reads.add(request.key)
-        return request.key in self.habits.reads or (request.method == "POST" and request.key in self.habits.polls)
+        is_poll = not self.habits.polls.isdisjoint((request.key, request.key + AGAIN))
+        return request.key in self.habits.reads or (request.method == "POST" and is_poll)
 
     def _goto(self, address: str) -> None:
         here = self.page.url

@@ -15,6 +15,7 @@ QUIET_SECONDS = 10
 """A read that stays open for longer, on a page that shows no sign of waiting, is a long poll."""
 PATIENCE_SECONDS = 20
 """Any request that stays open for longer is one."""
+AGAIN = " again"
 _ECHO_SECONDS = 1
 _POLLED_TIMES = 4
 _ENDLESS = ("eventsource", "websocket", "media", "ping")
@@ -37,6 +38,7 @@ class Traffic:
         self._open: dict[object, _Open] = {}
         self._polling: dict[object, str] = {}
         self._answered: Counter[str] = Counter()
+        self._loaded: set[str] = set()
         self._overdue: set[str] = set()
         self._owed: set[str] = set()
         self._echo_due = 0.0
@@ -55,6 +57,8 @@ class Traffic:
         self._step_began, self.navigated = time.monotonic(), False
 
     def began(self, request: object, key: str, *, reads: bool, data: bool = True) -> None:
+        # One address may send the data at once, and be asked again for changes.
+        key = f"{key}{AGAIN}" if key in self._loaded and key not in self._habits.polls else key
         if data and self._answered[key] >= _POLLED_TIMES and time.monotonic() - self._step_began > QUIET_SECONDS:
             self._habits.polls.add(key)
         if key in self._habits.polls:
@@ -71,6 +75,7 @@ class Traffic:
         if (ended := self._open.pop(request, None)) is None:
             return
         self.events += 1
+        self._loaded.add(ended.key)
         # Requests that overlap are a page filling itself. A poll asks again only after its answer.
         if all(other.key != ended.key for other in self._open.values()):
             self._answered[ended.key] += 1
@@ -109,4 +114,4 @@ class Traffic:
         if frame is self._page.main_frame and self._leaving is not None:
             # The browser reports no end for some requests of a document that it has left.
             self._open = {request: each for request, each in self._open.items() if request is self._leaving}
-            self._leaving, self._polling, self._echo_due = None, {}, 0
+            self._leaving, self._polling, self._loaded, self._echo_due = None, {}, set(), 0

@@ -1,5 +1,6 @@
 """Finding what we created, on whichever screen or page of a list it landed."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -90,12 +91,13 @@ class Lister:
 
     def _pages(self, place: Steps, pager: Control | None) -> Iterator[tuple[Steps, Visit]]:
         path, visit = place, self.walker.then(*place)
-        seen, pressed = [], {"1"}
+        seen, pressed = [], set[str]()
         while not visit.failure and (rows := visit.view.collections) not in seen:
             seen.append(rows)
             # Numbered pages are one kind of control, of which each is pressed once.
             alike = [c for c in visit.view.controls if pager and c.literal == pager.literal and not c.disabled]
-            control = next((c for c in alike if c.name not in pressed), alike[-1] if alike else None)
+            later = (c for c in alike if c.name not in pressed and not c.chosen and re.findall(r"\d+", c.name) != ["1"])
+            control = next(later, alike[-1] if alike else None)
             if pager and not control:
                 return
             pressed.add(control.name if control else "")

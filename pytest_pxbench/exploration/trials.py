@@ -9,7 +9,7 @@ from pytest_pxbench.exploration.listing import Lister, Sighting
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.records.steps import WAIT, Step, Steps, goto, press
 from pytest_pxbench.records.trace import Trial, Visit
-from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET, Control, View, mentions
+from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET, TOKENS, Control, View, mentions
 
 MAX_PAGES_OF_A_FORM = 8
 
@@ -202,7 +202,7 @@ def _same_form(view: View, form: Form) -> Form:
 
     def shared(other: Form) -> tuple[int, bool]:
         controls = (*other.fields, *other.buttons)
-        ours = any(view.holding(token) in other.fields for token in (TARGET, BYSTANDER, RENAMED))
+        ours = any(view.holding(token) in other.fields for token in TOKENS)
         return len(parts & {control.literal for control in controls}), ours
 
     return max(forms_in(view, with_fields=False), key=shared, default=form)
@@ -213,6 +213,11 @@ def _next_page(form: Form, before: View, result: Visit, seen: set[str]) -> Form 
     after = result.view
     had = {control.literal for control in before.controls}
     stays = {control.literal for control in form.fields} & {control.literal for control in after.controls}
+    typed_in = [control for token in TOKENS if (control := before.holding(token))]
+    if any(
+        c.literal == field.literal and not (c.field and c.field.value) for field in typed_in for c in after.controls
+    ):
+        return None  # The field was emptied for the next entry.
     same_document = not any(request.kind == "page" for request in result.effect.requests)
     for later in forms_in(after, with_fields=False) if after.state != before.state else ():
         in_its_place = same_document and later.group == form.group

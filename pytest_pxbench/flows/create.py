@@ -28,6 +28,9 @@ def _doubt(search: Search, trial: Trial) -> str:
     """Why a create that showed nothing may not be broken."""
     if trial.failure:
         return trial.failure
+    earlier = (each for each in search.trace.trials if each.opening == trial.opening and each.continued)
+    if any(text.is_ours and text.in_row for each in earlier for text in each.result.view.texts):
+        return "what was typed showed in a list, and scripts could not tell whether the form had ended"
     if trial.continued:
         return "the form has more pages than scripts go through"
     effect, view = trial.result.effect, trial.result.view

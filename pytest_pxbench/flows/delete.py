@@ -69,7 +69,11 @@ def _is_confirmed(moves: dict[Steps, Move], steps: Steps) -> bool:
     before = moves.get(steps[:-2])
     was_editing = bool(before and before.visit.view.holding(TARGET))
     name = question.control.name
-    opens_it = name == TARGET or (name.startswith(TARGET) and question.control.role != "button")
+    # "NAME, 3 items" leads to its page. "NAME: delete" leads to a question, which says the same again.
+    repeats = bool((set(name.lower().split()) - {TARGET.lower()}) & set(answer.name.lower().split()))
+    asks_outright = any(text.is_ours and text.text.endswith(("?", "？", "؟")) for text in question.visit.view.texts)
+    opens_it = name.startswith(TARGET) and question.control.role != "button" and not (repeats or asks_outright)
+    opens_it = opens_it or name == TARGET
     opens_it = opens_it or question.control.role in CHOICES
     if opens_it or answer.container == "menu" or any(control.owner == BYSTANDER for control in offered):
         return False

@@ -78,12 +78,15 @@ const runsOfRows = (shown = shownElements()) => shown.map(rowsIn).filter((rows) 
 
 let fresh = new Set();
 
+const isTypedIn = remembered((row) => [...row.querySelectorAll('input:is([type=text], :not([type]))')].some(isShown));
+
 function readText(element, text) {
   const control = closest(element, `${NATIVE}, [role=button], [role^=menuitem], [role=tab], [role=option]`);
   const kind = closest(element, 'h1, h2, h3, h4, h5, h6, [role=heading]') ? 'heading'
     : closest(element, 'label, legend, th[scope=col], thead th') ? 'label'
     : control ? 'control' : 'text';
   const overlay = overlayOf(element);
+  const row = closest(element, 'tbody tr, article') ?? rowOf(control ?? element);
   return {
     id: idOf(element),
     text: text.slice(0, 1000),
@@ -91,7 +94,8 @@ function readText(element, text) {
     component: componentOf(element),
     new: fresh.has(element),
     live: Boolean(closest(element, LIVE)),
-    in_row: Boolean(closest(element, 'tbody tr, article') || rowOf(control ?? element)),
+    // A row in which one types is a form, and what it says is no data.
+    in_row: Boolean(row) && !closest(element, LIVE) && !isTypedIn(row),
     overlay: overlay && idOf(overlay),
   };
 }
