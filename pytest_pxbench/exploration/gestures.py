@@ -93,9 +93,7 @@ def turns_page(before: View, effect: Effect, after: View) -> bool:
     if effect.writes or before.page != after.page or after.is_covered != before.is_covered:
         return False
     had = {(rows.component, row) for rows in before.collections for row in rows.rows}
-    sizes = {rows.component: rows.size for rows in before.collections}
-    return any(
-        rows.size > sizes[rows.component] or any((rows.component, row) not in had for row in rows.rows)
-        for rows in after.collections
-        if rows.component in sizes
-    )
+    kinds = {rows.component for rows in before.collections}
+    kept = [rows for rows in after.collections if rows.component in kinds]
+    grew = sum(rows.size for rows in kept) > sum(rows.size for rows in before.collections)
+    return grew or any((rows.component, row) not in had for rows in kept for row in rows.rows)

@@ -44,13 +44,18 @@ def screens_of(trace: Trace, experiments: Mapping[str, Observations]) -> list[Ma
     screens = [MappedScreen(number, visit, pictures.get(_place(visit))) for number, visit in enumerate(shown, 1)]
     numbers = {_place(screen.visit): screen.number for screen in screens}
 
+    alike = {(s.visit.populated, s.visit.view.page, s.visit.view.marks): s.number for s in reversed(screens)}
+
     def add(visit: Visit, outcome: str, failure: str) -> None:
         before = (
             s for s in screens if s.visit.populated == visit.populated and begins_with(visit.steps[:-1], s.visit.steps)
         )
         if origin := max(before, key=lambda screen: len(screen.visit.steps), default=None):
             steps = visit.steps[len(origin.visit.steps) :]
-            origin.ways.append(Way(steps, failure or outcome, numbers.get(_place(visit)), bool(failure)))
+            number = numbers.get(_place(visit)) or alike.get((visit.populated, visit.view.page, visit.view.marks))
+            origin.ways.append(
+                Way(steps, failure or outcome, None if failure or number == origin.number else number, bool(failure))
+            )
 
     concluded = {_place(trial.result) for trial in trace.trials}
     for move in (move for move in trace.moves if move.depth and _place(move.visit) not in concluded):

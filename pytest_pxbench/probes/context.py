@@ -96,7 +96,7 @@ class ProbeContext:
         showing = (each for each in visit.pictures if outline in each.boxes)
         if (picture := picture or next(showing, next(iter(visit.pictures), None))) is None:
             return None
-        if outline is None or not (box := picture.boxes.get(outline)):
+        if outline is None or not (box := picture.boxes.get(outline)) or not self.run_folder.inside(picture.path):
             return picture.path
         with Image.open(self.run_folder.path / picture.path) as image:
             left, top = min(max(box[0] - 4, 0), image.width - 12), min(max(box[1] - 4, 0), image.height - 12)

@@ -36,6 +36,74 @@ DESIGNS = {
         ),
         append="setInterval(() => fetch('/api/notes'), 1000);",
     ),
+    "undo outside a live region": changed(
+        TAGS,
+        (
+            "async () => confirm('Delete this tag?') && show(await api('DELETE', `tags/${tag.id}`));",
+            """() => {
+              const line = name.parentElement;
+              let left = 5;
+              const end = () => (clearInterval(clock), offer.remove());
+              const clock = setInterval(() => --left || (end(), api('DELETE', `tags/${tag.id}`)), 1000);
+              const undo = make('button', { onclick: () => (end(), list.append(line)) }, '↶');
+              const offer = make('div', {}, 'Gone. ', undo);
+              line.remove();
+              section.append(offer);
+            };""",
+        ),
+    ),
+    "gestures": changed(
+        TAGS,
+        ("name, rename, make('button', { onclick: remove }, 'Delete'))", "name, make('button', { onclick: remove }))"),
+        ("const rename =", "name.ondblclick = () => inline(name, save);\n  const rename ="),
+        append="""styled('.tags li:not(:hover) button { display: none }');
+function inline(name, save) {
+  const input = make('input', { value: name.textContent, onkeyup: ({ key }) => key === 'Enter' && save(input.value) });
+  name.replaceWith(input);
+}""",
+    ),
+    "a question in the editor": changed(
+        TAGS,
+        ("edit('Edit tag', tag.name, save) }", "ask(edit('Edit tag', tag.name, save), tag) }"),
+        (", make('button', { onclick: remove }, 'Delete'))", ")"),
+        append="""
+function ask({ dialog, form }, tag) {
+  const remove = async () => (show(await api('DELETE', `tags/${tag.id}`)), dialog.close());
+  const question = make('p', {}, 'Für immer? ', make('button', { type: 'button', onclick: remove }, 'Ja'),
+                        make('button', { type: 'button', onclick: () => question.remove() }, 'Nein'));
+  form.append(make('button', { type: 'button', onclick: () => form.append(question) }, 'Weg damit'));
+}""",
+    ),
+    "a later page": changed(
+        TAGS,
+        ("list.replaceChildren(...(tags.length ? tags.map(row) : [make('li', {}, 'No tags yet')]));", "turn(0, tags);"),
+        append="""
+const next = section.appendChild(make('button', {}, '次へ'));
+function turn(page, tags) {
+  const all = [...[...'ABCDEFGHI'].map((name) => make('li', {}, make('span', {}, name))), ...tags.map(row)];
+  list.replaceChildren(...all.slice(page * 4, page * 4 + 4));
+  Object.assign(next, { disabled: page * 4 + 4 >= all.length, onclick: () => turn(page + 1, tags) });
+}""",
+    ),
+    "a last look": changed(
+        TAGS,
+        ("edit('New tag', '', create)", "wizard()"),
+        append="""
+function wizard() {
+  const pages = [make('input', { ariaLabel: 'Search name' }), make('input', { ariaLabel: 'Count' }), make('p')];
+  const form = make('form', {}, ...pages, make('button', {}, 'Next'));
+  let page = 0;
+  const draw = () => pages.forEach((part, number) => (part.hidden = number !== page));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    pages[2].textContent = pages[0].value;
+    if (++page < 3) draw();
+    else create(pages[0].value).then(() => form.remove());
+  };
+  draw();
+  section.append(form);
+}""",
+    ),
     "wizard": changed(
         TAGS,
         ("edit('New tag', '', create)", "wizard()"),
@@ -70,13 +138,34 @@ HIDDEN = changed(
 @pytest.fixture(scope="module")
 def designs(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("designs")).with_scenario()
-    return project.run(*(project.build(name, source) for name, source in DESIGNS.items()), "-k", FLOWS)
+    return project.run(
+        *(project.build(name.replace(" ", "-"), source) for name, source in DESIGNS.items()), "-k", FLOWS
+    )
 
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_finds_every_flow_of(designs, design):
-    assert designs.losses(f"dir-{design}") == {}, designs.output
-    assert designs.items(f"dir-{design}")["deleting_works"]["score"] == 1
+    label = f"dir-{design.replace(' ', '-')}"
+    assert designs.losses(label) == {}, designs.output
+    assert designs.items(label)["deleting_works"]["score"] == 1
+
+
+def test_a_list_that_keeps_nothing_loses_only_for_that_and_a_cancel_that_saves_is_caught(project):
+    forgetful = (
+        changed(TAGS, ("api(", "kept("))
+        + """
+function kept(method, path, thing) {
+  const others = (window.tags ?? []).filter(({ id }) => `tags/${id}` !== path);
+  return Promise.resolve((window.tags = thing ? [...others, { ...thing, id: thing.name }] : others));
+}"""
+    )
+    saves = changed(TAGS, ("'', create)", "'', create).form.lastChild.replaceWith(make('button', {}, 'Cancel'))"))
+    selected = f"{FLOWS} or reload or second or load_is_told or be_left"
+    outcome = project.with_scenario().run(
+        project.build("forgetful", forgetful), project.build("saves", saves), "-k", selected
+    )
+    assert outcome.losses("dir-forgetful") == {"survives_a_reload": 0}, outcome.output
+    assert outcome.losses("dir-saves") == {"editor_can_be_left": 0.5}, outcome.output
 
 
 def test_a_feature_that_creates_nothing_is_scored_without_intent(project):

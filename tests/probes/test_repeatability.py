@@ -39,9 +39,11 @@ def busy(cores):
 def test_five_rescorings_agree(project):
     first = project.with_scenario().run(project.build("it", SHODDY_LOOKS))
     assert len(first.losses()) > 10
-    for load in (0, 0, 0, os.cpu_count(), os.cpu_count()):
+    for load, workers in ((0, 1), (0, 2), (0, 2), (os.cpu_count(), 1), (os.cpu_count(), 2)):
+        at_once = f"-n{workers}", f"--pxbench-max-browsers={workers}"
         with busy(load):
-            assert results(project.run(f"--pxbench-rescore={first.folder}", "-n", "2")) == results(first)
+            again = project.run(f"--pxbench-rescore={first.folder}", *at_once)
+        assert results(again) == results(first)
 
 
 def test_three_rows_of_data_score_as_thirty(project):
