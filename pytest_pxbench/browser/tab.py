@@ -229,7 +229,7 @@ class Tab:
         while True:
             events, is_late = traffic.events, time.monotonic() - began > 2 * PATIENCE_SECONDS
             try:
-                seen = self.call("rest")
+                seen = self.call("rest", list(self.habits.tickers))
                 waiting = traffic.is_waiting(self.app.relay.held, lambda: bool(self.call("looksBusy")))
             except Error as error:
                 if is_late:

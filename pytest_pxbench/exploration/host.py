@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from pytest_pxbench.browser.known import Known
 from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
+from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.exploration import gestures
 from pytest_pxbench.exploration.forms import Form, editor_kinds, forms_in, takes
 from pytest_pxbench.exploration.frontier import OutOfSteps
@@ -154,6 +155,8 @@ class _HostExplorer:
         self._steps_left -= 1
         walker, seen = self._walker, self._seen
         before, visit = walker.visit(path), walker.then(step)
+        if before.failure and before.steps[-1].action == "goto":
+            raise NotMeasured(f"{before.steps[-1]} failed: {before.failure}")
         if visit.failure:
             return  # What cannot be operated in the host is no state of it, and a build is not asked for it.
         effect, is_novel = visit.effect, seen.lacks(visit.view)

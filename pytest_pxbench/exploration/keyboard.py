@@ -74,10 +74,11 @@ def tab_through(tab: Tab, targets: Sequence[Control]) -> list[Blame]:
     tab.rest_pointer()
     in_sight = set(tab.call("whichShow", list(wanted)))
     stops = _press_until(tab, "ArrowDown", in_menu, len(view.controls) + 2)
-    limit = 2 * len(view.controls) + 2 * _PARTS_OF_A_FIELD
     tabbed = [] if view.is_covered else _press_until(tab, "Tab", wanted, 3 * len(wanted) + _PARTS_OF_A_FIELD, skip=True)
     if not _went_through(wanted, tabbed):
-        tabbed = _press_until(tab, "Tab", wanted, limit)
+        stops += tabbed
+        on_the_page = len(view.controls) if view.is_covered else tab.call("countStops")
+        tabbed = _press_until(tab, "Tab", wanted, 2 * (on_the_page + _PARTS_OF_A_FIELD))
     unmarked = tab.call("showingNoFocus", [control.id for control in targets if control.role not in _TYPED])
     found = [blame(tab, element, "focus", "looks the same with and without focus") for element in unmarked]
     if (trap := _trap(tab, view, tabbed)) is not None:

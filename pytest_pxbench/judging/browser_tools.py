@@ -210,7 +210,7 @@ class BrowserTools:
             if f"[ref={ref[1]}]" not in page.aria_snapshot(mode="ai"):
                 raise ToolError("That ref is not on the page now. Use a name, or read the page again.")
             element = page.get_by_ref(ref[1])
-            number = element.evaluate("element => __px.idOfControl(element)")
+            number = element.evaluate("element => top.__px.idOfControl(element)")
             return element, next((control for control in view.controls if control.id == number), None)
         fitting = tuple(control for control in view.controls if control.field or not fields)
         control = view.model_copy(update={"controls": fitting}).find(Target(name=target.strip()))

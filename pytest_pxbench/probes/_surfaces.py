@@ -3,7 +3,7 @@
 from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
 from pytest_pxbench.probes._styles import has_scale
 from pytest_pxbench.probes._survey import UNHAPPY, Survey
-from pytest_pxbench.probes.context import Measurement, ProbeContext, nothing_to_test, probe
+from pytest_pxbench.probes.context import Measurement, ProbeContext, nothing_to_test, probe, reached
 
 _NO_CONTROL = "The feature has no control of its own."
 
@@ -14,6 +14,7 @@ def _looks(context: ProbeContext, rules: list[str], otherwise: str) -> Measureme
 
 def _keys(context: ProbeContext, rules: list[str], otherwise: str) -> Measurement:
     survey = Survey(context, unhappy=False)
+    reached(*survey.lost_to_the_keyboard)
     if not any(visit.inspection.tabbed for visit in (*survey.surfaces, *survey.screens.visits)):
         return nothing_to_test(_NO_CONTROL)
     return survey.measure(rules, otherwise)
@@ -84,6 +85,7 @@ def visible_focus(context: ProbeContext) -> Measurement:
 def dialog_focus(context: ProbeContext) -> Measurement:
     """Dialogs and drawers that do not take focus, or do not give it back."""
     survey = Survey(context, unhappy=False)
+    reached(*survey.lost_to_the_keyboard)
     if not any(visit.inspection.dialogs for visit in survey.surfaces):
         return nothing_to_test("The feature opens no dialog or drawer.")
     return survey.measure(["dialog"], "no dialog fails to take focus or to give it back")

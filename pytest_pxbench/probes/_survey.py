@@ -25,6 +25,7 @@ class Survey:
         self._trails = context.trails(*SURFACES)
         self.surfaces = self._trails.get("wide", ())
         reached(*self.surfaces, *self._trails.get("saved", ()))
+        self.lost_to_the_keyboard = self._trails.get("keyboard", ())
         self.screens = ChangedScreens(context)
         self.visits = [*self.surfaces, *self._trails.get("saved", ())]
         self._of_the_host = list(self._trails.get("host", ()))

@@ -40,8 +40,9 @@ class Exploration:
             trace = trace or self._pool.submit(partial(self._cached_search, tree, afresh)).result()
             searched = self._start(trace, "nothing", "creation", "all")
             trace.save(folder.trace_file)
-            jobs = [self._jobs[surfaces] for surfaces in (EMPTY, POPULATED)]
-            gallery = gallery_of([job.result() for job in jobs if not job.exception()], store.host_map)
+            for surfaces in (each for each in (EMPTY, POPULATED) if self._jobs[each].exception()):
+                self._jobs[surfaces] = self._pool.submit(partial(_observe, searched, surfaces))
+            gallery = gallery_of([self._jobs[surfaces].result() for surfaces in (EMPTY, POPULATED)], store.host_map)
             copy_pictures(set(gallery.files) & set(store.host_map.pictures), cached_pictures(), store.run_folder)
             gallery.save(folder.screens_file)
             searched.found.save(folder.feature_file)

@@ -16,7 +16,7 @@ from pytest_pxbench.sandbox.protocol import toolchain
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.text import digest
 
-_EXPLORING_CODE = ("browser", "exploration", "flows")
+_EXPLORING_CODE = ("browser", "builds", "exploration", "flows", "records")
 
 
 def cached_pictures() -> RunFolder:

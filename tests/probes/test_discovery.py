@@ -52,6 +52,19 @@ DESIGNS = {
             };""",
         ),
     ),
+    "a delay made of an interval": changed(
+        TAGS,
+        ("api('GET', 'tags').then(", "api('GET', 'tags').then(delayed).then("),
+        ("confirm('Delete this tag?') && show(", "confirm('Delete this tag?') && (await countDown(5), true) && show("),
+        append="""
+const scheduler = {}, URL = '/api';
+function delayed(value) {
+  return new Promise((end) => { const id = setInterval(() => (clearInterval(id), end(value)), 300); });
+}
+function countDown(left) {
+  return new Promise((end) => (function tick() { left-- ? setTimeout(tick, 1000) : end(); })());
+}""",
+    ),
     "gestures": changed(
         TAGS,
         ("name, rename, make('button', { onclick: remove }, 'Delete'))", "name, make('button', { onclick: remove }))"),

@@ -1,6 +1,9 @@
 // The page as its user sees it: one tree, through shadow roots, slots and same-origin frames.
 // Nodes of a frame belong to another realm, so nothing here uses `instanceof`.
 
+// An app may declare globals of its own with these names.
+const { Map, Node, URL, navigation, scheduler } = window;
+
 // A reading asks the same of each ancestor many times. Answers last until the script that asked returns.
 function remembered(question) {
   const answers = new Map();

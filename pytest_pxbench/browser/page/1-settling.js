@@ -45,12 +45,13 @@ window.setTimeout = (callback, delay = 0, ...rest) => {
   const kind = delay >= POLLING_MS ? hash(`${delay}|${callback}`) : '';
   if (kind && repeats.get(kind) >= (depth > 1 ? MAX_CHAIN : MAX_REPEATS)) tickers.add(kind);
   const fire = () => {
-    shortTimers.delete(id);
+    for (const timers of [shortTimers, heldTimers, heldIntervals]) timers.delete(id);
     if (kind && ![...shortTimers.values()].includes(kind)) repeats.set(kind, (repeats.get(kind) ?? 0) + 1);
     chained(depth, callback, ...rest);
   };
   const held = settings.holdTimers && (delay > SHORT_MS || tickers.has(kind));
   const id = realTimeout(held ? () => {} : fire, delay);
+  if (held && wasUsed && delay <= SHORT_MS) heldIntervals.set(id, { fire, ticks: MOST_TICKS });
   if (depth <= MAX_CHAIN) {
     if (held && delay <= LONGEST_MS) heldTimers.set(id, { fire, delay });
     else if (!(delay > SHORT_MS) && !tickers.has(kind)) shortTimers.set(id, kind);
@@ -58,14 +59,19 @@ window.setTimeout = (callback, delay = 0, ...rest) => {
   return id;
 };
 window.clearTimeout = window.clearInterval = (id) => {
-  shortTimers.delete(id);
-  heldTimers.delete(id);
-  heldIntervals.delete(id);
+  for (const timers of [shortTimers, heldTimers, heldIntervals]) timers.delete(id);
   realClear(id);
 };
 window.setInterval = (callback, delay, ...rest) => {
   if (!(settings.holdTimers && delay >= POLLING_MS && typeof callback === 'function')) return realInterval(callback, delay, ...rest);
-  const id = realInterval(() => {}, delay);
+  const kind = hash(`every ${delay}|${callback}`);
+  // Some libraries make a single delay of an interval, so the first tick is waited for until one proves to go on.
+  const id = realInterval(() => {
+    if (!shortTimers.delete(id)) return;
+    realTimeout(() => heldIntervals.has(id) && tickers.add(kind));
+    callback(...rest);
+  }, delay);
+  if (delay <= SHORT_MS && !tickers.has(kind)) shortTimers.set(id, kind);
   // One that an action started may be counting down to something. One that the page started only repeats.
   const ticks = wasUsed ? Math.min(Math.floor(COUNTDOWN_MS / delay), MOST_TICKS) : 1;
   if (delay <= LONGEST_MS) heldIntervals.set(id, { fire: () => callback(...rest), ticks: Math.max(ticks, 1) });
@@ -106,8 +112,17 @@ around(EventTarget.prototype, ['addEventListener'], function (call, type) {
   if (type === 'click' && this instanceof Element) listening.add(this);
   return call();
 });
+// Going back passes through the browser, and nothing in the page is due meanwhile.
+around(History.prototype, ['back', 'forward', 'go'], (call) => {
+  const done = new EventTarget();
+  const end = () => done.dispatchEvent(new Event('end'));
+  addEventListener('popstate', end, { once: true });
+  realTimeout(end, 2 * SHORT_MS);
+  workingUntil(done, 'end');
+  return call();
+});
 api.listens = (element) => listening.has(element);
-window.navigation?.addEventListener('navigate', (event) => {
+navigation?.addEventListener('navigate', (event) => {
   if (event.destination.sameDocument) return;
   realTimeout(() => (leaving = !event.defaultPrevented && !navigation.transition));
 });
@@ -164,6 +179,10 @@ function storedData() {
   }
 }
 
+api.ignore = (kinds) => {
+  for (const kind of kinds) tickers.add(kind);
+  for (const [id, kind] of shortTimers) if (tickers.has(kind)) shortTimers.delete(id);
+};
 api.activity = () => ({
   changes,
   reading,
@@ -182,9 +201,10 @@ const nextFrame = () => new Promise((resolve) => (realFrame(resolve), realTimeou
 const nextLull = () => new Promise((resolve) => (scheduler.postTask(resolve, { priority: 'background' }), realTimeout(resolve, 1000)));
 
 // Resolves after a frame in which nothing changed and nothing is due. Caps count frames, not seconds.
-api.rest = async () => {
+api.rest = async (knownTickers = []) => {
+  for (const view of allWindows()) view.__px.ignore(knownTickers);
   const total = (part) => allWindows().reduce((sum, view) => sum + view.__px.activity()[part], 0);
-  for (let restless = 0, frames = 0; restless < 30 && frames < 400; frames++) {
+  for (let restless = 0, frames = 0; restless < 60 && frames < 400; frames++) {
     const before = total('changes');
     await nextFrame();
     await nextLull();

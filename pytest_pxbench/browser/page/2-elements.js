@@ -34,7 +34,7 @@ const ownText = remembered((element) => {
 // Equal for all instances of one component. Class names are only ever compared, never read.
 const componentOf = remembered((element) => {
   const own = (node) => [node.localName, ...[...node.classList].sort()].join('.');
-  const styled = [...(element.style ?? [])].filter((name) => !/^(left|top|max-height|transform|--)/.test(name));
+  const styled = [...(element.hasAttribute('style') ? element.style : [])].filter((name) => !/^(left|top|max-height|transform|--)/.test(name));
   const context = element.classList.length || !parentOf(element) ? '' : own(parentOf(element));
   return hash(`${context}>${own(element)}[${element.getAttribute('type') ?? ''}]${styled.sort()}`);
 });
@@ -112,7 +112,7 @@ function slotOf(element) {
   const way = inner.map((node) => `${node.localName}${twinsOf(node).indexOf(node)}`);
   // A toolbar may be a list too. Its items differ by their icons, as rows of data do not.
   const icons = inside(element).filter((node) => node.matches('svg, i')).map((icon) => icon.outerHTML);
-  return hash([idOf(parentOf(row)), componentOf(element), maskDigits(element.id), ...way, ...icons].join());
+  return hash([idOf(parentOf(row)), componentOf(element), maskDigits(element.getAttribute('id') ?? ''), ...way, ...icons].join());
 }
 
 const blame = (element, rule, problem) => ({

@@ -118,7 +118,7 @@ api.authored = () => {
     if (!ancestry(element).some((node) => fresh.has(node))) continue;
     if (fresh.has(element) && isBare(element)) note(element, 'bare', element.localName, '');
     const styles = newRulesOf(element.getRootNode()).filter((rule) => matches(element, rule.selector)).map((rule) => rule.style);
-    for (const style of fresh.has(element) ? [...styles, element.style] : styles) {
+    for (const style of fresh.has(element) && element.hasAttribute('style') ? [...styles, element.style] : styles) {
       for (const property of style) {
         const kind = kindOf(property);
         if (!kind || !isVisibleProperty(element, property)) continue;

@@ -54,6 +54,7 @@ api.approach = (ids) => {
   return api.focusStop();
 };
 
+api.countStops = () => everywhere(`${NATIVE}, [tabindex]`).length;
 api.focus = (id) => numbered[id].focus();
 api.holdsFocus = (id) => contains(numbered[id], focused());
 api.whichShow = (ids) => ids.filter((id) => numbered[id].isConnected && isShown(numbered[id]));

@@ -13,7 +13,7 @@ from pytest_pxbench.records.trace import Observations, Visit
 
 def _inspect(setting: Setting, *, populated: bool) -> Observations:
     surfaces = [surface for surface in setting.found.surfaces if surface.populated == populated]
-    wide, narrow, again, saved = [], [], [], []
+    wide, narrow, again, saved, lost = [], [], [], [], []
     with setting.walker() as walker:
         inspector = Inspector(walker)
         if populated and (create := setting.found.flows["create"]).status == "works":
@@ -25,28 +25,35 @@ def _inspect(setting: Setting, *, populated: bool) -> Observations:
                 outline = walker.tab.page.locator(":root").aria_snapshot().encode(errors="replace")
                 visit = noting(inspector.look(visit), outline=setting.store(outline, ".txt"))
                 narrow.append(inspector.narrow(visit, PHONE_WIDTH))
-                here = walker.visit(surface.steps)
-                if here.view.state != visit.view.state:  # The narrow window closed something.
-                    walker.lose_place()
-                    here = walker.visit(surface.steps)
-                pressed = inspector.press_keys(noting(here, defects=()), of_the_feature(here.view))
-                keys = pressed.inspection
-                visit = noting(
-                    visit, defects=visit.inspection.defects + keys.defects, tabbed=keys.tabbed, dialogs=keys.dialogs
-                )
+                pressed = _press_keys(walker, inspector, visit)
+                keys, defects = pressed.inspection, visit.inspection.defects + pressed.inspection.defects
+                visit = noting(visit, defects=defects, tabbed=keys.tabbed, dialogs=keys.dialogs)
                 again += _look_again(setting, walker, visit)
+                lost += [pressed] if pressed.failure else []
             wide.append(visit)
     host = in_the_host(setting, [*wide, *saved])
     scroll = hosts_scroll(setting, narrow, PHONE_WIDTH)
-    return observed(
-        {"saved": saved, "wide": wide, "again": again, "narrow": narrow, "host": host, "host narrow": scroll}
-    )
+    seen = {"saved": saved, "wide": wide, "again": again, "narrow": narrow, "keyboard": lost}
+    return observed(seen | {"host": host, "host narrow": scroll})
 
 
 def _arrive(setting: Setting, walker: Walker, surface: Surface) -> Visit:
     walker.start_from(setting.found.setup if surface.populated else (), populated=surface.populated)
     visit = walker.visit(surface.steps)
     return walker.pictured(visit) if visit.failure else visit
+
+
+def _press_keys(walker: Walker, inspector: Inspector, wide: Visit) -> Visit:
+    """The narrow window may have closed something or moved focus, so a defect must show on a new load too."""
+    here = walker.visit(wide.steps)
+    if here.view.state == wide.view.state:
+        pressed = inspector.press_keys(here, of_the_feature(here.view))
+        if not pressed.inspection.defects:
+            return pressed
+        inspector = Inspector(walker)
+    walker.lose_place()
+    here = walker.visit(wide.steps)
+    return here if here.failure else inspector.press_keys(here, of_the_feature(here.view))
 
 
 def _look_again(setting: Setting, walker: Walker, first: Visit) -> list[Visit]:
