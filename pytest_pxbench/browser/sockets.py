@@ -16,10 +16,8 @@ Message = str | bytes
 
 
 class Sockets:
-    traffic: Traffic
-
-    def __init__(self, context: BrowserContext, relay: Relay) -> None:
-        self._relay = relay
+    def __init__(self, context: BrowserContext, relay: Relay, traffic: Traffic) -> None:
+        self._relay, self._traffic = relay, traffic
         self._held: list[Callable[[], None]] = []
         context.route_web_socket(lambda _: True, self._opened)
 
@@ -32,16 +30,16 @@ class Sockets:
         server = page_end.connect_to_server()
         unanswered: list[Exchange] = []
         # Until either end has spoken, the page may be waiting for its data.
-        self.traffic.began(page_end, f"OPEN {masked(urlsplit(page_end.url).path)}", reads=True)
+        self._traffic.began(page_end, f"OPEN {masked(urlsplit(page_end.url).path)}", reads=True)
 
         def forward(exchange: Exchange, message: Message) -> None:
             unanswered.append(exchange)
-            self.traffic.began(id(exchange), exchange.key, reads=True)
+            self._traffic.began(id(exchange), exchange.key, reads=True)
             server.send(message)
 
         def sent(message: Message) -> None:
             text = message if isinstance(message, str) else message.decode(errors="replace")
-            self.traffic.ended(page_end)
+            self._traffic.ended(page_end)
             if len(text) <= _HEARTBEAT_LENGTH:
                 return server.send(message)
             exchange = described(SEND, urlsplit(page_end.url).path, "data", text)
@@ -55,12 +53,12 @@ class Sockets:
 
         def received(message: Message) -> None:
             page_end.send(message)
-            self.traffic.events += 1
-            self.traffic.ended(page_end)
+            self._traffic.events += 1
+            self._traffic.ended(page_end)
             while unanswered:
                 exchange = unanswered.pop()
                 exchange.status = 200
-                self.traffic.ended(id(exchange))
+                self._traffic.ended(id(exchange))
 
         page_end.on_message(sent)
         server.on_message(received)

@@ -7,17 +7,17 @@ from base64 import b64decode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Dialog, ElementHandle, Error, Page, Request
 
+from pytest_pxbench.browser.faults import Faults
 from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.playwright_internals import closed_after
 from pytest_pxbench.browser.sockets import Sockets
 from pytest_pxbench.browser.traffic import AGAIN, PATIENCE_SECONDS, Traffic
 from pytest_pxbench.builds.app import App
-from pytest_pxbench.builds.relay import Fault
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.effects import SEND, Effect, Exchange
 from pytest_pxbench.records.steps import FaultKind, Step
@@ -28,7 +28,6 @@ from pytest_pxbench.text import well_formed, well_formed_json
 DESKTOP_WIDTH, PHONE_WIDTH, HEIGHT = 1280, 375, 800
 FROZEN_SECONDS = 120
 _LEAVING_SECONDS = 2
-_SLOW_POST_SECONDS = 4
 _BETWEEN_PRESSES_MS = 300
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 _PICTURE = {"format": "jpeg", "quality": 75, "optimizeForSpeed": True}
@@ -87,7 +86,6 @@ class Tab:
             "tickers": self.habits.frozen().tickers,
             "known": (known or Known()).model_dump(),
         }
-        self._sockets = Sockets(context, app.relay) if scripted else None
         context.add_init_script(
             f"(() => {{ const settings = JSON.parse({json.dumps(json.dumps(settings))}), api = {{}};\n"
             f"{_page_scripts()}\nObject.defineProperty(window, '__px', {{ value: api }}); }})()"
@@ -101,8 +99,7 @@ class Tab:
         # Otherwise Chromium builds its accessibility tree anew for each name that a script asks for.
         self._devtools.send("Accessibility.enable")
         self._traffic = Traffic(self.page, self.habits)
-        if self._sockets:
-            self._sockets.traffic = self._traffic
+        self._faults = Faults(app.relay, Sockets(context, app.relay, self._traffic) if scripted else None)
         app.relay.only_reads = self._only_reads
         self._logged = len(app.relay.log)
         self._seen: dict[str, list[Any]] = {"dialogs": [], "exceptions": [], "withheld": [], "opened": []}
@@ -141,8 +138,9 @@ class Tab:
         with self._watched():
             self.page.evaluate(source)
             for frame in self.page.frames[1:]:
-                with contextlib.suppress(Error):  # A frame that has just gone needs no script.
-                    frame.evaluate(source) if frame.url.startswith((self.app.origin, "about:")) else None
+                if frame.url.startswith((self.app.origin, "about:")):
+                    with contextlib.suppress(Error):  # A frame that has just gone needs no script.
+                        frame.evaluate(source)
 
     def handle(self, function: str, element: int) -> ElementHandle:
         return cast(ElementHandle, self.page.evaluate_handle(f"id => __px.{function}(id)", element))
@@ -204,7 +202,9 @@ class Tab:
 
     def pass_time(self) -> Effect:
         """Let toasts expire, delayed deletions commit and retries run."""
-        return self.act(lambda: self.call("passTime")) if self.has_timers and not self._is_held else Effect()
+        if not self.has_timers or self._faults.hold_a_request:
+            return Effect()
+        return self.act(lambda: self.call("passTime"))
 
     def resize(self, width: int) -> Effect:
         if width == self.width:
@@ -253,23 +253,18 @@ class Tab:
         return Effect.model_validate(noted).model_copy(update={"requests": requests})
 
     def _vary(self, step: Step) -> Effect:
-        relay = self.app.relay
         if step.action == "wait":
-            ticks = self._has_intervals and not self._is_held
+            ticks = self._has_intervals and not self._faults.hold_a_request
             return self.pass_time() + (self.act(lambda: self.call("tick")) if ticks else Effect())
         if step.action == "resize":
             return self.resize(int(step.value))
         if step.action == "fault":
-            relay.faults = [*relay.faults, _fault(cast(FaultKind, step.value), step.requests)]
-            return Effect()
-        if self._is_held:
-            return self.act(self._release)
-        relay.clear_faults()
+            self._faults.add(cast(FaultKind, step.value), step.requests)
+        elif self._faults.hold_a_request:
+            return self.act(self._faults.clear)
+        else:
+            self._faults.clear()
         return Effect()
-
-    @property
-    def _is_held(self) -> bool:
-        return any(fault.effect == "hold" and fault.hits for fault in self.app.relay.faults)
 
     def _find(self, step: Step) -> int | None:
         if step.target is None:
@@ -326,8 +321,8 @@ class Tab:
             return mouse.move(x, y)
         if step.action == "twice":
             return self._twice(lambda: mouse.click(x, y))
-        button = "right" if step.action == "rightclick" else "left"
-        return mouse.click(x, y, button=button, click_count=2 if step.action == "dblclick" else 1)  # type: ignore[arg-type]
+        button: Literal["left", "right"] = "right" if step.action == "rightclick" else "left"
+        return mouse.click(x, y, button=button, click_count=2 if step.action == "dblclick" else 1)
 
     def _fill(self, element: int, text: str) -> None:
         """Playwright's own `fill` first loads a large script into each page, which plain text can do without."""
@@ -351,14 +346,7 @@ class Tab:
         for _ in range(2):
             press()
             self.page.wait_for_timeout(_BETWEEN_PRESSES_MS)
-        self._release()
-
-    def _release(self) -> None:
-        self.app.relay.clear_faults()
-        if self._sockets:
-            self._sockets.release()
-        while self.app.relay.held:  # Until their threads have woken, the page would seem to wait for nothing.
-            time.sleep(0)
+        self._faults.clear()
 
     def _requested(self, request: Request) -> None:
         elsewhere = request.url.startswith("http") and not self.app.relay.port_of(urlsplit(request.url).netloc)
@@ -378,15 +366,3 @@ class Tab:
         self._seen["opened"].append(what)
         if isinstance(what, Page):
             what.close()
-
-
-def _fault(kind: FaultKind, reads: tuple[str, ...]) -> Fault:
-    def matches(request: Exchange) -> bool:
-        if reads:
-            return request.kind == "data" and not request.writes and request.key in reads
-        # A held page stops the browser from answering us, so it lets go by itself.
-        fault.seconds = _SLOW_POST_SECONDS if request.kind == "page" else fault.seconds
-        return request.writes
-
-    fault = Fault(kind, matches)
-    return fault

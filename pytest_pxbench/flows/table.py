@@ -34,7 +34,7 @@ def shows_all(declared: tuple[FlowName, ...], trace: Trace) -> bool:
     return all(flows[name].status == "works" for name in declared if KINDS[name].needs)
 
 
-def unexplored(trace: Trace) -> list[str]:
+def _unexplored(trace: Trace) -> list[str]:
     """What the search could not operate. While there is any, no flow is called absent."""
     steps: list[Visit | Trial] = [*(move.visit for move in trace.moves if move.depth), *trace.trials, *trace.failures]
     reasons = [step.failure for step in steps if step.failure]
@@ -53,7 +53,7 @@ def _missing(kind: FlowKind, trace: Trace, earlier: dict[FlowName, Flow]) -> Flo
         return Flow(status="blocked")
     if behind == "unreached":
         return Flow(status="unreached")
-    if reasons := unexplored(trace):
+    if reasons := _unexplored(trace):
         return Flow(status="unreached", detail=reasons[0])
     return Flow(status="absent")
 
@@ -97,7 +97,6 @@ def feature_in(trace: Trace, host_map: HostMap, declared: tuple[FlowName, ...]) 
         failed_requests=failed_requests,
         exceptions=exceptions,
         regressions=regressions,
-        unexplored=tuple(unexplored(trace)),
         steps_taken=trace.steps_taken,
         exhausted=trace.exhausted,
     )

@@ -22,7 +22,7 @@ _GIVE_VALUES = """Say what to type in scenario.toml:
 def require_finished(found: FeatureMap) -> None:
     if found.exhausted:
         raise Unreached(
-            f"Discovery ran out of steps after {found.steps_taken}. Raise the limit in scenario.toml:\n\n"
+            f"The search ran out of steps after {found.steps_taken}. Raise the limit in scenario.toml:\n\n"
             f"    [discovery]\n    max_steps = {found.steps_taken * 2}"
         )
 

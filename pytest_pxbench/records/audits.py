@@ -14,7 +14,7 @@ Missing = Literal["never_attempted", "never_wired", "scorer_missed_it"]
 PLACES: dict[Cause, str] = {
     "rubric": "the item's expected outcome",
     "scorer_instructions": "what the judge is told, or the item's code",
-    "scorer_tools": "the probe, discovery or the judge's tools",
+    "scorer_tools": "the probe, the search or the judge's tools",
     "host_drift": "the host, or its measurement map",
     "model": "the choice of judges",
     "auditor": "nowhere: the auditor was wrong",

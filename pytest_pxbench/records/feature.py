@@ -64,7 +64,5 @@ class FeatureMap(Record):
     exceptions: dict[str, Surface] = {}
     regressions: dict[str, Steps] = {}
     """What went wrong in the host's own states."""
-    unexplored: tuple[str, ...] = ()
-    """What the search could not operate, and why."""
     steps_taken: int
     exhausted: bool

@@ -160,5 +160,4 @@ api.look = (whole = false) => {
     focus: focus && idOf(focus),
   });
 };
-api.newElements = () => [...fresh].map(idOf);
 api.hasElement = (selector) => everywhere(selector).length > 0;
