@@ -75,7 +75,7 @@ class Tab:
         self.trace_file: Path | None = None
         self.width = DESKTOP_WIDTH
         self.knows_the_host = bool(known and known.elements)
-        self.has_timers = False
+        self.has_timers = self.has_intervals = False
         """Whether anything would happen if the user waited."""
         self.just_loaded = False
         """Set after signing in, so that a step can skip loading the page that is already shown."""
@@ -104,7 +104,7 @@ class Tab:
         self._logged = len(app.relay.log)
         self._seen: dict[str, list[Any]] = {"dialogs": [], "exceptions": [], "withheld": [], "opened": []}
         self._storage: str | None = None
-        self._has_intervals = self._loading = self._declining = self._pointing = False
+        self._loading = self._declining = self._pointing = False
         self._answer = ""
         self._earlier: set[int] | None = None
         self._view: View | None = None
@@ -240,7 +240,7 @@ class Tab:
                 None not in (self._storage, seen["storage"]) and seen["storage"] != self._storage
             )
             self._storage, self.has_timers = seen["storage"] or self._storage, seen["timers"]
-            self._has_intervals = seen["intervals"]
+            self.has_intervals = seen["intervals"]
             self.habits.tickers.update(seen["tickers"])
             leaving = (leaving or seen["leaving"]) and not traffic.navigated
             waiting |= leaving and time.monotonic() - began < _LEAVING_SECONDS
@@ -254,7 +254,7 @@ class Tab:
 
     def _vary(self, step: Step) -> Effect:
         if step.action == "wait":
-            ticks = self._has_intervals and not self._faults.hold_a_request
+            ticks = self.has_intervals and not self._faults.hold_a_request
             return self.pass_time() + (self.act(lambda: self.call("tick")) if ticks else Effect())
         if step.action == "resize":
             return self.resize(int(step.value))

@@ -12,7 +12,7 @@ from pytest_pxbench.exploration.listing import Lister
 from pytest_pxbench.exploration.trials import Trier, prefixes, took
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.exploration.words import SEARCHES
-from pytest_pxbench.records.steps import Steps, begins_with, retyped
+from pytest_pxbench.records.steps import WAIT, Steps, begins_with, retyped
 from pytest_pxbench.records.trace import Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
 
@@ -209,12 +209,22 @@ class Search:
         )
         gone = vanished and (alone or not self._trier.lasts) and arrival.step.action == "click"
         if not (gone or visit.effect.may_have_written or visit.effect.writes):
-            return True
+            if not self._may_act_later(arrival):
+                return True
+            visit = visit.model_copy(update={"effect": visit.effect + self._walker.then(WAIT).effect})
+            if not visit.effect.writes and not visit.effect.stored:
+                return True
         draft = Trial(opening=origin.path, commit=arrival.step, before=before, result=visit)
         self._trials.append(trial := self._trier.conclude(draft))
         unchanged = set(trial.shown) == set(self._trier.expected)
         failed = any(request.failed for request in visit.effect.writes)
         return unchanged and not (failed or gone) and bool(arrival.place.controls) and self._learn_if_it_reads(arrival)
+
+    def _may_act_later(self, arrival: Arrival) -> bool:
+        """Whether a click on the target's row left a timer running, as a delete with a countdown does."""
+        target, tab = arrival.step.target, self._walker.tab
+        on_its_row = arrival.step.action == "click" and target is not None and TARGET in target.name + target.row
+        return on_its_row and (tab.has_timers or tab.has_intervals) and not arrival.visit.view.is_covered
 
     def _edit(self, place: Place, *, even_empty: bool = False) -> bool:
         """Type another name into the place's editor of the target, unless one has taken it. True if there is one."""

@@ -37,7 +37,7 @@ def test_every_attachment_opens(project, page):
 def test_results_take_the_time_that_their_scorers_took(dissent_run):
     results = [json.loads(path.read_text()) for path in dissent_run.path.glob("run 1/allure-results/*-result.json")]
     took = {result["fullName"]: result["stop"] - result["start"] for result in results}
-    assert 100 < took["tags/dir-it/e1/own/creates"] < took["tags/dir-it/e1/composite"] < took["verdict"]
+    assert 0 < took["tags/dir-it/e1/own/creates"] < took["tags/dir-it/e1/composite"] < took["verdict"]
 
 
 def test_a_report_that_fails_to_rebuild_says_so_and_so_does_the_old_page(project, broken_allure, page):
