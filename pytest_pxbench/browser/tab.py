@@ -19,7 +19,7 @@ from pytest_pxbench.browser.sockets import Sockets
 from pytest_pxbench.browser.traffic import AGAIN, PATIENCE_SECONDS, Traffic
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.records.effects import SEND, Effect, Exchange
+from pytest_pxbench.records.effects import MAY_ONLY_READ, Effect, Exchange
 from pytest_pxbench.records.steps import FaultKind, Step
 from pytest_pxbench.records.view import TOKENS, View, mentions
 from pytest_pxbench.redaction import redact
@@ -287,7 +287,7 @@ class Tab:
 
     def _only_reads(self, request: Exchange) -> bool:
         """What a page asks for as it loads is a read, whatever its method, unless it carries what we typed."""
-        if request.method not in ("POST", SEND) or any(mentions(request.body, token) for token in TOKENS):
+        if request.method not in MAY_ONLY_READ or any(mentions(request.body, token) for token in TOKENS):
             return False
         if self._loading:
             self.habits.reads.add(request.key)

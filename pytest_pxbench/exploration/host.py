@@ -17,7 +17,7 @@ from pytest_pxbench.exploration.trials import Trier
 from pytest_pxbench.exploration.volatile import volatile_places
 from pytest_pxbench.exploration.walker import Store, Walker
 from pytest_pxbench.exploration.words import CANCELS
-from pytest_pxbench.records.effects import Effect
+from pytest_pxbench.records.effects import MAY_ONLY_READ, Effect
 from pytest_pxbench.records.steps import WAIT, Step, Steps, fault, press
 from pytest_pxbench.records.trace import Visit
 from pytest_pxbench.records.view import TARGET, Control, View
@@ -174,7 +174,7 @@ class _HostExplorer:
     def _wrote(self, before: Visit, visit: Visit) -> bool:
         """A step wrote if a fresh load differs after it. If not, its requests are noted as reads."""
         walker, writes = self._walker, visit.effect.writes
-        if any(request.method not in ("POST", "SEND") for request in writes):
+        if any(request.method not in MAY_ONLY_READ for request in writes):
             return True
         again = walker.then(*before.steps)
         walker.lose_place()

@@ -12,6 +12,7 @@ from pytest_pxbench.exploration.listing import Lister
 from pytest_pxbench.exploration.trials import Trier, prefixes, took
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.exploration.words import SEARCHES
+from pytest_pxbench.records.effects import MAY_ONLY_READ
 from pytest_pxbench.records.steps import WAIT, Steps, begins_with, retyped
 from pytest_pxbench.records.trace import Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
@@ -88,7 +89,7 @@ class Search:
         if (
             effect.stored
             or not arrival.is_replayable
-            or any(request.method not in ("POST", "SEND") for request in effect.writes)
+            or any(request.method not in MAY_ONLY_READ for request in effect.writes)
         ):
             return False
         again = walker.then(*arrival.origin.path)

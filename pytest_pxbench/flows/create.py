@@ -15,13 +15,8 @@ def it_shows(_: Trace, trial: Trial) -> str | None:
     if took(trial):
         return None
     effect = trial.result.effect
-    unseen = "what was saved shows nowhere" if _was_accepted(trial) else "nothing was saved"
+    unseen = "what was saved shows nowhere" if effect.was_accepted else "nothing was saved"
     return next(iter([*effect.failures(), *effect.exceptions]), unseen)
-
-
-def _was_accepted(trial: Trial) -> bool:
-    effect = trial.result.effect
-    return effect.stored or any(not request.failed for request in effect.writes)
 
 
 def _doubt(search: Search, trial: Trial) -> str:
@@ -41,7 +36,7 @@ def _doubt(search: Search, trial: Trial) -> str:
     if stays and not crashed and not saved and (refused or trial.guessed):
         return f"{', '.join(refused) or 'the form'} refused our plausible values"
     # A message or a report is rightly out of its sender's sight.
-    if _was_accepted(trial) and not {"rename", "delete", "switch"} & set(search.declared):
+    if effect.was_accepted and not {"rename", "delete", "switch"} & set(search.declared):
         return SENT_AWAY
     return ""
 

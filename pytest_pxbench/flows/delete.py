@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from pytest_pxbench.exploration.gestures import CHOICES
+from pytest_pxbench.exploration.trials import prefixes
 from pytest_pxbench.exploration.words import DESTROYS
-from pytest_pxbench.flows.kind import FlowKind, Search, held_to
+from pytest_pxbench.flows.kind import FlowKind, Search, held_to, lost_the_bystander
 from pytest_pxbench.records.feature import Flow
 from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.records.trace import Move, Trace, Trial
@@ -16,7 +17,7 @@ def it_stays_gone(_: Trace, trial: Trial) -> str | None:
 
 
 def nothing_else_goes(trace: Trace, trial: Trial) -> str | None:
-    return "another entry went too" if BYSTANDER in trace.created and BYSTANDER not in trial.shown else None
+    return "another entry went too" if lost_the_bystander(trace, trial) else None
 
 
 LAWS = (it_stays_gone, nothing_else_goes)
@@ -51,7 +52,7 @@ def _recognise(search: Search) -> Iterator[Flow]:
 
 
 def _concerns_the_target(moves: dict[Steps, Move], steps: Steps) -> bool:
-    on_the_way = (move for length in range(1, len(steps) + 1) if (move := moves.get(steps[:length])) and move.depth)
+    on_the_way = (move for path in prefixes(steps) if (move := moves.get(path)) and move.depth)
     return any(
         (move.control and move.control.owner == TARGET) or ((target := move.steps[-1].target) and target.name == TARGET)
         for move in on_the_way

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pytest_pxbench.records.feature import Flow
 from pytest_pxbench.records.runs import FlowName
 from pytest_pxbench.records.trace import Trace, Trial
+from pytest_pxbench.records.view import BYSTANDER
 
 Law = Callable[[Trace, Trial], str | None]
 """Says how a trial breaks it, if it does."""
@@ -47,6 +48,10 @@ def held_to(laws: Iterable[Law], trace: Trace, trial: Trial) -> Flow:
         exceptions=effect.exceptions,
         populated=trial.before.populated,
     )
+
+
+def lost_the_bystander(trace: Trace, trial: Trial) -> bool:
+    return BYSTANDER in trace.created and BYSTANDER not in trial.shown
 
 
 def trial_of(trace: Trace, flow: Flow) -> Trial | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from pytest_pxbench.flows.kind import FlowKind, Search, held_to
+from pytest_pxbench.flows.kind import FlowKind, Search, held_to, lost_the_bystander
 from pytest_pxbench.records.feature import Flow
 from pytest_pxbench.records.trace import Trace, Trial
-from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
+from pytest_pxbench.records.view import RENAMED, TARGET
 
 
 def the_new_name_lasts(_: Trace, trial: Trial) -> str | None:
@@ -17,7 +17,7 @@ def the_old_name_goes(_: Trace, trial: Trial) -> str | None:
 
 
 def nothing_else_changes(trace: Trace, trial: Trial) -> str | None:
-    return "another entry changed too" if BYSTANDER in trace.created and BYSTANDER not in trial.shown else None
+    return "another entry changed too" if lost_the_bystander(trace, trial) else None
 
 
 LAWS = (the_new_name_lasts, the_old_name_goes, nothing_else_changes)

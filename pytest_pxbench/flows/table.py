@@ -38,12 +38,7 @@ def _unexplored(trace: Trace) -> list[str]:
     """What the search could not operate. While there is any, no flow is called absent."""
     steps: list[Visit | Trial] = [*(move.visit for move in trace.moves if move.depth), *trace.trials, *trace.failures]
     reasons = [step.failure for step in steps if step.failure]
-    reasons += [
-        f"{move.visit.view.address} has {what}, which scripts cannot operate."
-        for move in trace.moves
-        if move.is_surface
-        for what in move.visit.view.inoperable
-    ]
+    reasons += [why for why, _ in trace.inoperable]
     return list(dict.fromkeys(reasons))
 
 

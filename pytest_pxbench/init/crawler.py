@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pytest_pxbench.browser.tab import StepFailed, Tab
-from pytest_pxbench.browser.tab_factory import page_failure
+from pytest_pxbench.browser.tab_factory import asks_for_password, page_failure
 from pytest_pxbench.builds.app import AppFailed
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.init.options import is_address
@@ -92,7 +92,7 @@ class Crawler:
         return list(pages.values())
 
     def _asks_for_password(self) -> bool:
-        return any(control.field and control.field.type == "password" for control in self.tab.look().controls)
+        return asks_for_password(self.tab.look())
 
 
 def _kind(address: str) -> str:

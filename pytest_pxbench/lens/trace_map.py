@@ -73,10 +73,8 @@ def obstacles_of(trace: Trace, experiments: Mapping[str, Observations]) -> list[
         for visit in visits
         if visit.failure
     }
-    for visit in (move.visit for move in trace.moves if move.is_surface):
-        for what in visit.view.inoperable:
-            why = f"{visit.view.address} has {what}, which scripts cannot operate."
-            obstacles.setdefault((why, ""), Obstacle(why, "the search", visit.steps, _picture(visit)))
+    for why, visit in trace.inoperable:
+        obstacles.setdefault((why, ""), Obstacle(why, "the search", visit.steps, _picture(visit)))
     return list(obstacles.values())
 
 

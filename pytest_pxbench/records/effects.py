@@ -9,6 +9,8 @@ from pytest_pxbench.records.base import Record, Verbatim
 
 SEND = "SEND"
 """The method of a message on a WebSocket."""
+MAY_ONLY_READ = ("POST", SEND)
+"""The methods that apps both read and write with."""
 
 
 class Exchange(Record):
@@ -85,6 +87,10 @@ class Effect(Record):
         """A link that redirects counts, since plain links delete and sign out too."""
         redirected = any(request.kind == "page" and request.status in (302, 303) for request in self.requests)
         return self.stored or redirected or any(not (request.injected or request.refused) for request in self.writes)
+
+    @property
+    def was_accepted(self) -> bool:
+        return self.stored or any(not request.failed for request in self.writes)
 
     @property
     def met_a_fault(self) -> bool:

@@ -181,6 +181,13 @@ class Trace(_Large):
             yield from filter(None, (trial.before, trial.result, trial.afterwards))
         yield from self.failures
 
+    @property
+    def inoperable(self) -> Iterator[tuple[str, Visit]]:
+        """Each new thing that scripts cannot operate, in words, and where it showed."""
+        for visit in (move.visit for move in self.moves if move.is_surface):
+            for what in visit.view.inoperable:
+                yield f"{visit.view.address} has {what}, which scripts cannot operate.", visit
+
 
 class Command(Record):
     """One of the scenario's `checks`."""

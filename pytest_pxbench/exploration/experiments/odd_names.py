@@ -29,8 +29,7 @@ class _Namer:
         """Right after sending the first name that the app takes, and where it then shows. Or the last refusal."""
         for name in names:
             sent = self._send(name)
-            accepted = sent.effect.stored or any(not request.failed for request in sent.effect.writes)
-            if sent.failure or (sent.view.holding(token) and not accepted):
+            if sent.failure or (sent.view.holding(token) and not sent.effect.was_accepted):
                 sent = self._walker.pictured(sent)
                 continue
             sent, self._is_empty = measure(self._walker, sent), False
