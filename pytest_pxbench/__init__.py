@@ -9,21 +9,26 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pytest_pxbench import probes
     from pytest_pxbench.agents.protocol import Agent, Attempt
+    from pytest_pxbench.flows.kind import FlowKind
+    from pytest_pxbench.flows.law import law, seen
     from pytest_pxbench.records.cases import Category
     from pytest_pxbench.sandbox.protocol import Job, Process, Sandbox
     from pytest_pxbench.scenario.items import item
 
-__all__ = ["Agent", "Attempt", "Category", "Job", "Process", "Sandbox", "item", "probes"]
+__all__ = ["Agent", "Attempt", "Category", "FlowKind", "Job", "Process", "Sandbox", "item", "law", "probes", "seen"]
 
 # Every pytest run in the environment imports this package, so nothing loads until it is asked for.
 _MODULES = {
     "Agent": "agents.protocol",
     "Attempt": "agents.protocol",
     "Category": "records.cases",
+    "FlowKind": "flows.kind",
     "Job": "sandbox.protocol",
     "Process": "sandbox.protocol",
     "Sandbox": "sandbox.protocol",
     "item": "scenario.items",
+    "law": "flows.law",
+    "seen": "flows.law",
 }
 
 

@@ -7,9 +7,13 @@ import pytest
 from pytest_pxbench import probes
 from pytest_pxbench.agents.programs.registry import PROGRAMS
 from pytest_pxbench.agents.registry import make_agent
+from pytest_pxbench.flows.law import LAWS
+from pytest_pxbench.flows.table import KINDS
 from pytest_pxbench.plugin import hookspecs, options
+from pytest_pxbench.records.runs import FLOWS
 from pytest_pxbench.scenario.settings import HostSettings, Settings, read_toml
 from tests.support.project import CHECKOUT
+from tests.support.seedbank import broken_laws, feature, seedbank
 
 
 def page(name):
@@ -27,11 +31,27 @@ def test_the_scenario_examples_load(project):
 
 @pytest.mark.slow
 def test_the_item_and_hook_examples_run(project):
-    items, hooks = examples("items.md", "python")
+    items, hooks, _ = examples("items.md", "python")
     project.with_scenario(items).write("conftest.py", hooks)
     outcome = project.run("--pxbench-agent=replayer", project.build("it"))
     assert (outcome.losses("dir-it"), outcome.items("dir-it")["fits_a_small_phone"]["score"]) == ({}, 1), outcome.output
     assert outcome.items("replayer")["keeps_the_title"]["score"] == 1
+
+
+@pytest.mark.slow
+def test_the_example_of_a_kind_of_flow_is_exercised_in_workers_too(tmp_path):
+    project = seedbank(tmp_path, ["acme.preview"])
+    build = project.build("it", feature("previewing").replace("() => shown.close()", "() => {}"))
+    refused = project.run(build)
+    assert (refused.status, "no plugin adds the flow 'acme.preview'" in refused.output) == (4, True), refused.output
+    project.write("conftest.py", examples("items.md", "python")[2])
+    outcome = project.run(build, "-n", "2", "-k", "flows_lead_on")
+    assert broken_laws(outcome) == {"conftest.it_can_be_closed": "flows_lead_on_and_back"}, outcome.output
+
+
+def test_the_manual_lists_every_law_and_kind():
+    wanted = [*(law.expected.rstrip(".") for law in LAWS.values()), *(f"| `{name}` |" for name in KINDS)]
+    assert ([text for text in wanted if text not in page("scripts.md")], sorted(KINDS)) == ([], sorted(FLOWS))
 
 
 def test_the_agent_examples_load(project):

@@ -31,6 +31,10 @@ class Faults:
         fault = Fault(kind, matches)
         self._relay.faults = [*self._relay.faults, fault]
 
+    def delay_the_next_read(self) -> None:
+        fault: Fault = Fault("hold", lambda request: request.kind == "data" and not (request.writes or fault.hits))
+        self._relay.faults = [*self._relay.faults, fault]
+
     def clear(self) -> None:
         self._relay.clear_faults()
         if self._sockets:

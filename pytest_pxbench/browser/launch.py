@@ -13,7 +13,6 @@ from pytest_pxbench.errors import Refusal
 # The headless shell opens a context several times faster than the whole browser.
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
 _ARGUMENTS = [
-    "--enable-blink-features=ComputedAccessibilityInfo",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",

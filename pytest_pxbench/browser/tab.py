@@ -3,7 +3,6 @@
 import contextlib
 import json
 import time
-from base64 import b64decode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -13,24 +12,24 @@ from urllib.parse import urlsplit
 from playwright.sync_api import BrowserContext, Dialog, ElementHandle, Error, Page, Request
 
 from pytest_pxbench.browser.faults import Faults
+from pytest_pxbench.browser.files import Files, as_upload
 from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.playwright_internals import closed_after
 from pytest_pxbench.browser.sockets import Sockets
 from pytest_pxbench.browser.traffic import AGAIN, PATIENCE_SECONDS, Traffic
+from pytest_pxbench.browser.window import DESKTOP_WIDTH, HEIGHT, Window
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.effects import MAY_ONLY_READ, Effect, Exchange
-from pytest_pxbench.records.steps import FaultKind, Step
+from pytest_pxbench.records.steps import ROW, FaultKind, Step, Target
 from pytest_pxbench.records.view import TOKENS, View, mentions
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.text import well_formed, well_formed_json
 
-DESKTOP_WIDTH, PHONE_WIDTH, HEIGHT = 1280, 375, 800
 FROZEN_SECONDS = 120
 _LEAVING_SECONDS = 2
 _BETWEEN_PRESSES_MS = 300
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
-_PICTURE = {"format": "jpeg", "quality": 75, "optimizeForSpeed": True}
 Point = tuple[float, float]
 
 
@@ -38,14 +37,14 @@ class StepFailed(NotMeasured):
     """The page has no such control, or something covers it."""
 
 
-def context_options(app: App) -> dict[str, Any]:
+def context_options(app: App, zone: str = "UTC") -> dict[str, Any]:
     """The relay is the context's proxy, so it reaches the app and nothing else."""
     return {
         "base_url": app.origin,
         "proxy": {"server": app.url, "bypass": "<-loopback>"},
         "viewport": {"width": DESKTOP_WIDTH, "height": HEIGHT},
         "locale": "en-US",
-        "timezone_id": "UTC",
+        "timezone_id": zone,
         "reduced_motion": "reduce",
     }
 
@@ -70,15 +69,17 @@ class Tab:
         habits: LearntHabits | None = None,
         stand_ins: Mapping[str, Path] | None = None,
         scripted: bool = True,
+        watched: bool = False,
+        reads_whole: bool = False,
     ) -> None:
         self.app, self.habits = app, habits or LearntHabits()
         self.trace_file: Path | None = None
-        self.width = DESKTOP_WIDTH
         self.knows_the_host = bool(known and known.elements)
         self.has_timers = self.has_intervals = False
         """Whether anything would happen if the user waited."""
         self.just_loaded = False
-        """Set after signing in, so that a step can skip loading the page that is already shown."""
+        """Whether nothing was done since the page arrived, so that a step can skip loading it again."""
+        self.history_entry = ""
         settings = {
             "holdTimers": scripted,
             "sampleRows": scripted and self.knows_the_host,
@@ -90,14 +91,12 @@ class Tab:
             f"(() => {{ const settings = JSON.parse({json.dumps(json.dumps(settings))}), api = {{}};\n"
             f"{_page_scripts()}\nObject.defineProperty(window, '__px', {{ value: api }}); }})()"
         )
-        self._stand_ins = stand_ins or {}
+        self._stand_ins, self._reads_whole = stand_ins or {}, reads_whole
         for url, path in self._stand_ins.items():
             context.route(url, lambda route, _, path=path: route.fulfill(path=path, headers=_ANY_ORIGIN))
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page = context.new_page()
-        self._devtools = context.new_cdp_session(self.page)
-        # Otherwise Chromium builds its accessibility tree anew for each name that a script asks for.
-        self._devtools.send("Accessibility.enable")
+        self._window = Window(self.page, watched=watched or not scripted)
         self._traffic = Traffic(self.page, self.habits)
         self._faults = Faults(app.relay, Sockets(context, app.relay, self._traffic) if scripted else None)
         app.relay.only_reads = self._only_reads
@@ -107,13 +106,18 @@ class Tab:
         self._loading = self._declining = self._pointing = False
         self._answer = ""
         self._earlier: set[int] | None = None
-        self._view: View | None = None
+        self._views: dict[bool, View] = {}
+        """The readings of this state: the usual one, and the whole one."""
+        self._columns: dict[str, tuple[str, ...]] = {}
+        self._files = Files(self.page)
         self.page.on("request", self._requested)
         self.page.on("dialog", self._asked)
         self.page.on("pageerror", lambda error: self._seen["exceptions"].append(redact(well_formed(error.message))))
-        self.page.on("download", self._opened)
-        self.page.on("filechooser", self._opened)
         self.page.on("popup", self._opened)
+
+    @property
+    def width(self) -> int:
+        return self._window.width
 
     def close(self) -> None:
         if self.trace_file:
@@ -158,18 +162,21 @@ class Tab:
                     raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
                 raise
 
-    def look(self, *, again: bool = False, whole: bool = False) -> View:
-        """The page's state, in one round trip. Unless `whole`, the host's own long lists are sampled."""
-        if self._view is None or again or whole:
+    def look(self, *, again: bool = False, whole: bool | None = None) -> View:
+        """The page's state. Unless `whole`, the host's long lists are sampled, and no table is read."""
+        whole = self._reads_whole if whole is None else whole
+        if whole not in self._views or again:
             with self._watched():
-                self._view = View.model_validate_json(self.page.evaluate("whole => __px.look(whole)", whole))
-        return self._view
+                reading = self.page.evaluate("columns => __px.look(columns)", self._columns if whole else None)
+            self._views[whole] = View.model_validate_json(reading)
+            self._columns |= {table.key: table.columns for table in self._views[whole].tables}
+        return self._views[whole]
 
     def walk(self, steps: Iterable[Step]) -> Effect:
         return sum((self.do(step) for step in steps), Effect())
 
     def do(self, step: Step) -> Effect:
-        if step.action in ("fault", "mend", "wait", "resize"):
+        if step.action in ("fault", "delay", "mend", "wait", "resize"):
             return self._vary(step)
         # A control that the last step brought may be in a toast, and gone once time has passed.
         control = self.look().find(step.target) if step.target and self.has_timers else None
@@ -180,6 +187,8 @@ class Tab:
             return waited + self._load(step.value)
         if step.action == "press":
             return waited + self.act(lambda: self.page.keyboard.press(step.value))
+        if step.action in ("back", "reload"):
+            return waited + self.act(lambda: self._move_in_history(step))
         if step.action == "scroll":
             return waited + self.act(lambda: self.call("scrollToEnd"))
         element = self._find(step)
@@ -196,7 +205,7 @@ class Tab:
             with self._watched():
                 action()
         except Error as error:
-            self._view = None
+            self._views = {}
             raise StepFailed(error.message.splitlines()[0]) from None
         return self.settle()
 
@@ -209,23 +218,30 @@ class Tab:
     def resize(self, width: int) -> Effect:
         if width == self.width:
             return Effect()
-        self.width = width
-        return self.act(lambda: self.page.set_viewport_size({"width": width, "height": HEIGHT}))
+        return self.act(lambda: self._window.resize(width))
 
     def screenshot(self) -> bytes:
         with self._watched():
-            return b64decode(self._devtools.send("Page.captureScreenshot", _PICTURE)["data"])
+            return self._window.picture()
+
+    def outline(self) -> str:
+        """The accessibility tree, as text."""
+        self.call("silenceSpareRows", True)
+        with self._watched():
+            tree = self.page.locator(":root").aria_snapshot()
+        self.call("silenceSpareRows", False)
+        return tree
 
     def rest_pointer(self) -> None:
         """Take the pointer off the page, so that what shows does not depend on earlier steps."""
         if self._pointing:
             self.page.mouse.move(-1, -1)
-            self._pointing, self._view = False, None
+            self._pointing, self._views = False, {}
 
     def settle(self) -> Effect:
-        self._view = None
+        self._views = {}
         began, traffic = time.monotonic(), self._traffic
-        flashed, stored, leaving = [], False, False
+        flashed, stored, leaving, saves = [], False, False, False
         while True:
             events, is_late = traffic.events, time.monotonic() - began > 2 * PATIENCE_SECONDS
             try:
@@ -236,11 +252,12 @@ class Tab:
                     raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None
                 continue  # The page navigated during the call.
             flashed += seen["flashed"]
+            saves |= seen["downloads"]
             stored |= seen["stores"] or (
                 None not in (self._storage, seen["storage"]) and seen["storage"] != self._storage
             )
             self._storage, self.has_timers = seen["storage"] or self._storage, seen["timers"]
-            self.has_intervals = seen["intervals"]
+            self.has_intervals, self.history_entry = seen["intervals"], seen["entry"]
             self.habits.tickers.update(seen["tickers"])
             leaving = (leaving or seen["leaving"]) and not traffic.navigated
             waiting |= leaving and time.monotonic() - began < _LEAVING_SECONDS
@@ -249,7 +266,10 @@ class Tab:
         requests = tuple(self.app.relay.log[self._logged :])
         self._logged += len(requests)
         events_seen, self._seen = self._seen, {name: [] for name in self._seen}
-        noted = events_seen | {"opened": bool(events_seen["opened"]), "flashed": flashed, "stored": stored}
+        with self._watched():
+            asked, files = self._files.collect(is_due=saves or any(r.is_file and not r.failed for r in requests))
+        noted = events_seen | {"flashed": flashed, "stored": stored, "asked_for_a_file": asked, "downloads": files}
+        noted["opened"] = bool(events_seen["opened"] or asked or files)
         return Effect.model_validate(noted).model_copy(update={"requests": requests})
 
     def _vary(self, step: Step) -> Effect:
@@ -259,31 +279,38 @@ class Tab:
         if step.action == "resize":
             return self.resize(int(step.value))
         if step.action == "fault":
+            self.just_loaded = False
             self._faults.add(cast(FaultKind, step.value), step.requests)
+        elif step.action == "delay":
+            self._faults.delay_the_next_read()
         elif self._faults.hold_a_request:
             return self.act(self._faults.clear)
-        else:
+        elif self.app.relay.faults:
+            self.just_loaded = False
             self._faults.clear()
         return Effect()
 
     def _find(self, step: Step) -> int | None:
         if step.target is None:
             return None
-        element = self.look().element(step.target)
+        by_label = step.target.role == ROW or step.target.row not in ("", *TOKENS)
+        # A control's number among its like was counted without the host's rows.
+        element = None if by_label else self.look(whole=False if step.target.ordinal else None).element(step.target)
         if element is None and (element := self.look(whole=True).element(step.target)) is None:
             raise StepFailed(f"“{step}” failed: {self.look().address} has no such control.")
         return element
 
     def _load(self, address: str) -> Effect:
         if self.just_loaded and self.page.url == self.app.origin + address:
-            self.just_loaded = False
             return Effect()
         self.rest_pointer()
         self._loading = True
         try:
-            return self.act(lambda: self._goto(address))
+            effect = self.act(lambda: self._goto(address))
         finally:
             self._loading = False
+        self.just_loaded = not self.has_timers
+        return effect
 
     def _only_reads(self, request: Exchange) -> bool:
         """What a page asks for as it loads is a read, whatever its method, unless it carries what we typed."""
@@ -302,8 +329,14 @@ class Tab:
                 self.page.goto("about:blank")
             self.page.goto(self.app.origin + address, wait_until="domcontentloaded")
         except Error as error:
-            if "net::ERR_" not in error.message:  # Otherwise the browser's error page is what a user sees.
+            if (
+                "net::ERR_" not in error.message and "Download is starting" not in error.message
+            ):  # Otherwise the browser's error page is what a user sees.
                 raise
+
+    def _move_in_history(self, step: Step) -> None:
+        self.rest_pointer()
+        (self.page.go_back if step.action == "back" else self.page.reload)(wait_until="commit")
 
     def _operate(self, step: Step, element: int | None) -> None:
         if element is None:
@@ -315,14 +348,31 @@ class Tab:
             choice = {"index": index} if index >= 0 else {"label": step.value}
             self.handle("element", element).select_option(force=True, **choice)
             return None
+        if step.action == "upload" and self.call("isFileField", element):
+            return self.handle("element", element).set_input_files(as_upload(step.value))
         x, y = self._aim(step, element)
         self._pointing, mouse = True, self.page.mouse
         if step.action == "hover":
             return mouse.move(x, y)
+        if step.action == "drag":
+            return self._drag(step, (x, y))
+        if step.action == "upload":
+            mouse.click(x, y)
+            return self._files.choose(step.value)
         if step.action == "twice":
             return self._twice(lambda: mouse.click(x, y))
         button: Literal["left", "right"] = "right" if step.action == "rightclick" else "left"
         return mouse.click(x, y, button=button, click_count=2 if step.action == "dblclick" else 1)
+
+    def _drag(self, step: Step, start: Point) -> None:
+        onto = self._find(step.model_copy(update={"target": Target(role=ROW, name=step.value)}))
+        mouse = self.page.mouse
+        mouse.move(*start)
+        mouse.down()
+        mouse.move(start[0], start[1] + 6)
+        x, y = self.call("aim", onto) or start
+        mouse.move(x, y + 4, steps=4)
+        mouse.up()
 
     def _fill(self, element: int, text: str) -> None:
         """Playwright's own `fill` first loads a large script into each page, which plain text can do without."""
@@ -362,7 +412,6 @@ class Tab:
             else:
                 dialog.dismiss() if self._declining and dialog.type != "beforeunload" else dialog.accept()
 
-    def _opened(self, what: object) -> None:
-        self._seen["opened"].append(what)
-        if isinstance(what, Page):
-            what.close()
+    def _opened(self, window: Page) -> None:
+        self._seen["opened"].append(window)
+        window.close()

@@ -42,6 +42,11 @@ class TabFactory:
     known: Known | None = None
     habits: LearntHabits = field(default_factory=LearntHabits)
     scripted: bool = True
+    watched: bool = False
+    """Whether anyone but us may look at its pages."""
+    reads_whole: bool = False
+    zone: str = "UTC"
+    as_second_account: bool = False
     next_trace_file: Callable[[], Path] | None = None
     """If set, each tab records a Playwright trace."""
 
@@ -68,7 +73,7 @@ class TabFactory:
 
     def tab(self, app: App, context: BrowserContext | None = None) -> Tab:
         """Another browser at a running app, with nothing in common but the account."""
-        context = context or self.browser.new_context(**context_options(app))
+        context = context or self.browser.new_context(**context_options(app, self.zone))
         tab = Tab(
             context,
             app,
@@ -76,6 +81,8 @@ class TabFactory:
             habits=self.habits,
             stand_ins=self.scenario.stand_ins,
             scripted=self.scripted,
+            reads_whole=self.reads_whole,
+            watched=self.watched or bool(self.next_trace_file),
         )
         if self.next_trace_file:
             context.tracing.start(screenshots=True, snapshots=True)
@@ -88,7 +95,8 @@ class TabFactory:
         return tab
 
     def _sign_in(self, tab: Tab) -> None:
-        steps = recorded(self.scenario.settings.host.sign_in)
+        host = self.scenario.settings.host
+        steps = recorded(host.second_sign_in if self.as_second_account else host.sign_in)
         if not steps:
             return
         try:

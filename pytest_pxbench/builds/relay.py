@@ -128,6 +128,8 @@ def _forward(request: Request, app: http.client.HTTPConnection, exchange: Exchan
         _reply_empty(request, 502)
         return
     exchange.status = response.status
+    is_attached = response.getheader("Content-Disposition", "").startswith("attachment")
+    exchange.is_file = exchange.kind == "page" and (is_attached or "csv" in response.getheader("Content-Type", ""))
     headers = ((name, " ".join(value.splitlines())) for name, value in response.getheaders())
     request.start_reply(response.status, (each for each in headers if each[0].lower() not in _HOP_BY_HOP))
     with response:

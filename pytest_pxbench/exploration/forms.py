@@ -1,12 +1,13 @@
 """Recognising a form, and filling it as a person would."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 from pytest_pxbench.exploration.words import CANCELS, COMMITS, DESTROYS, KINDS_OF_VALUE, NAMES, SEARCHES
 from pytest_pxbench.records.steps import Step, Steps, press
-from pytest_pxbench.records.view import Control, Field, View, mentions
+from pytest_pxbench.records.view import TOKENS, Control, Field, View, mentions
 
 PROMPT = "native prompt"
 IN_THE_PAGE = frozenset({"page", "inline", PROMPT})
@@ -35,7 +36,8 @@ def takes(control: Control) -> str:
         return "search"
     if control.field.type != "text" or NAMES.search(control.name):
         return control.field.type
-    return next((kind for pattern, kind in KINDS_OF_VALUE if pattern.search(words)), "text")
+    guessed = next((kind for pattern, kind in KINDS_OF_VALUE if pattern.search(words)), "text")
+    return "number" if guessed == "text" and example_in(words) else guessed
 
 
 @dataclass(frozen=True)
@@ -72,17 +74,17 @@ class Form:
     def filling(self, main: Control | None, text: str, given: Mapping[str, str], date: str) -> Steps:
         """Put `text` into `main`, and something plausible into whatever else is empty."""
         steps = []
-        chosen = {c.siblings for c in self.fields if c.chosen}
+        chosen = {c.field.choice for c in self.fields if c.chosen and c.field}
         for control in self.fields:
             assert control.field
             wanted = next((value for label, value in given.items() if mentions(control.name, label)), None)
             if control == main:
                 steps.append(self.view.step("fill", control, _padded(text, control.field)))
             elif control.field.type in ("checkbox", "radio"):
-                needed = control.field.required or (control.role == "radio" and not chosen)
-                if needed and not control.chosen and not (control.role == "radio" and chosen):
+                is_open = control.field.choice not in chosen if control.role == "radio" else control.field.required
+                if is_open and not control.chosen:
                     steps.append(self.view.step("check", control))
-                    chosen.add(control.siblings)
+                    chosen.add(control.field.choice)
             elif wanted is not None or (not control.field.value and (wanted := _plausible(control, date))):
                 steps.append(self.view.step("select" if control.field.type == "select" else "fill", control, wanted))
         return tuple(steps)
@@ -98,7 +100,7 @@ class Form:
 
     def exits(self) -> list[Step]:
         """Each step that might leave it, likeliest first."""
-        overlay = self.fields[0].overlay
+        overlay = (*self.fields, *self.buttons)[0].overlay
         beside = [c for c in self.view.controls if overlay is not None and c.overlay == overlay and not c.field]
         buttons = list({c.id: c for c in (*reversed(self._own_buttons()), *beside) if not c.disabled}.values())
         likely = self._likely_commits()[:1]
@@ -131,6 +133,18 @@ def forms_in(view: View, *, with_fields: bool = True) -> list[Form]:
     return forms
 
 
+def same_form(view: View, form: Form) -> Form:
+    """The form as it stands once it is filled, when its buttons may have woken."""
+    parts = {control.literal for control in form.fields or form.buttons}
+
+    def shared(other: Form) -> tuple[int, bool]:
+        controls = (*other.fields, *other.buttons)
+        ours = any(view.holding(token) in other.fields for token in TOKENS)
+        return len(parts & {control.literal for control in controls}), ours
+
+    return max(forms_in(view, with_fields=False), key=shared, default=form)
+
+
 def editor_kinds(form: Form, opening: Steps) -> tuple[str, ...]:
     """What a form's container could fairly be called."""
     if form.container:
@@ -140,6 +154,18 @@ def editor_kinds(form: Form, opening: Steps) -> tuple[str, ...]:
         return ("inline",)
     shares_its_page = sum(text.in_row for text in form.view.texts) >= 3
     return ("page",) if not shares_its_page else ("inline",) if len(opening) == 1 else ("inline", "page")
+
+
+def example_in(hint: str, date: str = DATES[-1]) -> str | None:
+    """A value in the format that a hint spells out, such as DD/MM/YYYY, or the number that it ends with."""
+    year, month, day = date.split("-")
+    if parts := re.search(r"\b(?:(\w)\1[./-](\w)\2[./-](\w)\3{3}|(\w)\4{3}-(\w)\5-(\w)\6)\b", hint):
+        numbers = iter(
+            (year, month, day) if parts[4] else (month, day, year) if parts[1] in "Mm" else (day, month, year)
+        )
+        return re.sub(r"\w+", lambda _: next(numbers), parts[0])
+    sample = re.search(r"(?<![\w.,])(\d+[.,:/-]\d[\d.,:/-]*\d|\d+[.,]\d)(?![\w])", hint)
+    return sample[1].replace("0,00", "12,50").replace("0.00", "12.50") if sample else None
 
 
 def _padded(text: str, field: Field) -> str:
@@ -152,6 +178,10 @@ def _plausible(control: Control, date: str) -> str | None:
     assert control.field
     field = control.field
     match kind := takes(control):
+        case "text" | "date" | "number" if field.type == "text" and (
+            example := example_in(f"{control.name} {field.placeholder}", date)
+        ):
+            return example
         case "text":
             return _padded(_FILLER, field)
         case "select":

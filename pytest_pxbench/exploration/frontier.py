@@ -9,6 +9,7 @@ from pytest_pxbench.exploration import gestures
 from pytest_pxbench.exploration.forms import Form, forms_in
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.walker import Walker, stored
+from pytest_pxbench.exploration.words import DESTROYS
 from pytest_pxbench.records.steps import Action, Step, Steps
 from pytest_pxbench.records.trace import Move, Visit
 from pytest_pxbench.records.view import BYSTANDER, TARGET, Control, View, without_digits
@@ -59,11 +60,10 @@ def visit_host_state(walker: Walker, host_map: HostMap, path: Steps, *, signed: 
     if signed and not visit.failure:
         visit = visit.model_copy(update={"signature": walker.tab.call("signature")})
     has_news = any(control.new and control.overlay is None for control in visit.view.controls) and len(path) == 1
-    return walker.pictured(visit) if has_news or has_trouble(visit, host_map) else visit
-
-
-def has_trouble(visit: Visit, host_map: HostMap) -> bool:
-    return not all(map(host_map.had, (*visit.effect.exceptions, *visit.effect.failures())))
+    is_bare = not visit.view.content_size or any(
+        s.steps == path and s.longest_list > 2 > visit.view.longest_list for s in host_map.states
+    )
+    return walker.pictured(visit) if has_news or is_bare or host_map.new_problems(visit.effect) else visit
 
 
 class Frontier:
@@ -116,7 +116,7 @@ class Frontier:
         self.steps_taken += 1
         before = self.walker.visit(place.path)
         is_replayable, visit = not self.walker.has_written, self.walker.then(step)
-        if visit.failure or has_trouble(visit, self.host_map):
+        if visit.failure or self.host_map.new_problems(visit.effect):
             visit = self.walker.pictured(visit)
         # A form that was sent unfilled may have made a thing with no name, which no user would.
         in_editor = control and any(form.text_fields and form.group == control.group for form in place.forms)
@@ -130,6 +130,7 @@ class Frontier:
             control=control,
             changed=not visit.failure and gestures.is_noticed(before.view, visit.effect, visit.view),
             offered=tuple(ours),
+            changes_rows=before.view.page == visit.view.page and _rows_differ(before.view, visit.view),
             turns_page=gestures.turns_page(before.view, visit.effect, visit.view),
         )
         self._record(move, may_be_surface=not is_junk)
@@ -142,7 +143,8 @@ class Frontier:
         # The same dialog is gone through once, whichever way leads to it.
         dialog = frozenset(without_digits(text.text) for text in view.texts if text.overlay is not None)
         wanted = [c for c in place.controls if c.owner != BYSTANDER or (c.overlay and BYSTANDER not in c.name)]
-        for control in gestures.sample(view, wanted):
+        # What is likely to write comes last, since the next step then needs a fresh app.
+        for control in sorted(gestures.sample(view, wanted), key=lambda control: bool(DESTROYS.search(control.name))):
             step = gestures.operate(view, control)
             key = step.action, gestures.identity(view, control), dialog if control.overlay is not None else None
             self._in_editors.update([key] if control.overlay is not None and place.forms and place.depth else [])
@@ -170,6 +172,12 @@ class Frontier:
         kept = stored(visit, [control.id for control in move.offered])
         self.moves.append(move.model_copy(update={"visit": kept, "is_surface": is_surface}))
         return self.moves[-1]
+
+
+def _rows_differ(before: View, after: View) -> bool:
+    """A menu or a dialog brings collections of its own, which do not count."""
+    kinds = {rows.component for rows in before.collections}
+    return [rows for rows in after.collections if rows.component in kinds] != list(before.collections)
 
 
 def _of_the_feature(revealed: list[Control], view: View) -> list[Control]:

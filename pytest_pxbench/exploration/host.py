@@ -5,13 +5,13 @@ from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 from pytest_pxbench.browser.known import Known
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
+from pytest_pxbench.browser.window import DESKTOP_WIDTH, PHONE_WIDTH
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.exploration import gestures
 from pytest_pxbench.exploration.forms import Form, editor_kinds, forms_in, takes
 from pytest_pxbench.exploration.frontier import OutOfSteps
-from pytest_pxbench.exploration.host_map import HostFlow, HostMap, HostState
+from pytest_pxbench.exploration.host_map import HostFlow, HostMap, HostPress, HostState
 from pytest_pxbench.exploration.listing import Lister
 from pytest_pxbench.exploration.trials import Trier
 from pytest_pxbench.exploration.volatile import volatile_places
@@ -26,6 +26,7 @@ MAX_DEPTH = 3
 MAX_FLOWS = 3
 LOADS = 6
 PALETTE = press("Control+k")
+_KEPT_AS_SEEN = ("editors", "places", "pagers", "requests", "problems", "writes", "withheld", "failures")
 
 
 def explore_host(tab_factory: TabFactory, store: Store) -> HostMap:
@@ -91,6 +92,7 @@ class _HostExplorer:
         self._states: list[HostState] = []
         self._forms: dict[tuple[str, ...], tuple[Steps, Form]] = {}
         self._flows: list[HostFlow] = []
+        self._presses: list[HostPress] = []
 
     def explore(self) -> HostMap:
         walker, exhausted = self._walker, False
@@ -127,13 +129,11 @@ class _HostExplorer:
             habits=tab_factory.habits.frozen(),
             states=tuple(self._states),
             flows=tuple(self._flows),
+            presses=tuple(self._presses),
             style=style,
             texts=_sorted(self._seen.texts),
             exhausted=exhausted,
-            **{
-                name: seen[name]
-                for name in ("editors", "places", "pagers", "requests", "problems", "writes", "withheld")
-            },
+            **{name: seen[name] for name in _KEPT_AS_SEEN},
         )
 
     def _expand(self, path: Steps, view: View, controls: list[Control]) -> None:
@@ -158,8 +158,14 @@ class _HostExplorer:
         if before.failure and before.steps[-1].action == "goto":
             raise NotMeasured(f"{before.steps[-1]} failed: {before.failure}")
         if visit.failure:
-            return  # What cannot be operated in the host is no state of it, and a build is not asked for it.
+            seen.other["failures"].add(visit.failure)
+            return
         effect, is_novel = visit.effect, seen.lacks(visit.view)
+        if step.action != "hover" and step.target and (control := before.view.find(step.target)):
+            changed, wrote = gestures.is_noticed(before.view, effect, visit.view), effect.was_accepted
+            self._presses.append(
+                HostPress(steps=visit.steps, kind=control.kind, leads_to=control.leads_to, changed=changed, wrote=wrote)
+            )
         if gestures.turns_page(before.view, effect, visit.view) and step.target:
             seen.other["pagers"].update(c.literal for c in [before.view.find(step.target)] if c)
         seen.absorb(walker, visit.model_copy(update={"effect": Effect()}))
@@ -195,7 +201,20 @@ class _HostExplorer:
                 pictures.append(walker.picture().path)
             walker.lose_place()
         self._states.append(
-            HostState(steps=path, components=view.components, signature=signature, pictures=tuple(pictures))
+            HostState(
+                steps=path,
+                components=view.components,
+                signature=signature,
+                pictures=tuple(pictures),
+                page=view.page,
+                links={
+                    page: c.name
+                    for c in view.controls
+                    if (page := c.leads_to.partition("?")[0]) in view.links and not c.leaves_app
+                },
+                content_size=view.content_size,
+                longest_list=view.longest_list,
+            )
         )
         if len(path) <= MAX_DEPTH:
             self._queue.append((path, view, revealed))
@@ -213,13 +232,21 @@ class _HostExplorer:
             return
         trier = Trier(walker, Lister(walker, seen.other["pagers"]), list(walker.tab_factory.starts))
         trials = trier.send(path, form, TARGET)
+        seen.other["failures"].update(trial.failure for trial in trials if trial.failure)
         for trial in trials:
             seen.other["problems"].update(trial.result.effect.failures(), trial.result.effect.exceptions)
         if any(button.submits for button in form.buttons) or any(t.result.effect.may_have_written for t in trials):
             seen.other["editors"].update(editor_kinds(form, path))
         if not (creation := trials[-1]).home:
             return
-        self._flows.append(HostFlow(steps=(*path, *creation.filling, creation.commit), home=creation.home))
+        self._flows.append(
+            HostFlow(
+                steps=(*path, *creation.filling, creation.commit),
+                home=creation.home,
+                opening=len(path),
+                page=creation.afterwards.view.page if creation.afterwards else "",
+            )
+        )
         # Its own ways of refusing, failing and confirming are no part of any feature.
         seen.absorb(walker, walker.visit((*path, creation.commit)))
         walker.visit(path + creation.filling)

@@ -3,6 +3,7 @@
 from pytest_pxbench.browser.known import Known
 from pytest_pxbench.exploration.problems import is_among
 from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.records.trace import Habits
 
@@ -14,6 +15,21 @@ class HostState(Record):
     """Equal in a build that shows the same markup under the same styles."""
     pictures: tuple[str, ...] = ()
     """Of a whole page: at desktop width, and at a phone's."""
+    page: str = ""
+    links: dict[str, str] = {}
+    """The name of the link to each page, outside of rows."""
+    content_size: int = 0
+    longest_list: int = 0
+
+
+class HostPress(Record):
+    """A step on one of the host's controls, and what it did."""
+
+    steps: Steps
+    kind: str
+    leads_to: str
+    changed: bool
+    wrote: bool
 
 
 class HostFlow(Record):
@@ -21,6 +37,9 @@ class HostFlow(Record):
 
     steps: Steps
     home: Steps
+    opening: int = 0
+    """How many of the steps lead to the form."""
+    page: str = ""
 
 
 class HostMap(Record):
@@ -28,6 +47,7 @@ class HostMap(Record):
     habits: Habits
     states: tuple[HostState, ...]
     flows: tuple[HostFlow, ...]
+    presses: tuple[HostPress, ...] = ()
     editors: tuple[str, ...]
     """The kinds of container that hold its forms."""
     places: tuple[str, ...]
@@ -46,6 +66,8 @@ class HostMap(Record):
     withheld: tuple[str, ...]
     """Stylesheets and scripts of other hosts that have no stand-in."""
     exhausted: bool
+    failures: tuple[str, ...] = ()
+    """The steps that failed in it. What lies behind them is not mapped, and so not checked in a build."""
 
     @property
     def pictures(self) -> list[str]:
@@ -53,6 +75,10 @@ class HostMap(Record):
 
     def had(self, problem: str) -> bool:
         return is_among(problem, self.problems)
+
+    def new_problems(self, effect: Effect) -> list[str]:
+        """The exceptions and failed requests of a step that the host does not have by itself."""
+        return [problem for problem in (*effect.exceptions, *effect.failures()) if not self.had(problem)]
 
     def _verbatim_fields(self) -> frozenset[str]:
         """All of it is compared with what builds show, and it stays in the cache."""

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from pytest_pxbench.browser.axe import axe_source
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, Tab
+from pytest_pxbench.browser.tab import Tab
+from pytest_pxbench.browser.window import DESKTOP_WIDTH
 from pytest_pxbench.exploration.keyboard import blame, open_dialog, use_keyboard
 from pytest_pxbench.exploration.walker import Walker
 from pytest_pxbench.records.steps import resize

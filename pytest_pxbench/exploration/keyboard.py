@@ -37,10 +37,11 @@ def use_keyboard(walker: Walker, path: Steps, targets: Sequence[Control], dialog
     on_their_own = tab.call("withoutStandIn", [control.id for control in home_made]) if home_made else []
     view = tab.look()
     suspects = [(view.step("click", c), c) for c in home_made if c.id in on_their_own and c in view.controls]
-    walker.lose_place()
+    walker.note_keys()
     if dialog is not None and tab.call("whichShow", [dialog]):
         yield from _focus_on_closing(walker, dialog)
     for click, _ in suspects:
+        walker.lose_place()
         before = walker.visit(path).view
         if click.target and (control := before.find(click.target)) and _needs_a_mouse(walker, before, control):
             walker.lose_place()

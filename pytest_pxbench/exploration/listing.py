@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from pytest_pxbench.exploration.gestures import turns_page
 from pytest_pxbench.exploration.walker import Walker
-from pytest_pxbench.records.steps import Step, Steps, begins_with
+from pytest_pxbench.records.steps import SCROLL, Steps, begins_with
 from pytest_pxbench.records.trace import Move, Visit
 from pytest_pxbench.records.view import Control, View
 
@@ -15,7 +15,6 @@ _MOST_PAGERS = 5
 _PLACES_TO_PAGE = 3
 _FULL_PAGE = 3
 _LONG_LIST = 10
-_SCROLL = Step(action="scroll")
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,8 @@ class Sighting:
     """Those that were wanted and seen."""
     first: Visit
     """The first place."""
+    is_held: bool = False
+    """Whether a field came filled with a wanted token."""
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Lister:
 
     def look_for(self, wanted: Collection[str], places: Iterable[Steps]) -> Sighting:
         """Load each place anew, and then turn their pages, until all the wanted tokens were seen."""
-        first, shown, way, failure = None, None, Steps(), ""
+        first, shown, way, failure, is_held = None, None, Steps(), "", False
         tokens: frozenset[str] = frozenset()
         for path, visit in self._screens(list(dict.fromkeys(places))):
             seen = frozenset(visit.view.tokens).intersection(wanted)
@@ -54,13 +55,14 @@ class Lister:
                 pictured = self.walker.pictured(visit)
                 first, shown, way = first or pictured, pictured if seen else None, path if seen else ()
             failure = failure or visit.failure
+            is_held |= any(map(visit.view.holding, wanted))
             if len(tokens := tokens | seen) == len(wanted):
                 failure = ""
                 break
-        self.walker.lose_place()
+        self.walker.leave_path()
         assert first, "there is always a place to look"
         gave_up = {"failure": failure, "is_cut_short": True} if failure else {}
-        return Sighting((shown or first).model_copy(update=gave_up), way, tokens, first)
+        return Sighting((shown or first).model_copy(update=gave_up), way, tokens, first, is_held)
 
     def _screens(self, places: list[Steps]) -> Iterator[tuple[Steps, Visit]]:
         here: Steps = ()
@@ -101,7 +103,7 @@ class Lister:
             if pager and not control:
                 return
             pressed.add(control.name if control else "")
-            path += (visit.view.step("click", control) if control else _SCROLL,)
+            path += (visit.view.step("click", control) if control else SCROLL,)
             before, visit = visit, self.walker.then(path[-1])
             if visit.effect.writes:
                 yield (

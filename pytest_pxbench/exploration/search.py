@@ -109,7 +109,7 @@ class Search:
         for place in sorted(frontier.places, key=lambda place: len(place.path)):
             for form in (form for form in place.forms if form.text_fields):
                 ways.setdefault(form.key, []).append((place, form))
-        for editors in sorted(ways.values(), key=lambda editors: _is_unlikely(editors[0][1])):
+        for editors in sorted(ways.values(), key=lambda editors: _unlikelihood(editors[0][1])):
             place, form = editors[0]
             self._trials += trier.send(place.path, form, TARGET, with_exits=True)
             if took(self._trials[-1]):
@@ -243,6 +243,8 @@ class Search:
         return False
 
 
-def _is_unlikely(form: Form) -> bool:
+def _unlikelihood(form: Form) -> tuple[bool, bool]:
+    """A form that comes filled in may edit, and is tried after those that do not."""
     main = form.text_fields[0]
-    return bool(SEARCHES.search(f"{main.name} {main.field.hint if main.field else ''}"))
+    assert main.field
+    return bool(SEARCHES.search(f"{main.name} {main.field.hint}")), bool(main.field.value)

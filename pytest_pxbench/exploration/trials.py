@@ -1,17 +1,19 @@
 """Taking a step that may save something, and looking at a fresh load to see what it did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 
-from pytest_pxbench.exploration.forms import DATES, IN_THE_PAGE, Form, editor_kinds, forms_in, takes
+from pytest_pxbench.exploration.forms import DATES, IN_THE_PAGE, Form, editor_kinds, forms_in, same_form, takes
 from pytest_pxbench.exploration.listing import Lister, Sighting
+from pytest_pxbench.exploration.refusals import next_guesses
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.records.steps import WAIT, Step, Steps, goto, press
 from pytest_pxbench.records.trace import Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET, TOKENS, Control, View, mentions
 
 MAX_PAGES_OF_A_FORM = 8
+_MOST_MENDS = 8
 
 
 def shows_at_once(trial: Trial) -> bool:
@@ -68,8 +70,34 @@ class Trier:
         for main, date in product(mains, DATES if has_dates else DATES[:1]):
             for trial in self._send(opening, form, main, typed, date, with_exits and not trials):
                 trials.append(trial)
-                if not trial.leaving and (took(trial) or is_a_search(trial)):
+                if not trial.leaving and (took(trial) or is_a_search(trial) or trial.is_held):
                     return trials
+        return trials + (self._mend(opening, form, mains[0], trials) if trials else [])
+
+    def _mend(self, opening: Steps, form: Form, main: Control, earlier: list[Trial]) -> list[Trial]:
+        """Read the refusal, and give the fields that it names other values."""
+        trials: list[Trial] = []
+        mended: dict[str, str] = {}
+        tried: set[tuple[str, str]] = set()
+        while len(trials) < _MOST_MENDS:
+            last = [trial for trial in earlier + trials if not trial.leaving and trial.opening == opening][-1:]
+            if (
+                not last
+                or last[0].failure
+                or took(last[0])
+                or (last[0].result.effect.was_accepted and not last[0].result.view.holding(last[0].typed))
+            ):
+                break
+            guesses = next_guesses(last[0].before.view, last[0].result.view, main.name, tried)
+            if not guesses:
+                break
+            mended |= guesses
+            tried |= guesses.items()
+            trials += [
+                t
+                for t in self._send(opening, form, main, last[0].typed, DATES[-1], False, mended)
+                if not t.continued or t.failure
+            ] or [last[0]]
         return trials
 
     def conclude(self, draft: Trial) -> Trial:
@@ -99,7 +127,7 @@ class Trier:
         if lasting != set(self.expected):
             self.walker.spoil()
         home = found.path if trial.typed in found.tokens else ()
-        seen = {"afterwards": found.visit, "lasting": tuple(sorted(lasting)), "home": home}
+        seen = {"afterwards": found.visit, "lasting": tuple(sorted(lasting)), "home": home, "is_held": found.is_held}
         return trial.model_copy(update=seen)
 
     def _look_for_the_first(self, trial: Trial) -> tuple[Sighting, frozenset[str]]:
@@ -117,14 +145,21 @@ class Trier:
         return found, found.tokens | ({TARGET} & set(found.first.view.tokens))
 
     def _send(
-        self, opening: Steps, form: Form, main: Control, typed: str, date: str, with_exits: bool
+        self,
+        opening: Steps,
+        form: Form,
+        main: Control,
+        typed: str,
+        date: str,
+        with_exits: bool,
+        mended: Mapping[str, str] | None = None,
     ) -> Iterator[Trial]:
-        given = self.walker.tab_factory.scenario.settings.discovery.values
+        given = {**self.walker.tab_factory.scenario.settings.discovery.values, **(mended or {})}
         containers, guessed = editor_kinds(form, opening), form.is_guessed
         filling, seen = form.filling(main, typed, given, date), set[str]()
         for page in range(MAX_PAGES_OF_A_FORM):
             before = self.walker.pictured(self.walker.visit(opening + filling))
-            form = _same_form(before.view, form)
+            form = same_form(before.view, form)
             seen |= {control.literal for control in form.fields}
             commits = form.commits() or [press("Enter")]
             draft = Trial(
@@ -136,6 +171,7 @@ class Trier:
                 before=before,
                 result=before,
                 guessed=guessed,
+                overwrites=bool(main.field and main.field.value),
                 replaces=bool(main.field and mentions(main.field.value, TARGET)),
             )
             if before.failure:
@@ -194,18 +230,6 @@ class Trier:
         result = self.walker.then(commit)
         draft = Trial(opening=origin, commit=commit, typed=typed, containers=containers, before=before, result=result)
         return self.conclude(draft)
-
-
-def _same_form(view: View, form: Form) -> Form:
-    """The form as it stands once it is filled, when its buttons may have woken."""
-    parts = {control.literal for control in form.fields or form.buttons}
-
-    def shared(other: Form) -> tuple[int, bool]:
-        controls = (*other.fields, *other.buttons)
-        ours = any(view.holding(token) in other.fields for token in TOKENS)
-        return len(parts & {control.literal for control in controls}), ours
-
-    return max(forms_in(view, with_fields=False), key=shared, default=form)
 
 
 def _next_page(form: Form, before: View, result: Visit, seen: set[str]) -> Form | None:

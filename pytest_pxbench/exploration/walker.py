@@ -5,10 +5,12 @@ This is the one place where a failed step is caught. It becomes part of the visi
 
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import Self
 
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, StepFailed, Tab
+from pytest_pxbench.browser.tab import StepFailed, Tab
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
+from pytest_pxbench.browser.window import DESKTOP_WIDTH
 from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.steps import MEND, Step, Steps, begins_with, press
 from pytest_pxbench.records.trace import Picture, Visit
@@ -17,7 +19,7 @@ from pytest_pxbench.records.view import View
 Store = Callable[[bytes, str], str]
 """Keeps a file with that suffix, and returns its path in the run folder."""
 _LEAVE_NO_MARK = ("click", "hover", "rightclick", "press")
-_MOST_ESCAPES = 2
+_MOST_RETREATS = 2
 
 
 class Walker:
@@ -33,6 +35,7 @@ class Walker:
         self._on_path = False
         """Whether the page is as `_trail` alone would leave it."""
         self._states: dict[Steps, object] = {}
+        self._entries: dict[Steps, str] = {}
         self._spoiled = False
 
     def __enter__(self) -> Self:
@@ -66,11 +69,27 @@ class Walker:
         """Take the data as it now is for what `setup` leaves."""
         self._setup, self.populated, self._spoiled, self._on_path, self._states = setup, True, False, False, {}
 
+    def take_as_fresh(self) -> None:
+        self._spoiled, self._on_path = False, False
+
     def spoil(self) -> None:
         self._spoiled, self._on_path = True, False
 
     def lose_place(self) -> None:
+        """The next path begins by loading its page."""
         self._on_path = False
+        if self._tab:
+            self._tab.just_loaded = False
+
+    def leave_path(self) -> None:
+        """Like `lose_place`, after steps that were all taken here, so that a page that was just loaded will do."""
+        self._on_path = False
+
+    def note_keys(self) -> None:
+        """Keys were pressed in the tab itself."""
+        self._trail += (press("Tab"),)
+        self.tab.just_loaded = False
+        self._spoiled |= self.tab.settle().may_have_written
 
     def visit(self, path: Steps) -> Visit:
         """Be where `path` leads on fresh data. The effect is that of the steps that still had to be taken."""
@@ -84,7 +103,7 @@ class Walker:
         """Like `visit`, but the effect holds every step, and the page's own load."""
         if self._spoiled or self._tab is None:
             self._start_again()
-        self.tab.just_loaded, self._on_path = False, False
+        self.lose_place()
         return self.visit(path)
 
     def then(self, *steps: Step) -> Visit:
@@ -106,6 +125,7 @@ class Walker:
         view = self.tab.look()
         if self._on_path and not self._spoiled:
             self._states.setdefault(self._trail, view.state)
+            self._entries[self._trail] = self.tab.history_entry
         visit = Visit(steps=(), populated=self.populated, view=view, effect=effect or Effect(), failure=self._failure)
         return visit.model_copy(update={"steps": self._trail})
 
@@ -124,8 +144,11 @@ class Walker:
         return visit.model_copy(update={"pictures": (self.picture(ours),)})
 
     def _take(self, step: Step) -> Effect:
-        if step.action == "other_browser":
-            self._tab = self._session.enter_context(closing(self.tab_factory.tab(self.tab.app)))
+        if step.action in ("other_browser", "other_account"):
+            other = replace(
+                self.tab_factory, zone=step.value or "UTC", as_second_account=step.action == "other_account"
+            )
+            self._tab = self._session.enter_context(closing(other.tab(self.tab.app)))
             self._spoiled = True
             return Effect()
         # What a page does as it loads, it does on fresh data too.
@@ -152,13 +175,13 @@ class Walker:
         return self.then(*path[len(self._trail) :]), was_fresh
 
     def _step_back(self, path: Steps) -> bool:
-        """Close menus and dialogs until the page is in a state on the way to `path`, which spares loading it."""
+        """Close overlays and go back until the page is in a state on the way to `path`, which spares a load."""
         if not self._on_path:
             return False
         shared = next((n for n in range(len(self._trail), 0, -1) if begins_with(path, self._trail[:n])), 0)
         if not shared or any(step.action not in _LEAVE_NO_MARK for step in self._trail[shared:]):
             return False
-        for escapes in range(_MOST_ESCAPES + 1):
+        for retreats in range(_MOST_RETREATS + 1):
             self.tab.rest_pointer()
             view = self.tab.look()
             for length in range(shared, 0, -1):
@@ -167,9 +190,19 @@ class Walker:
                 if stands and self._states.get(path[:length]) == view.state:
                     self._trail = path[:length]
                     return True
-            if escapes == _MOST_ESCAPES or not view.is_covered or self._take(press("Escape")).may_have_written:
+            if retreats == _MOST_RETREATS or not self._retreat(view, self._entries.get(path[:shared])):
                 break
         return False
+
+    def _retreat(self, view: View, entry: str | None) -> bool:
+        """False if there is no step back to take, or it wrote."""
+        if view.is_covered:
+            self._take(press("Escape"))
+        elif entry and entry != self.tab.history_entry:
+            self._spoiled |= self.tab.act(lambda: self.tab.call("returnTo", entry)).may_have_written
+        else:
+            return False
+        return not self._spoiled
 
     def _reset(self) -> None:
         # A request that was held or is tried again may save now.

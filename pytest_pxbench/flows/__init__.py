@@ -1,1 +1,4 @@
-"""Kinds of flow. Each is one file, which recognises it in a trace by its effect and states its laws. All pure."""
+"""Kinds of flow. Each is one file, which recognises it by its effect, exercises it, and states its laws.
+
+An exercise uses a screen and yields episodes. A law is a pure function of one episode.
+"""

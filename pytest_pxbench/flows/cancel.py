@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pytest_pxbench.exploration.forms import PROMPT
 from pytest_pxbench.exploration.trials import left_the_editor, took
-from pytest_pxbench.flows.kind import FlowKind, Search, held_to
+from pytest_pxbench.flows.kind import FlowKind, Searched, held_to
 from pytest_pxbench.records.feature import Flow
 from pytest_pxbench.records.trace import Trace, Trial
 
@@ -17,7 +17,7 @@ def it_does_something(_: Trace, trial: Trial) -> str | None:
     return None if trial.changed or trial.result.effect.said else "the editor stays open"
 
 
-def _recognise(search: Search) -> Iterator[Flow]:
+def _recognise(search: Searched) -> Iterator[Flow]:
     create = search.earlier["create"]
     if PROMPT in create.containers:
         yield Flow(status="works", opening=create.opening, commit=(create.commit[0].model_copy(update={"value": ""}),))
@@ -31,4 +31,4 @@ def _recognise(search: Search) -> Iterator[Flow]:
             return
 
 
-CANCEL = FlowKind("cancel", "The editor closed, and nothing was saved.", _recognise)
+CANCEL = FlowKind("cancel", "The editor closed, and nothing was saved.", recognise=_recognise)

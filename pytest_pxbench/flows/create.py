@@ -1,14 +1,36 @@
 """Creating: what was typed shows as a new thing, on whichever page or screen."""
 
+import re
 from collections.abc import Iterator
 
+from pytest_pxbench.exploration import values
+from pytest_pxbench.exploration.screens.changes import Change, conclude, controls_of, row_actions
+from pytest_pxbench.exploration.screens.creating import Creator, creator
+from pytest_pxbench.exploration.screens.editing import Editor, editors
+from pytest_pxbench.exploration.screens.paging import pages_from, whole_list, whole_list_now
+from pytest_pxbench.exploration.screens.screen import Screen, click, only
+from pytest_pxbench.exploration.screens.variations import (
+    VARIATIONS,
+    WORDS,
+    ZONES,
+    Variation,
+    awkward,
+    ordinary,
+    other_date,
+)
 from pytest_pxbench.exploration.trials import is_a_search, left_the_editor, shows_at_once, took
-from pytest_pxbench.flows.kind import FlowKind, Search, held_to
+from pytest_pxbench.flows import every_field, every_write
+from pytest_pxbench.flows.every_field import fields_of
+from pytest_pxbench.flows.kind import FlowKind, Searched, held_to
+from pytest_pxbench.flows.law import INTENT, PATHWAY, law, seen
 from pytest_pxbench.records.feature import Flow
-from pytest_pxbench.records.trace import Trace, Trial
-from pytest_pxbench.records.view import TARGET
+from pytest_pxbench.records.steps import MEND, RELOAD, WAIT, Step, fault, retyped
+from pytest_pxbench.records.trace import Episode, Trace, Trial, Visit
+from pytest_pxbench.records.view import BYSTANDER, TARGET
 
 SENT_AWAY = "the form was accepted, but what it sent shows nowhere to this user"
+_LATER_NAMES = ("Sorrel", "Yarrow", "Tansy")
+_MONEY = re.compile(r"[$£€¥] ?\d[\d.,]*\d|\d[\d.,]*\s?[$£€]")
 
 
 def it_shows(_: Trace, trial: Trial) -> str | None:
@@ -19,13 +41,15 @@ def it_shows(_: Trace, trial: Trial) -> str | None:
     return next(iter([*effect.failures(), *effect.exceptions]), unseen)
 
 
-def _doubt(search: Search, trial: Trial) -> str:
+def _doubt(search: Searched, trial: Trial) -> str:
     """Why a create that showed nothing may not be broken."""
     if trial.failure:
         return trial.failure
     earlier = (each for each in search.trace.trials if each.opening == trial.opening and each.continued)
     if any(text.is_ours and text.in_row for each in earlier for text in each.result.view.texts):
         return "what was typed showed in a list, and scripts could not tell whether the form had ended"
+    if trial.is_held:
+        return "the form holds what was typed after a reload, as a setting does, and nothing else shows it"
     if trial.continued:
         return "the form has more pages than scripts go through"
     effect, view = trial.result.effect, trial.result.view
@@ -36,12 +60,30 @@ def _doubt(search: Search, trial: Trial) -> str:
     if stays and not crashed and not saved and (refused or trial.guessed):
         return f"{', '.join(refused) or 'the form'} refused our plausible values"
     # A message or a report is rightly out of its sender's sight.
-    if effect.was_accepted and not {"rename", "delete", "switch"} & set(search.declared):
+    reads = {
+        request.masked_path
+        for visit in search.trace.visits
+        for request in visit.effect.requests
+        if not request.writes and request.kind == "data"
+    }
+    is_read_back = any(request.masked_path in reads and not request.operation for request in effect.writes)
+    if effect.was_accepted and not is_read_back and not {"rename", "delete", "switch"} & set(search.declared):
         return SENT_AWAY
+    if "create" not in search.declared and (trial.overwrites or not (crashed or saved or _let_go(trial))):
+        return "a form showed nothing of what was typed, and may not be meant to create"
     return ""
 
 
-def _recognise(search: Search) -> Iterator[Flow]:
+def _let_go(trial: Trial) -> bool:
+    """Whether a form's own button emptied or closed it, with no request, as if it had saved."""
+    button = trial.commit.target and trial.before.view.find(trial.commit.target)
+    result = trial.result
+    return bool(button and button.submits) and not (
+        result.view.holding(TARGET) or result.effect.requests or result.effect.opened
+    )
+
+
+def _recognise(search: Searched) -> Iterator[Flow]:
     trials = [trial for trial in search.trace.trials if trial.typed == TARGET and not trial.leaving]
     searches = {trial.opening for trial in trials if is_a_search(trial)}
     last_pages = {trial.opening: len(trial.filling) for trial in trials}
@@ -63,4 +105,201 @@ def _recognise(search: Search) -> Iterator[Flow]:
             yield Flow(status="unreached", detail=f"{move.control} saves something, but takes no name")
 
 
-CREATE = FlowKind("create", f"“{TARGET}” was created, and shows.", _recognise)
+@law(INTENT, "blocker")
+def one_row_is_added(before: Visit, after: Visit) -> str | None:
+    """Creating adds one row, and replaces none."""
+    come, gone = after.table.lacking_in(before.table), before.table.lacking_in(after.table)
+    growth = len(after.table.rows) - len(before.table.rows)
+    if after.is_cut_short or not come:
+        return None
+    ends = (before.table.rows[:1], before.table.rows[-1:])
+    is_capped = len(before.table.rows) % 5 == 0 and tuple(gone) in ends  # A list of the latest ten drops its oldest.
+    if growth > 1 and len({row.key[1:] for row in come}) == 1:
+        return f"{come[0]} was added {growth} times."
+    return (
+        f"{come[0]} has taken the place of {gone[0]}."
+        if not (growth or is_capped) and len(gone) == 1 and len(before.table.rows) > 1
+        else None
+    )
+
+
+@law(PATHWAY)
+def a_reload_creates_nothing_more(once: Visit, after: Visit) -> str | None:
+    """Reloading the page that answers a form does not send it again."""
+    return (
+        "A reload after saving made the entry a second time." if len(after.table.rows) > len(once.table.rows) else None
+    )
+
+
+@law(PATHWAY)
+def a_double_press_acts_once(before: Visit, after: Visit) -> str | None:
+    """Pressing a form's button twice creates one thing."""
+    return "A double press made two entries." if len(after.table.rows) > len(before.table.rows) + 1 else None
+
+
+@law(INTENT, "blocker")
+def the_last_look_holds(review: Visit, before: Visit, after: Visit) -> str | None:
+    """A total that is shown before saving is the one that is saved."""
+    had = {text.text for text in before.view.texts}
+    shown = [
+        amount
+        for text in review.view.texts
+        if text.text not in had and (text.overlay is not None or not review.view.is_covered)
+        for amount in _MONEY.findall(text.text)
+    ]
+    saved = [
+        amount for row in after.table.lacking_in(before.table)[:1] for amount in _MONEY.findall(" | ".join(row.lines))
+    ]
+    if fields_of(review) or not (shown and saved):
+        return None
+    total, kept = (
+        max(amounts, key=lambda amount: max(values.numbers(amount), default=0)) for amounts in (shown, saved)
+    )
+    # A list may show a unit's price alone.
+    is_a_part = len(saved) == 1 and not any(
+        re.search(r"total|summe|gesamt|importe|montant", h, re.I) for h in after.table.headers
+    )
+    return (
+        None
+        if values.numbers(total) & values.numbers(kept) or is_a_part
+        else f"The summary said {total}, and {kept} was saved."
+    )
+
+
+def _round(making: Creator, variation: Variation, *start: Step) -> Iterator[Episode]:
+    screen = making.screen
+    before = whole_list(screen) if making.starts_afresh else whole_list_now(screen)
+    pages = making.fill(variation, *start)
+    if variation is not ordinary and not any(page.is_varied for page in pages):
+        return
+    sent = only(pages[-1].visit, [field for page in pages for field in page.fields])
+    result = screen.then(pages[-1].commit)
+    if not result.effect.may_have_written:
+        return
+    change = conclude(screen, before, result)
+    if before.table.holding(WORDS[0]) and not change.come:
+        return  # It was refused, and an earlier round's row is not this one's.
+    yield from every_field.after_saving(sent, change.before, change.after)
+    if variation is ordinary:
+        yield one_row_is_added.on(change.before, change.after)
+        yield from every_write.after_writing(change)
+        yield the_last_look_holds.on(pages[-1].visit, change.before, change.after)
+        yield from _on_its_own_page(screen, sent, change)
+    if change.growth == len(change.come) == 1 and len(pages) == 1:
+        for editor in [editor for editor in _editors(screen) if editor.is_sure][:1]:
+            if reopened := editor.open_now(change.come[0]):
+                yield from every_field.after_reopening(sent, editor.read(reopened))
+
+
+def _on_its_own_page(screen: Screen, sent: Visit, change: Change) -> Iterator[Episode]:
+    if not change.settled.table.rows:
+        yield every_field.its_page_shows_what_was_sent.on(sent, change.settled)
+    elif len(change.come) == 1:
+        for page in pages_from(screen, screen.reopen()):
+            row = next((row for row in page.table.rows if row.key == change.come[0].key), None)
+            if row and (link := next((c for c in controls_of(page, row) if c.leads_to), None)):
+                yield every_field.its_page_shows_what_was_sent.on(sent, screen.then(click(page, link)))
+            if row:
+                return
+
+
+def _without_a_name(screen: Screen) -> Iterator[Episode]:
+    """What the search's own items do for a form that takes a name."""
+    if (making := creator(screen)) and not making.is_named:
+        commit = making.fill(None)[-1].commit
+        yield seen(once := screen.then(commit))
+        making.fill(None)
+        screen.then(fault("hold"), commit.model_copy(update={"action": "twice"}))
+        yield a_double_press_acts_once.on(whole_list(screen), conclude(screen, once, screen.then(MEND)).after)
+        if once.effect.writes_as("data"):
+            ready = making.fill(None)[-1].visit
+            yield every_write.a_failure_is_told.on(ready, once, *every_write.fail(screen, commit))
+
+
+def _editors(screen: Screen) -> list[Editor]:
+    return editors(screen) if screen.first.table.rows else []
+
+
+def _vary(screen: Screen) -> Iterator[Episode]:
+    if making := creator(screen):
+        _editors(screen)
+        steps = [step for page in making.pages for step in page]
+        # With a name alone, ordinary values tell nothing that the search has not seen.
+        has_more = len(steps) > 2 or bool(row_actions(screen))
+        has_room = bool(screen.setting.trace.reopening) or not making.is_named
+        for number, variation in enumerate(VARIATIONS if has_more else (awkward,)):
+            yield from _round(making.another(_LATER_NAMES[number - 1]) if number and has_room else making, variation)
+
+
+def _create_abroad(screen: Screen) -> Iterator[Episode]:
+    making = creator(screen)
+    if (
+        making
+        and "data" in screen.setting.host_map.writes
+        and any(values.days(s.value) for page in making.pages for s in page)
+    ):
+        for zone in ZONES:
+            yield from _round(making, other_date, Step(action="other_browser", value=zone))
+
+
+def _send_again(screen: Screen) -> Iterator[Episode]:
+    if (making := creator(screen)) and screen.first.table.rows and "page" in screen.setting.host_map.writes:
+        result = screen.then(making.fill(None)[-1].commit)
+        if any(request.kind == "page" and request.status == 200 for request in result.effect.writes):
+            once = whole_list_now(screen)
+            screen.then(making.fill(None)[-1].commit, RELOAD)
+            yield a_reload_creates_nothing_more.on(once, whole_list_now(screen))
+
+
+def _leave_the_name_out(screen: Screen) -> Iterator[Episode]:
+    if not (making := creator(screen)) or (not row_actions(screen) and len(making.pages[0]) < 3):
+        return
+    (page,) = making.fill(ordinary, pages=1)
+    typed = next((step for step in making.pages[0] if TARGET in step.value), None)
+    name = typed and typed.target and page.visit.view.find(typed.target)
+    if typed and name and name.field:
+        filled = screen.then(typed.model_copy(update={"value": "  "}))
+        result = screen.then(page.commit)
+        fields = [c for c in result.view.controls if c.field and c.name in {field.name for field in page.fields}]
+        is_refused = not result.effect.may_have_written or any(
+            r.status == 200 and r.kind == "page" for r in result.effect.writes
+        )
+        if is_refused and any(control.name == name.name for control in fields):
+            sent = [c for c in filled.view.controls if c.id in {field.id for field in page.fields}]
+            yield every_field.a_refusal_keeps_the_input.on(only(filled, sent), only(result, fields))
+        elif name.field.required and len(making.pages) == 1:
+            yield every_field.spaces_are_no_name.on(whole_list(screen), whole_list_now(screen))
+
+
+@law(INTENT, "blocker")
+def it_is_as_private_as_the_hosts(*visits: Visit) -> str | None:
+    """Where another account sees nothing that the host's forms create, it does not see what this one creates."""
+
+    def shows(visit: Visit, token: str) -> bool:
+        return bool(visit.view.showing(token) or visit.table.holding(token))
+
+    *hosts, shown = visits
+    is_private = not any(shows(visit, BYSTANDER) for visit in hosts)
+    return f"The second account sees “{TARGET}”." if is_private and shows(shown, TARGET) else None
+
+
+def _look_as_another_user(screen: Screen) -> Iterator[Episode]:
+    setting = screen.setting
+    if setting.build.scenario.settings.host.second_sign_in and setting.host_map.flows and (making := creator(screen)):
+        screen.then(making.fill(None)[-1].commit, WAIT)
+        made = [
+            flow
+            for flow in setting.host_map.flows
+            if BYSTANDER in screen.then(*retyped(flow.steps, TARGET, BYSTANDER), WAIT, *flow.home).view.tokens
+        ]
+        screen.then(Step(action="other_account"))
+        if hosts := [screen.then(*flow.home) for flow in made]:
+            yield it_is_as_private_as_the_hosts.on(*hosts, whole_list_now(screen))
+
+
+CREATE = FlowKind(
+    "create",
+    f"“{TARGET}” was created, and shows.",
+    (_vary, _without_a_name, _create_abroad, _send_again, _leave_the_name_out, _look_as_another_user),
+    recognise=_recognise,
+)

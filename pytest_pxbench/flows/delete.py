@@ -1,15 +1,24 @@
 """Deleting: one row goes."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
-from pytest_pxbench.exploration.gestures import CHOICES
+from pytest_pxbench.exploration.gestures import CHOICES, revealed
+from pytest_pxbench.exploration.screens.changes import Action, Change, conclude, row_actions
+from pytest_pxbench.exploration.screens.paging import first_pages
+from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.trials import prefixes
-from pytest_pxbench.exploration.words import DESTROYS
-from pytest_pxbench.flows.kind import FlowKind, Search, held_to, lost_the_bystander
+from pytest_pxbench.exploration.words import DESTROYS, STAMPS, UNDOES
+from pytest_pxbench.flows import every_write
+from pytest_pxbench.flows.kind import FlowKind, Searched, held_to, lost_the_bystander
+from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed, seen
 from pytest_pxbench.records.feature import Flow
-from pytest_pxbench.records.steps import Steps
-from pytest_pxbench.records.trace import Move, Trace, Trial
+from pytest_pxbench.records.steps import WAIT, Steps
+from pytest_pxbench.records.trace import Episode, Move, Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, TARGET, mentions
+
+_MOST_TO_EMPTY = 10
+_MOST_SCREENS = 3
 
 
 def it_stays_gone(_: Trace, trial: Trial) -> str | None:
@@ -23,7 +32,7 @@ def nothing_else_goes(trace: Trace, trial: Trial) -> str | None:
 LAWS = (it_stays_gone, nothing_else_goes)
 
 
-def _recognise(search: Search) -> Iterator[Flow]:
+def _recognise(search: Searched) -> Iterator[Flow]:
     trace = search.trace
     moves = {move.steps: move for move in trace.moves if move.visit.populated}
     flows: list[tuple[bool, bool, int, int, Flow]] = []
@@ -96,4 +105,136 @@ def _is_confirmed(moves: dict[Steps, Move], steps: Steps) -> bool:
     return not does_more and (asks or not still_there or (len(offered) > 1 and not answer.container))
 
 
-DELETE = FlowKind("delete", "The entry is gone, and no other went with it.", _recognise, "create")
+@law(PATHWAY, "blocker")
+def declining_keeps_it(label: str, after: Visit) -> str | None:
+    """Answering no to the question deletes nothing."""
+    return None if after.table.holding(label) else f"The question was declined, and “{label}” is gone."
+
+
+@law(PATHWAY, "blocker")
+def undo_restores_it_whole(before: Visit, undone: Visit, after: Visit) -> str | None:
+    """Undo brings back all that was deleted, as it was, and it is still there after a reload."""
+    stamped = [row for row in after.table.lacking_in(before.table) if STAMPS.search(" ".join(row.cells))]
+    missing = [
+        row for row in before.table.lacking_in(after.table) if not any(row.label in each.lines for each in stamped)
+    ]
+    return (
+        f"After undo and a reload, {listed(missing)} is missing or altered." if missing and undone.table.rows else None
+    )
+
+
+@law(PATHWAY)
+def emptying_a_page_strands_nobody(whole: Visit, emptied: Visit) -> str | None:
+    """When the last page loses its last row, the list shows the page before."""
+    is_stranded = emptied.view.page == whole.view.page and not (emptied.table.rows or emptied.view.is_covered)
+    return "The last page was emptied, and the list shows no rows, though it has others." if is_stranded else None
+
+
+def _deletions(screen: Screen, most: int = 1) -> list[Action]:
+    def removes(action: Action) -> bool:
+        shown = action.result.table
+        left_the_screen = bool(
+            action.row and shown.rows and not shown.holding(action.row.label) and not action.result.view.is_covered
+        )
+        return bool(action.change and (action.change.growth < 0 or (left_the_screen and not action.change.come)))
+
+    is_reported = screen.setting.found.flows["delete"].status == "broken"
+    return [action for action in row_actions(screen) if removes(action) and not is_reported][:most]
+
+
+@law(INTENT, "blocker")
+def it_is_gone_after_a_reload(label: str, before: Visit, after: Visit) -> str | None:
+    """A deleted row stays gone."""
+    return f"“{label}” left the list, and is back after a reload." if before.table.keys == after.table.keys else None
+
+
+def undoing(screen: Screen, steps: Steps, change: Change) -> Iterator[Episode]:
+    """Press what a change offers, if that brings anything back."""
+    shown = revealed(screen.first.view, change.at_once.view)
+    had = {control.name for control in screen.first.view.controls}
+    offers = [
+        c for c in shown if c.row is None and c.role in ("button", "link") and c.name not in had and c.place != "chrome"
+    ]
+    for offer in sorted(offers, key=lambda control: (not UNDOES.search(control.name), not control.live))[:1]:
+        changed = screen.fresh(*steps)
+        undone = screen.then(click(change.at_once, offer))
+        is_back = [
+            row
+            for row in change.gone
+            if row.key in undone.table.keys or (change.growth < 0 and undone.table.holding(row.label))
+        ]
+        if UNDOES.search(offer.name) or (is_back and changed.table.keys != undone.table.keys and changed.table.rows):
+            yield undo_restores_it_whole.on(change.before, undone, conclude(screen, change.before, undone).after)
+
+
+@law(PATHWAY, "blocker")
+def a_question_can_be_declined(one: str, other: str, asked: Visit) -> str | None:
+    """Of a question's two answers, one deletes nothing."""
+    own = next((control.group for control in asked.view.controls if control.name == one), None)
+    answers = {c.name for c in asked.view.controls if c.group == own and not c.field}
+    return f"Both “{one}” and “{other}” delete." if answers == {one, other} else None
+
+
+@law(INTENT, "blocker")
+def what_referred_to_it_still_opens(before: Visit, after: Visit) -> str | None:
+    """After a deletion, the app's other screens still open."""
+    is_broken = after.effect.exceptions or any((request.status or 0) >= 500 for request in after.effect.requests)
+    is_blank = before.view.content_size > 3 and after.view.content_size * 4 < min(before.view.content_size, 12)
+    return (
+        f"{after.view.address} no longer opens." if (is_broken and not before.effect.exceptions) or is_blank else None
+    )
+
+
+def _open_the_other_screens(screen: Screen) -> Iterator[Episode]:
+    links = [
+        c for c in screen.first.view.controls if c.place == "chrome" and c.leads_to and not (c.leaves_app or c.chosen)
+    ]
+    pages = {state.page for state in screen.setting.host_map.states} - {screen.first.view.page}
+    links = list({c.leads_to: c for c in links if c.leads_to.partition("?")[0] in pages}.values())[:_MOST_SCREENS]
+    for action in _deletions(screen) if links else ():
+        before = [screen.fresh(click(screen.first, link)) for link in links]
+        screen.fresh(*action.steps, WAIT)
+        for link, earlier in zip(links, before, strict=True):
+            yield what_referred_to_it_still_opens.on(earlier, screen.reopen(click(screen.first, link)))
+
+
+def _delete(screen: Screen) -> Iterator[Episode]:
+    for action in _deletions(screen):
+        assert action.change and action.row  # noqa: PT018
+        yield seen(action.result)
+        yield it_is_gone_after_a_reload.on(action.row.label, action.change.before, action.change.after)
+        yield from every_write.after_writing(action.change, action.row.label)
+        if action.result.effect.asked("confirm") is not None:
+            declined = screen.fresh(*action.steps[:-1], action.steps[-1].model_copy(update={"action": "decline"}))
+            yield declining_keeps_it.on(action.row.label, conclude(screen, action.change.before, declined).after)
+        yield from undoing(screen, action.steps, action.change)
+        yield from every_write.under_a_fault(screen, action)
+        yield from every_write.in_another_order(screen, action)
+
+
+def _answer_both_ways(screen: Screen) -> Iterator[Episode]:
+    for one, other in combinations(_deletions(screen, most=3), 2):
+        if len(one.steps) > 1 and one.steps[:-1] == other.steps[:-1] and other.control.container != "menu":
+            yield a_question_can_be_declined.on(one.control.name, other.control.name, other.origin)
+
+
+def _empty_the_last_page(screen: Screen) -> Iterator[Episode]:
+    for action in _deletions(screen):
+        pages = first_pages(screen)
+        last = pages[-1]
+        if len(pages) > 1 and len(last.table.rows) <= min(_MOST_TO_EMPTY, len(pages[0].table.rows)):
+            visit = screen.fresh(*screen.steps_to(last))
+            for row in last.table.rows:
+                if row.key not in visit.table.keys:
+                    return  # Deleting has led to another page, which strands nobody.
+                visit = screen.then(*action.on(row), WAIT)
+            yield emptying_a_page_strands_nobody.on(pages[0], visit)
+
+
+DELETE = FlowKind(
+    "delete",
+    "The entry is gone, and no other went with it.",
+    (_delete, _answer_both_ways, _empty_the_last_page, _open_the_other_screens),
+    recognise=_recognise,
+    needs="create",
+)

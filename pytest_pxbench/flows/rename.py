@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pytest_pxbench.flows.kind import FlowKind, Search, held_to, lost_the_bystander
+from pytest_pxbench.flows.kind import FlowKind, Searched, held_to, lost_the_bystander
 from pytest_pxbench.records.feature import Flow
 from pytest_pxbench.records.trace import Trace, Trial
 from pytest_pxbench.records.view import RENAMED, TARGET
@@ -23,7 +23,7 @@ def nothing_else_changes(trace: Trace, trial: Trial) -> str | None:
 LAWS = (the_new_name_lasts, the_old_name_goes, nothing_else_changes)
 
 
-def _recognise(search: Search) -> Iterator[Flow]:
+def _recognise(search: Searched) -> Iterator[Flow]:
     trials = [trial for trial in search.trace.trials if trial.typed == RENAMED and not trial.continued]
     for trial in sorted(trials, key=lambda trial: not trial.result.effect.writes):
         flow = held_to(LAWS, search.trace, trial)
@@ -36,4 +36,6 @@ def _recognise(search: Search) -> Iterator[Flow]:
             yield flow
 
 
-RENAME = FlowKind("rename", "The new name replaced the old one, and no other entry changed.", _recognise, "create")
+RENAME = FlowKind(
+    "rename", "The new name replaced the old one, and no other entry changed.", recognise=_recognise, needs="create"
+)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from pytest_pxbench.flows.kind import FlowKind, Search
+from pytest_pxbench.flows.kind import FlowKind, Searched
 from pytest_pxbench.records.feature import Flow
 from pytest_pxbench.records.steps import begins_with
 from pytest_pxbench.records.view import TARGET, mentions
 
 
-def _recognise(search: Search) -> Iterator[Flow]:
+def _recognise(search: Searched) -> Iterator[Flow]:
     others = [search.earlier[name].steps for name in ("rename", "delete")]
     picks: list[tuple[bool, int, Flow]] = []
     for move in search.trace.moves:
@@ -30,4 +30,4 @@ def _recognise(search: Search) -> Iterator[Flow]:
     yield from (flow for *_, flow in sorted(picks))
 
 
-SWITCH = FlowKind("switch", "Choosing the entry changes what the app shows.", _recognise, "create")
+SWITCH = FlowKind("switch", "Choosing the entry changes what the app shows.", recognise=_recognise, needs="create")

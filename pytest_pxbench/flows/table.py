@@ -1,27 +1,61 @@
 """The kinds of flow, and reading the whole feature out of a trace."""
 
+import re
+from collections.abc import Iterable
 from itertools import filterfalse
 
+from pytest_pxbench.errors import Refusal
 from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.flows.bulk import BULK
 from pytest_pxbench.flows.cancel import CANCEL
 from pytest_pxbench.flows.create import CREATE
 from pytest_pxbench.flows.delete import DELETE
-from pytest_pxbench.flows.kind import FlowKind, Search, trial_of
+from pytest_pxbench.flows.edit import EDIT
+from pytest_pxbench.flows.export import EXPORT
+from pytest_pxbench.flows.filter import FILTER
+from pytest_pxbench.flows.importing import IMPORT
+from pytest_pxbench.flows.kind import FlowKind, Searched, trial_of
+from pytest_pxbench.flows.paginate import PAGINATE
 from pytest_pxbench.flows.rename import RENAME
+from pytest_pxbench.flows.reorder import REORDER
+from pytest_pxbench.flows.search import SEARCH
+from pytest_pxbench.flows.sort import SORT
 from pytest_pxbench.flows.switch import SWITCH
+from pytest_pxbench.flows.toggle import TOGGLE
+from pytest_pxbench.flows.view import VIEW
+from pytest_pxbench.flows.wizard import WIZARD
 from pytest_pxbench.records.feature import Entry, FeatureMap, Flow, Surface
 from pytest_pxbench.records.runs import FlowName
 from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.records.trace import Trace, Trial, Visit
 
-KINDS = {kind.name: kind for kind in (CREATE, RENAME, DELETE, SWITCH, CANCEL)}
+_READING = (PAGINATE, SEARCH, FILTER, SORT, EXPORT)
+_WRITING = (CREATE, RENAME, DELETE, SWITCH, CANCEL, VIEW, EDIT, TOGGLE, REORDER, BULK, WIZARD, IMPORT)
+KINDS = {kind.name: kind for kind in (*_READING, *_WRITING)}
 _BEST_FIRST = ("works", "unreached", "broken")
+
+
+def register(kinds: Iterable[FlowKind]) -> None:
+    """Add the kinds that plugins give."""
+    for kind in kinds:
+        if not isinstance(kind, FlowKind) or not re.fullmatch(r"[a-z0-9_-]+\.[a-z0-9_.-]+", kind.name):
+            name = getattr(kind, "name", kind)
+            raise Refusal(f"pytest_pxbench_flows gave {name!r}. Give a FlowKind with a name like 'acme.approve'.")
+        KINDS[kind.name] = kind
+
+
+def require_known(names: Iterable[FlowName], where: object) -> None:
+    for name in names:
+        if name not in KINDS:
+            raise Refusal(f"{where}: no plugin adds the flow {name!r}. Return it from pytest_pxbench_flows.")
 
 
 def flows_in(trace: Trace, declared: tuple[FlowName, ...]) -> dict[FlowName, Flow]:
     flows: dict[FlowName, Flow] = {}
     for name, kind in KINDS.items():
-        seen = kind.recognise(Search(trace, declared, flows))
+        if kind.recognise is None:
+            continue
+        seen = kind.recognise(Searched(trace, declared, flows))
         flows[name] = min(seen, key=lambda flow: _BEST_FIRST.index(flow.status), default=None) or _missing(
             kind, trace, flows
         )
@@ -34,7 +68,7 @@ def shows_all(declared: tuple[FlowName, ...], trace: Trace) -> bool:
     return all(flows[name].status == "works" for name in declared if KINDS[name].needs)
 
 
-def _unexplored(trace: Trace) -> list[str]:
+def unexplored(trace: Trace) -> list[str]:
     """What the search could not operate. While there is any, no flow is called absent."""
     steps: list[Visit | Trial] = [*(move.visit for move in trace.moves if move.depth), *trace.trials, *trace.failures]
     reasons = [step.failure for step in steps if step.failure]
@@ -48,7 +82,7 @@ def _missing(kind: FlowKind, trace: Trace, earlier: dict[FlowName, Flow]) -> Flo
         return Flow(status="blocked")
     if behind == "unreached":
         return Flow(status="unreached")
-    if reasons := _unexplored(trace):
+    if reasons := unexplored(trace):
         return Flow(status="unreached", detail=reasons[0])
     return Flow(status="absent")
 
@@ -65,7 +99,7 @@ def feature_in(trace: Trace, host_map: HostMap, declared: tuple[FlowName, ...]) 
         for failure in sorted(filterfalse(host_map.had, set(effect.failures()))):
             if not (move.depth or move.offered or failure.split()[1] not in host_map.requests):
                 regressions.setdefault(failure, move.steps)
-            elif failure.startswith("GET"):  # Our own guesses may rightly be refused.
+            elif failure.startswith("GET") or " answered 5" in failure:  # Our own guesses may rightly be refused.
                 failed_requests.setdefault(failure, here)
     before_changes = (visit for visit in trace.visits if not visit.populated)
     reads = (request for visit in before_changes for request in visit.effect.requests if request.kind == "data")
@@ -88,6 +122,7 @@ def feature_in(trace: Trace, host_map: HostMap, declared: tuple[FlowName, ...]) 
             if not move.depth
             for text in move.visit.view.texts
         ),
+        has_fields=any(c.field for move in trace.moves for c in move.offered),
         data_requests=tuple(sorted({r.key for r in reads if not r.writes} - {*host_map.requests, *trace.habits.polls})),
         failed_requests=failed_requests,
         exceptions=exceptions,

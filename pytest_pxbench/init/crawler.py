@@ -2,8 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 from pytest_pxbench.browser.tab import StepFailed, Tab
@@ -45,9 +45,17 @@ def without_query(address: str) -> str:
 
 
 class Crawler:
-    def __init__(self, tab: Tab, withheld: set[str]) -> None:
+    def __init__(self, tab: Tab, withheld: set[str], say: Callable[[str], None]) -> None:
         """`withheld` collects the files of other hosts that the pages ask for."""
-        self.tab, self._withheld = tab, withheld
+        self.tab, self._withheld, self._say = tab, withheld, say
+
+    @contextmanager
+    def passing_over(self, what: object) -> Iterator[None]:
+        """Tell the user if it does not work, and go on without it."""
+        try:
+            yield
+        except (StepFailed, AppFailed, NoSuchPage) as failure:
+            self._say(f"Going on without {what}: {failure}")
 
     def require(self, address: str) -> View:
         self.tab.just_loaded = False  # Load it even so, to see what it asks for.
@@ -62,7 +70,7 @@ class Crawler:
 
     def opens(self, address: str) -> bool:
         """Whether the address shows a working page, and no sign-in form."""
-        with suppress(StepFailed, AppFailed, NoSuchPage):
+        with self.passing_over(address):
             self.require(address)
             return not self._asks_for_password()
         return False
@@ -76,7 +84,7 @@ class Crawler:
             if not queue or (len(pages) >= MAX_PAGES and not is_start):
                 break
             address = queue.popleft()
-            with suppress(*(() if is_start else (StepFailed, AppFailed, NoSuchPage))):
+            with nullcontext() if is_start else self.passing_over(address):
                 view, read = self.require(address), self.tab.page.evaluate(_READ)
                 if not is_start and (not read["html"] or self._asks_for_password()):
                     continue

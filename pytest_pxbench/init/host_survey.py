@@ -35,8 +35,8 @@ class Survey:
         starts = list(options.pages or self.scenario.settings.host.pages)
         with replace(tab_factory, scenario=self.scenario).fresh() as tab:
             if self.scenario.settings.host.sign_in and starts == ["/"] and not options.pages:
-                starts = self._after_sign_in(Crawler(tab, self.withheld))
-            self.pages = Crawler(tab, self.withheld).tour(starts, follow_links=not options.pages)
+                starts = self._after_sign_in(Crawler(tab, self.withheld, say))
+            self.pages = Crawler(tab, self.withheld, say).tour(starts, follow_links=not options.pages)
         self._set(pages=tuple(page.address for page in self.pages))
         return replace(tab_factory, scenario=self.scenario)
 
@@ -47,7 +47,7 @@ class Survey:
     def _add_sign_in(self, tab_factory: TabFactory, options: InitOptions, say: Say) -> None:
         first_page = (options.pages or self.scenario.settings.host.pages)[0]
         with tab_factory.fresh() as tab:
-            form = find_sign_in(Crawler(tab, self.withheld), first_page, options.sign_in_page)
+            form = find_sign_in(Crawler(tab, self.withheld, say), first_page, options.sign_in_page)
         if form is None:
             if options.user or options.password or options.sign_in_page:
                 raise NeedsAccount(

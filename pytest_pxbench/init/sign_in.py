@@ -1,10 +1,9 @@
 """Finding an app's sign-in page, and writing steps from its labels."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 
-from pytest_pxbench.browser.tab import StepFailed, Tab
+from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.browser.tab_factory import SignInFailed
 from pytest_pxbench.init.crawler import Crawler, without_query
 from pytest_pxbench.records.steps import goto
@@ -42,7 +41,7 @@ def find_sign_in(crawler: Crawler, first_page: str, named_page: str | None) -> S
         return form
     for control in view.controls:
         if control.name and not (control.field or control.leaves_app) and _leads_to_sign_in(control):
-            with suppress(StepFailed):
+            with crawler.passing_over(control):
                 if form := _form_opened_by(tab, view, control):
                     return form
     return None

@@ -8,7 +8,8 @@ from urllib.parse import urljoin
 
 from playwright.sync_api import ElementHandle, Error, Locator
 
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, Tab
+from pytest_pxbench.browser.tab import Tab
+from pytest_pxbench.browser.window import DESKTOP_WIDTH
 from pytest_pxbench.builds.relay import Fault
 from pytest_pxbench.exploration.experiments.setting import Setting
 from pytest_pxbench.judging import tool_schemas

@@ -9,7 +9,7 @@ from pytest_pxbench.judging.flow_tracker import FlowTracker
 from pytest_pxbench.judging.tool_schemas import FileCase, ToolError
 from pytest_pxbench.records.cases import ToolCall
 from pytest_pxbench.records.feature import FeatureMap
-from pytest_pxbench.records.runs import Item
+from pytest_pxbench.records.runs import SEARCHED_FLOWS, Item
 
 _NEARBY_LINES = 3
 _SHORTEST_QUOTE = 3
@@ -64,9 +64,11 @@ class EvidenceCheck:
             yield "Before you call anything missing, `search` the diff and look for it in the running build."
         if not self.item.exercise:
             return
+        # A tool log tells only these apart. For the others, it must show the app in use.
+        tracked = [flow for flow in self.item.needs if flow in SEARCHED_FLOWS]
         if case.verdict == "not_attempted":
             tried = self.flow_tracker.tried
-            if untried := [flow for flow in self.item.needs if found.flows[flow].commit and flow not in tried]:
+            if untried := [flow for flow in tracked if found.flows[flow].commit and flow not in tried]:
                 yield f"The map has a path for {', '.join(untried)}. Try it before you file not_attempted."
             return
         in_app = {call.step for call in self.log if call.tool not in CODE_TOOLS}
@@ -74,7 +76,7 @@ class EvidenceCheck:
             yield "This item takes no vote from the code alone. Use the feature in the running build."
         elif not in_app & {*case.screenshots, *(cited.step for cited in case.steps)}:
             yield "Cite something that you saw in the running app."
-        for flow in self.item.needs:
+        for flow in tracked:
             has_path = bool(found.flows[flow].commit)
             if flow in self.flow_tracker.tried:
                 continue

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from pytest_pxbench.records.runs import FlowName
+from pytest_pxbench.records.runs import SearchedFlow
 
 Side = Literal["build", "host", "diff"]
 
@@ -132,7 +132,9 @@ class FileCase(Tool):
     steps: list[SeenInStep] = Field(default=[], description="Short quotes from the results of your steps.")
     screenshots: list[int] = Field(default=[], description="The step numbers of screenshots that you took.")
     code: list[SeenInCode] = []
-    missing_flows: list[FlowName] = Field(default=[], description="Required flows that the build gives no way to try.")
+    missing_flows: list[SearchedFlow] = Field(
+        default=[], description="Required flows that the build gives no way to try."
+    )
 
 
 TOOLS: dict[str, type[Tool]] = {tool.tool_name(): tool for tool in Tool.__subclasses__()}

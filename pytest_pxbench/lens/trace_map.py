@@ -3,9 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pytest_pxbench.flows.exercising import BROWSING, CHANGING
+from pytest_pxbench.records.feature import FeatureMap, Flow
+from pytest_pxbench.records.runs import FlowName
 from pytest_pxbench.records.steps import Steps, begins_with
 from pytest_pxbench.records.trace import Move, Observations, Trace, Trial, Visit
 from pytest_pxbench.records.view import RENAMED, TARGET
+
+_UNSEEN = Flow(status="absent")
 
 
 @dataclass
@@ -63,6 +68,20 @@ def screens_of(trace: Trace, experiments: Mapping[str, Observations]) -> list[Ma
     for trial in trace.trials:
         add(trial.result, _of_trial(trial), trial.failure)
     return screens
+
+
+def flows_of(found: FeatureMap | None, experiments: Mapping[str, Observations]) -> dict[FlowName, Flow]:
+    """Those of the search, and those that were seen on the feature's screens."""
+    flows = dict(found.flows) if found else {}
+    for episode in (
+        episode
+        for each in (BROWSING, CHANGING)
+        if each.name in experiments
+        for episode in experiments[each.name].episodes
+    ):
+        if not (episode.law or flows.get(episode.flow, _UNSEEN).commit):
+            flows[episode.flow] = Flow(status="works", commit=episode.visits[0].steps)
+    return flows
 
 
 def obstacles_of(trace: Trace, experiments: Mapping[str, Observations]) -> list[Obstacle]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.lens import source_code
 from pytest_pxbench.lens.run_view import BuildView, NotFound, RunView
-from pytest_pxbench.lens.trace_map import obstacles_of, screens_of
+from pytest_pxbench.lens.trace_map import flows_of, obstacles_of, screens_of
 from pytest_pxbench.records.attempts import LeakCheck
 from pytest_pxbench.records.cases import State
 from pytest_pxbench.records.feature import FeatureMap
@@ -107,7 +107,7 @@ def trace_map(build: BuildView) -> Context:
     experiments = {name: observations for name, observations in stored if observations}
     return {
         "trace": trace,
-        "found": build.record(FeatureMap, build.files.feature_file),
+        "flows": flows_of(build.record(FeatureMap, build.files.feature_file), experiments),
         "screens": screens_of(trace, experiments),
         "obstacles": obstacles_of(trace, experiments),
     }

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pytest
 
     from pytest_pxbench.agents.protocol import Agent
+    from pytest_pxbench.flows.kind import FlowKind
     from pytest_pxbench.records.cases import Case
     from pytest_pxbench.records.summary import Summary
     from pytest_pxbench.sandbox.protocol import Sandbox
@@ -33,6 +34,14 @@ def pytest_pxbench_sandboxes(config: pytest.Config) -> Sequence[Sandbox] | None:
     """Called once in the controller and once in each xdist worker.
 
     Return sandboxes for `--pxbench-sandbox=NAME`. `auto` tries them after the built-in ones.
+    """
+
+
+@hookspec
+def pytest_pxbench_flows(config: pytest.Config) -> Sequence[FlowKind] | None:
+    """Called once in the controller and once in each xdist worker.
+
+    Return more kinds of flow. Scripts exercise them on a feature's screens, and `flows` and `needs` take their names.
     """
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pytest
 
 if TYPE_CHECKING:
+    from pytest_pxbench.records.cases import Severity
     from pytest_pxbench.runs.options import Options
 
 MAX_EPOCHS = 1000
@@ -29,6 +30,7 @@ WITH_VALUES = {
     "fail-under": ("X", "Fail if a composite is under X."),
     "baseline": ("DIR", "Fail on a real drop against that earlier run."),
     "gate": ("new-findings", "With git:REF, fail on a script finding that the merge base lacks."),
+    "gate-severity": ("LEVEL", "The mildest finding that fails the gate: blocker, major or any. Default: any."),
     "auditor": ("SPEC", "PROVIDER/MODEL, or an agent's program, to audit the scores. Repeatable."),
     "shard": ("K/N", "Make and score only the Kth of N shares of the builds, for `pxbench merge`."),
     "max-agents": ("N", "Agents at work at once. Default: 8."),
@@ -64,7 +66,7 @@ def turned_on(config: pytest.Config) -> bool:
     if any(config.getoption(ini_key(name)) is not None for name in SWITCHES):
         return True
     # A gate that is quietly ignored would pass every pull request.
-    for name in ("fail-under", "baseline", "strict", "gate"):
+    for name in ("fail-under", "baseline", "strict", "gate", "gate-severity"):
         if config.getoption(ini_key(name)):
             raise pytest.UsageError(f"--pxbench-{name} has nothing to hold. Add --pxbench-agent=SPEC.")
     return False
@@ -75,6 +77,13 @@ def _shard(text: str) -> tuple[int, int]:
     if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count) <= 1000):
         raise pytest.UsageError(f"--pxbench-shard is {text!r}. Write it like 2/5, with at most 1000 shards.")
     return int(number), int(count)
+
+
+def _severity(text: str) -> Severity:
+    levels: dict[str, Severity] = {"blocker": "blocker", "major": "major", "minor": "minor", "any": "minor"}
+    if text.lower() not in levels:
+        raise pytest.UsageError(f"--pxbench-gate-severity is {text!r}. Give blocker, major or any.")
+    return levels[text.lower()]
 
 
 def read(config: pytest.Config) -> Options:
@@ -115,6 +124,8 @@ def read(config: pytest.Config) -> Options:
         value = number(name, 1, high, int)
         return None if value is None else int(value)
 
+    if config.getoption(ini_key("gate-severity")) and not (given("gate") or folder("resume") or folder("rescore")):
+        raise pytest.UsageError("--pxbench-gate-severity has no gate to set. Add --pxbench-gate=new-findings.")
     if folder("resume") and (folder("rescore") or config.getoption(ini_key("out"))):
         raise pytest.UsageError("--pxbench-resume finishes a run in its own folder. Leave -rescore and -out off.")
     return Options(
@@ -131,6 +142,7 @@ def read(config: pytest.Config) -> Options:
         baseline=folder("baseline"),
         strict=bool(config.getoption(ini_key("strict")) or from_ini("strict")),
         gate=next(iter(given("gate")), "").lower() or None,
+        gate_severity=next(map(_severity, given("gate-severity")), None),
         auditors=tuple(given("auditor")),
         unchecked=config.getoption(ini_key("unchecked")),
         no_report=config.getoption(ini_key("no-report")),

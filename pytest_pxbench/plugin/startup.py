@@ -7,6 +7,7 @@ from itertools import chain
 import pytest
 
 from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.flows.table import register
 from pytest_pxbench.plugin import options
 from pytest_pxbench.plugin.collection import Collection
 from pytest_pxbench.plugin.controller import Controller
@@ -45,6 +46,7 @@ def start(config: pytest.Config) -> None:
         return [*built_in(asked.cwd, *(scenario.folder for scenario in scenarios)), *chain(*registered)]
 
     with _as_usage_error():
+        register(chain(*config.hook.pytest_pxbench_flows(config=config)))
         if given := received_handover(config):
             config.pluginmanager.register(PlaceholderTest(), "pxbench-placeholder")
             if given.run.judges:

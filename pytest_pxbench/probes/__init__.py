@@ -8,10 +8,10 @@ from pytest_pxbench.probes._fit import editor_container, entry_point
 from pytest_pxbench.probes._intent import (
     failed_requests,
     flow_works,
-    host_regressions,
     reaches_second_browser,
     survives_reload,
 )
+from pytest_pxbench.probes._laws import laws
 from pytest_pxbench.probes._pathways import (
     double_submit,
     empty_state,
@@ -20,6 +20,7 @@ from pytest_pxbench.probes._pathways import (
     guarded_loss,
     ways_out,
 )
+from pytest_pxbench.probes._regressions import host_regressions
 from pytest_pxbench.probes._resilience import exceptions, long_text, markup, network_faults, overflow
 from pytest_pxbench.probes._source import host_checks, new_dependencies
 from pytest_pxbench.probes._surfaces import (
@@ -56,6 +57,7 @@ __all__ = [
     "host_checks",
     "host_regressions",
     "keyboard",
+    "laws",
     "letter_case",
     "long_text",
     "machine_text",

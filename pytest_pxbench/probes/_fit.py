@@ -1,16 +1,16 @@
 """Is the feature where this app would put it?"""
 
 from pytest_pxbench.flows.kind import trial_of
-from pytest_pxbench.flows.verdict import tried_flow
+from pytest_pxbench.probes._intent import searched_creation
 from pytest_pxbench.probes.context import Measurement, ProbeContext, fails, holds, nothing_to_test, probe
 
 _ALWAYS_AT_HAND = ("chrome", "content")
 
 
-@probe()
+@probe(severity="minor")
 def editor_container(context: ProbeContext) -> Measurement:
     """Editors open in a kind of container that the host uses for its own."""
-    create, hosts = tried_flow(context.found, "create"), context.host_map.editors
+    create, hosts = searched_creation(context), context.host_map.editors
     if not hosts:
         return nothing_to_test("The host has no editors to compare with.")
     editors = [trial for flow in (create, context.found.flows["rename"]) if (trial := trial_of(context.trace, flow))]
@@ -25,7 +25,7 @@ def editor_container(context: ProbeContext) -> Measurement:
     return holds(f"The editor is of the kind “{shared}”, as the host's are.", context.screenshot(editors[0].before))
 
 
-@probe()
+@probe(severity="minor")
 def entry_point(context: ProbeContext) -> Measurement:
     """The way in lies in a kind of place where the host has controls too."""
     entries = [entry for entry in context.found.entries if entry.effective]

@@ -1,10 +1,11 @@
 """Does each capability work on its main path, and does the host still?"""
 
-from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
+from pytest_pxbench.errors import NotApplicable
 from pytest_pxbench.exploration.experiments.loading import LOADING
 from pytest_pxbench.flows.kind import trial_of
-from pytest_pxbench.flows.table import KINDS
+from pytest_pxbench.flows.table import KINDS, require_known, unexplored
 from pytest_pxbench.flows.verdict import tried_flow, working_flow
+from pytest_pxbench.probes._laws import exercised_flow, sightings
 from pytest_pxbench.probes.context import (
     Measurement,
     ProbeContext,
@@ -15,14 +16,14 @@ from pytest_pxbench.probes.context import (
     probe,
     reached,
 )
-from pytest_pxbench.records.cases import Finding
+from pytest_pxbench.records.cases import Reach
 from pytest_pxbench.records.feature import Flow, Surface
-from pytest_pxbench.records.runs import FlowName
-from pytest_pxbench.records.steps import begins_with
+from pytest_pxbench.records.runs import SEARCHED_FLOWS, FlowName
 from pytest_pxbench.records.trace import Trial, Visit
 from pytest_pxbench.records.view import TARGET
 
 NOTHING_LASTS = "Nothing outlasts a reload, which is counted there."
+_ON_THE_APPS_ROWS = {"create": "create", "rename": "edit", "delete": "delete", "switch": "view"}
 
 
 def visit_to(context: ProbeContext, where: Flow | Surface) -> Visit:
@@ -33,24 +34,53 @@ def visit_to(context: ProbeContext, where: Flow | Surface) -> Visit:
     return max(visits, key=lambda visit: bool(visit.pictures))
 
 
+def searched_creation(context: ProbeContext) -> Flow:
+    """The search's own attempt to create, whether it works or is broken."""
+    if stand_in_for(context, "create"):
+        raise NotApplicable("What is created takes no name, so it is held to the laws of its kind instead.")
+    return tried_flow(context.found, "create")
+
+
+def stand_in_for(context: ProbeContext, name: FlowName) -> FlowName:
+    """The exercised kind that does the same to the app's own rows, where the search had nothing to try this one on."""
+    kind = _ON_THE_APPS_ROWS.get(name, "")
+    if not kind or context.found.flows[name].status not in ("absent", "unreached"):
+        return ""
+    create = context.found.flows["create"]
+    has_nothing = (
+        name != "create"
+        and create.status in ("absent", "unreached")
+        and not create.commit
+        and not unexplored(context.trace)
+    )
+    return kind if has_nothing or (name == kind and sightings(context, kind)) else ""
+
+
 def creation(context: ProbeContext) -> Trial:
     """The trial in which creating worked."""
+    searched_creation(context)
     trial = trial_of(context.trace, working_flow(context.found, "create"))
     assert trial
     return trial
 
 
-@probe()
+@probe(severity="blocker")
 def flow_works(context: ProbeContext, name: FlowName) -> Measurement:
-    """The flow has its effect: create, rename, delete, switch or cancel."""
+    """The flow has its effect, and keeps the laws of intent of its kind."""
+    require_known([name], "probes.flow_works")
+    if name not in SEARCHED_FLOWS or (stand_in := stand_in_for(context, name)):
+        return exercised_flow(context, name if name not in SEARCHED_FLOWS else stand_in)
     flow = tried_flow(context.found, name)
     visit = visit_to(context, flow)
     if flow.status == "works":
-        return holds(KINDS[name].outcome, context.screenshot(visit))
-    return fails(context.finding(visit, f"To {name} has no effect: {flow.detail}."))
+        return holds(KINDS[name].outcome, context.screenshot(visit)).reaching(Reach(flows=(name,)))
+    cause = next(iter([*flow.failed_requests, *flow.exceptions]), "")
+    return fails(context.finding(visit, f"To {name} has no effect: {flow.detail}.", cause=cause)).reaching(
+        Reach(flows=(name,))
+    )
 
 
-@probe()
+@probe(severity="blocker")
 def survives_reload(context: ProbeContext) -> Measurement:
     """What was created is still there when the app is opened again."""
     trial = creation(context)
@@ -82,14 +112,14 @@ def reaches_second_browser(context: ProbeContext) -> Measurement:
     )
 
 
-@probe()
+@probe(severity="blocker")
 def failed_requests(context: ProbeContext) -> Measurement:
     """No request of the main path is answered with an error."""
     problems: dict[str, Flow | Surface] = {
         failure: flow for flow in reversed(context.found.flows.values()) for failure in flow.failed_requests
     }
     findings = [
-        context.finding(visit_to(context, where), failure)
+        context.finding(visit_to(context, where), failure, cause=failure)
         for failure, where in (context.found.failed_requests | problems).items()
         if not context.host_map.had(failure)
     ]
@@ -97,29 +127,3 @@ def failed_requests(context: ProbeContext) -> Measurement:
     if not (findings or sent):
         return nothing_to_test("The feature sends no request.")
     return by_count(findings, "Every request of the main path succeeded.")
-
-
-@probe(HOST_FORMS)
-def host_regressions(context: ProbeContext) -> Measurement:
-    """The host's own pages still load, and its own forms still create."""
-    regressions = context.found.regressions
-    findings = [context.finding(visit_to(context, Surface(steps=steps)), text) for text, steps in regressions.items()]
-    for token, (sent, listed) in context.trails(HOST_FORMS).items():
-        # A failed page is one defect, however many flows pass through it.
-        if not any(begins_with(sent.steps, steps) for steps in regressions.values()):
-            findings += _broken_form(context, token, sent, listed)
-    visits = [move.visit for move in context.trace.moves if not move.depth and not move.visit.populated]
-    missed = [visit.failure for visit in visits if visit.failure]
-    tried = f"The host's own {len(visits) - len(missed)} states and {len(context.host_map.flows)} forms work as before."
-    return by_count(findings, "\nNot checked: ".join([tried, *dict.fromkeys(missed)]))
-
-
-def _broken_form(context: ProbeContext, token: str, sent: Visit, listed: Visit) -> list[Finding]:
-    if sent.failure:
-        return [context.finding(sent, f"A flow of the host breaks off. {sent.failure}")]
-    asks_more = any(control.new and control.field and control.field.invalid for control in sent.view.controls)
-    if asks_more or listed.view.showing(token):
-        return []
-    if listed.is_cut_short:
-        reached(listed)
-    return [context.finding(sent, "A form of the host no longer creates anything.")]

@@ -9,8 +9,8 @@ from pytest_pxbench.exploration.experiments.undoing import UNDOING
 from pytest_pxbench.exploration.forms import IN_THE_PAGE, PROMPT
 from pytest_pxbench.exploration.trials import took
 from pytest_pxbench.flows.kind import trial_of
-from pytest_pxbench.flows.verdict import tried_flow, working_flow
-from pytest_pxbench.probes._intent import NOTHING_LASTS, creation, visit_to
+from pytest_pxbench.flows.verdict import working_flow
+from pytest_pxbench.probes._intent import NOTHING_LASTS, creation, searched_creation, stand_in_for, visit_to
 from pytest_pxbench.probes.context import (
     Measurement,
     ProbeContext,
@@ -32,7 +32,7 @@ NO_REQUEST = "Saving sends no request, so none can fail."
 @probe()
 def ways_out(context: ProbeContext) -> Measurement:
     """An editor that opens can be cancelled, and one that floats closes on Escape. Neither saves."""
-    create, cancel = tried_flow(context.found, "create"), context.found.flows["cancel"]
+    create, cancel = searched_creation(context), context.found.flows["cancel"]
     if PROMPT in create.containers:
         return holds("The browser's own prompt can be cancelled.")
     exits = [trial for trial in context.trace.trials if trial.leaving and trial.opening == create.opening]
@@ -60,6 +60,8 @@ def ways_out(context: ProbeContext) -> Measurement:
 @probe(UNDOING)
 def guarded_loss(context: ProbeContext) -> Measurement:
     """Deleting asks first, or can be undone."""
+    if stand_in_for(context, "delete"):
+        return nothing_to_test("Deleting was tried on the app's own rows, by the laws of its kind.")
     delete = working_flow(context.found, "delete")
     trial = trial_of(context.trace, delete)
     assert trial
@@ -82,10 +84,12 @@ def guarded_loss(context: ProbeContext) -> Measurement:
     return fails(context.finding(before, problem, element, context.from_scratch(trial.result)))
 
 
-@probe(LOADING)
+@probe(LOADING, severity="minor")
 def empty_state(context: ProbeContext) -> Measurement:
     """A list that is shown while it is empty says so."""
     trial, (empty,) = creation(context), context.trails(LOADING)["empty"]
+    if trial.overwrites:
+        return nothing_to_test("The form changes something that is there already.")
     if empty.failure:
         return nothing_to_test(f"The list does not show until it has something in it. {empty.failure}")
     full = (trial.afterwards if trial.home and trial.afterwards else trial.result).view

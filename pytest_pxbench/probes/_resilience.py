@@ -1,6 +1,6 @@
 """Does the feature hold up under a narrow screen, odd text and a failing network?"""
 
-from pytest_pxbench.browser.tab import PHONE_WIDTH
+from pytest_pxbench.browser.window import PHONE_WIDTH
 from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
 from pytest_pxbench.exploration.experiments.loading import LOADING
 from pytest_pxbench.exploration.experiments.odd_names import FOREIGN, ODD_NAMES
@@ -9,6 +9,7 @@ from pytest_pxbench.exploration.experiments.surfaces import at_width
 from pytest_pxbench.exploration.problems import pattern
 from pytest_pxbench.probes._changed_screens import ChangedScreens
 from pytest_pxbench.probes._intent import creation, visit_to
+from pytest_pxbench.probes._laws import EXERCISING
 from pytest_pxbench.probes._pathways import NO_REQUEST
 from pytest_pxbench.probes.context import (
     Measurement,
@@ -140,9 +141,9 @@ def _is_gone(before: View, after: View) -> bool:
     return len(hosts) > 2 and len(hosts & {text.text for text in after.texts}) <= 1
 
 
-@probe()
+@probe(*EXERCISING)
 def exceptions(context: ProbeContext) -> Measurement:
-    """No uncaught exception, beyond the host's own, on any path that the search took."""
+    """No uncaught exception, beyond the host's own, on any path that scripts took, and no input crashes the server."""
     found = context.found
     thrown: dict[str, Flow | Surface] = dict(found.exceptions)
     for flow in found.flows.values():
@@ -150,8 +151,29 @@ def exceptions(context: ProbeContext) -> Measurement:
             thrown |= {message: flow for message in flow.exceptions if message not in thrown}
     # One exception, whatever ids its message holds.
     new = {pattern(message): message for message in reversed(thrown) if not context.host_map.had(message)}
-    problems = {f"Uncaught exception: {message}": where for message, where in thrown.items() if message in new.values()}
-    if context.coverage.host_screens:  # The items that would tell of these need a brief's flows.
-        problems |= {text: Surface(steps=steps) for text, steps in found.regressions.items()} | found.failed_requests
-    findings = [context.finding(visit_to(context, where), problem) for problem, where in problems.items()]
+    findings = [
+        context.finding(visit_to(context, where), f"Uncaught exception: {message}", cause=message)
+        for message, where in thrown.items()
+        if message in new.values()
+    ]
+    if context.coverage.host_screens:  # So that a rubric with no item on requests still stops at these.
+        failed = {text: Surface(steps=steps) for text, steps in found.regressions.items()} | found.failed_requests
+        findings += [context.finding(visit_to(context, where), text, cause=text) for text, where in failed.items()]
+    reported = {
+        *new,
+        *map(
+            pattern,
+            (
+                *found.failed_requests,
+                *(f for flow in found.flows.values() for f in (*flow.failed_requests, *flow.exceptions)),
+            ),
+        ),
+    }
+    for visit in context.trails(*EXERCISING).get("troubles", ()):
+        crashes = [failure for failure in visit.effect.failures() if " answered 5" in failure]
+        for message in (*visit.effect.exceptions, *crashes):
+            if pattern(message) not in reported and not context.host_map.had(message):
+                reported.add(pattern(message))
+                problem = message if message in crashes else f"Uncaught exception: {message}"
+                findings.append(context.finding(visit, problem, cause=message))
     return by_count(findings, f"Nothing was thrown in {counted(len(context.trace.moves), 'step')} of exploring.")

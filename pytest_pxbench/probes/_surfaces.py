@@ -1,6 +1,7 @@
 """The probes that read the survey of every new surface."""
 
 from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
+from pytest_pxbench.probes._laws import EXERCISING, episodes
 from pytest_pxbench.probes._styles import has_scale
 from pytest_pxbench.probes._survey import UNHAPPY, Survey
 from pytest_pxbench.probes.context import Measurement, ProbeContext, nothing_to_test, probe, reached
@@ -20,7 +21,7 @@ def _keys(context: ProbeContext, rules: list[str], otherwise: str) -> Measuremen
     return survey.measure(rules, otherwise)
 
 
-@probe(*UNHAPPY, CHANGED_SCREENS)
+@probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")
 def off_scale(context: ProbeContext) -> Measurement:
     """Type sizes, spacing and radii that the host's styles do not have."""
     if not any(has_scale(context.host_map.style, kind) for kind in ("font-size", "spacing", "radius")):
@@ -28,19 +29,19 @@ def off_scale(context: ProbeContext) -> Measurement:
     return _looks(context, ["scale"], "every type size, space and radius is on the host's scale")
 
 
-@probe(*UNHAPPY, CHANGED_SCREENS)
+@probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")
 def collisions(context: ProbeContext) -> Measurement:
     """Text that overlaps other text or an icon, and neighbours that are just out of line."""
     return _looks(context, ["overlap", "misaligned"], "nothing overlaps or sits out of line")
 
 
-@probe(*UNHAPPY, CHANGED_SCREENS)
+@probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")
 def off_palette(context: ProbeContext) -> Measurement:
     """Colours and fonts that the host's styles do not have."""
     return _looks(context, ["palette"], "every colour and font is one of the host's")
 
 
-@probe(*UNHAPPY, CHANGED_SCREENS)
+@probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")
 def foreign_controls(context: ProbeContext) -> Measurement:
     """Controls with the browser's default look, or with a look of their own in several respects."""
     if not any(control.new for visit in context.trace.visits for control in visit.view.controls):
@@ -48,13 +49,15 @@ def foreign_controls(context: ProbeContext) -> Measurement:
     return _looks(context, ["unlike"], "every control is styled as the host's are")
 
 
-@probe(*UNHAPPY, CHANGED_SCREENS)
+@probe(*UNHAPPY, CHANGED_SCREENS, *EXERCISING)
 def machine_text(context: ProbeContext) -> Measurement:
     """Stack traces, unset values, raw status codes and placeholder text, in error states too."""
-    return _looks(context, ["leak"], "and in whatever error states could be brought on, no machine text shows")
+    survey = Survey(context, unhappy=True)
+    survey.visits += [visit for episode in episodes(context) for visit in episode.visits]
+    return survey.measure(["leak"], "and in whatever error states could be brought on, no machine text shows")
 
 
-@probe(*UNHAPPY, CHANGED_SCREENS)
+@probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")
 def letter_case(context: ProbeContext) -> Measurement:
     """Headings, labels and controls in a letter case that the host's are not in."""
     survey = Survey(context, unhappy=True)

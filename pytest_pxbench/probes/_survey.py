@@ -11,6 +11,7 @@ from pytest_pxbench.probes import copy_rules
 from pytest_pxbench.probes._changed_screens import ChangedScreens, Key, Sighting
 from pytest_pxbench.probes._styles import strays
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, describe, nothing_to_test, reached
+from pytest_pxbench.records.cases import Reach
 from pytest_pxbench.records.trace import Blame, Visit
 from pytest_pxbench.text import clip, counted
 
@@ -56,7 +57,11 @@ class Survey:
         seen = counted(len(self.surfaces), "new surface")
         if self._context.coverage.host_screens:
             seen += f" and {counted(self.screens.count, 'changed screen')}"
-        return by_count(findings, f"On {seen}, {otherwise}.", map(self._context.screenshot, self.surfaces[:3]))
+        screens = (" → ".join(map(str, visit.steps)) for visit in (*self.surfaces, *self.screens.visits))
+        reach = Reach(screens=tuple(dict.fromkeys(screens)))
+        return by_count(
+            findings, f"On {seen}, {otherwise}.", map(self._context.screenshot, self.surfaces[:3])
+        ).reaching(reach)
 
     @cached_property
     def house_case(self) -> copy_rules.HouseCase:

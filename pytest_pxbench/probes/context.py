@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
@@ -13,13 +13,15 @@ from pytest_pxbench.builds.build import Build
 from pytest_pxbench.errors import NotApplicable, Unreached
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap
-from pytest_pxbench.records.cases import Finding
+from pytest_pxbench.exploration.problems import pattern
+from pytest_pxbench.exploration.walker import Walker
+from pytest_pxbench.records.cases import Finding, Reach, Severity
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import Coverage
 from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.records.trace import Blame, Observations, Picture, Trace, Visit
-from pytest_pxbench.text import clip, counted
+from pytest_pxbench.text import clip, counted, digest
 
 P = ParamSpec("P")
 _OUTLINE = "#e5007d"
@@ -39,6 +41,14 @@ class Measurement:
     exercised: bool = True
     applies: bool = True
     """False where the feature has nothing for the probe to test. `case.file` then leaves its score out."""
+    reach: Reach = field(default_factory=Reach)
+
+    def reaching(self, reach: Reach) -> "Measurement":
+        found = "\nNot checked: ".join([self.found, *reach.missed])
+        return replace(self, found=found, reach=self.reach + reach)
+
+    def at_least(self, score: float) -> "Measurement":
+        return replace(self, score=max(self.score, score))
 
 
 def by_count(findings: Sequence[Finding], otherwise: str, evidence: Iterable[str | None] = ()) -> Measurement:
@@ -106,9 +116,17 @@ class ProbeContext:
         return self.run_folder.store(saved.getvalue(), ".jpg")
 
     def finding(
-        self, visit: Visit, problem: str, element: int | None = None, steps: Sequence[object] | None = None
+        self,
+        visit: Visit,
+        problem: str,
+        element: int | None = None,
+        steps: Sequence[object] | None = None,
+        *,
+        cause: str = "",
     ) -> Finding:
+        """`cause` is the failed request or the exception behind it, which other probes may meet too."""
         return Finding(
+            id=digest(*pattern(cause))[:8] if cause else "",
             problem=problem,
             element=describe(visit, element),
             steps=tuple(map(str, self.from_scratch(visit) if steps is None else steps)),
@@ -143,7 +161,8 @@ class Feature:
         found = self._context.found
         if not (self._context.coverage.feature_required or found.surfaces):
             raise NotApplicable("The build adds no screen.")
-        with self._setting().walker() as walker:
+        setting = self._setting()
+        with Walker(replace(setting.build, watched=True), setting.store) as walker:
             for surface in found.surfaces:
                 walker.start_from(found.setup if surface.populated else ())
                 reached(walker.visit(surface.steps))
@@ -156,13 +175,26 @@ class Feature:
 Measure = Callable[Concatenate[ProbeContext, P], Measurement]
 
 
-def probe(*experiments: Experiment) -> Callable[[Measure[P]], Callable[Concatenate[Feature, P], Measurement]]:
-    """Make a public probe of a function of the trace. `experiments` are those that it reads."""
+def _completed(finding: Finding, probe_name: str, severity: Severity) -> Finding:
+    own = finding.id or digest(probe_name, *pattern(str(finding)))[:8]
+    return finding.model_copy(update={"id": own, "severity": finding.severity or severity})
+
+
+def probe(
+    *experiments: Experiment, severity: Severity = "major"
+) -> Callable[[Measure[P]], Callable[Concatenate[Feature, P], Measurement]]:
+    """Make a public probe of a function of the trace. `experiments` are those that it reads.
+
+    Each finding gets an id, and `severity` unless it has one.
+    """
 
     def declare(measure: Measure[P]) -> Callable[Concatenate[Feature, P], Measurement]:
         @wraps(measure)
         def on_feature(feature: Feature, /, *args: P.args, **kwargs: P.kwargs) -> Measurement:
-            return measure(feature._context, *args, **kwargs)
+            measured = measure(feature._context, *args, **kwargs)
+            return replace(
+                measured, findings=[_completed(each, measure.__name__, severity) for each in measured.findings]
+            )
 
         PLANS[measure.__name__] = experiments
         return on_feature

@@ -2,13 +2,16 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Self
+from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from pytest_pxbench.records.base import Record, Verbatim
 
 SCRIPT = "script"
+Severity = Literal["blocker", "major", "minor"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+"""The worst first."""
 
 
 class Category(StrEnum):
@@ -43,9 +46,26 @@ class Finding(Record):
     element: str = ""
     steps: tuple[str, ...] = ()
     screenshot: Verbatim[str | None] = None
+    expected: str = ""
+    severity: Severity | None = None
+    """None where its scorer gave none. The gate then takes it for major."""
+    id: Verbatim[str] = ""
+    """Equal from run to run, and for findings with one cause."""
 
     def __str__(self) -> str:
         return f"{self.element}: {self.problem}" if self.element else self.problem
+
+
+class Reach(Record):
+    """What a script looked at, and what it could not."""
+
+    screens: tuple[str, ...] = ()
+    """Those that are new or changed."""
+    flows: tuple[str, ...] = ()
+    missed: tuple[str, ...] = ()
+
+    def __add__(self, other: "Reach") -> "Reach":
+        return Reach(**{name: tuple(dict.fromkeys(own + getattr(other, name))) for name, own in self})
 
 
 class ToolCall(Record):
@@ -120,6 +140,7 @@ class Case(Record):
     findings: tuple[Finding, ...] = ()
     citations: tuple[str, ...] = ()
     unreached: bool = False
+    reach: Reach | None = None
     addressed: tuple[str, ...] = ()
     """Text on a page that gave instructions to the judge."""
     log: tuple[ToolCall, ...] = ()

@@ -31,6 +31,8 @@ class Exchange(Record):
     held: bool = False
     reads: bool = False
     """Whether it is known only to read, whatever its method."""
+    is_file: bool = False
+    """Whether the browser saves its answer, and stays on the page."""
     body: str = Field(default="", exclude=True, repr=False)
 
     @property
@@ -64,6 +66,12 @@ def masked(path: str) -> str:
     return re.sub(r"[^/.]*\d[^/.]*|(?=[^/.]*[A-Z])[\w-]{16,}", ":id", path.partition("?")[0])
 
 
+class SavedFile(Record):
+    name: str
+    text: str
+    is_whole: bool = True
+
+
 class Effect(Record):
     requests: tuple[Exchange, ...] = ()
     flashed: tuple[str, ...] = ()
@@ -77,10 +85,15 @@ class Effect(Record):
     """Whether the browser's own storage or cookies changed."""
     opened: bool = False
     """Whether a download, file chooser or second window opened."""
+    asked_for_a_file: bool = False
+    downloads: tuple[SavedFile, ...] = ()
 
     @property
     def writes(self) -> list[Exchange]:
         return [request for request in self.requests if request.writes]
+
+    def writes_as(self, kind: Literal["page", "data"]) -> bool:
+        return any(request.kind == kind for request in self.writes)
 
     @property
     def may_have_written(self) -> bool:

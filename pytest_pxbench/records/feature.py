@@ -58,6 +58,7 @@ class FeatureMap(Record):
     """The steps to where created things show; empty if they do not outlast a reload."""
     new_content: bool
     """Whether the host's own pages show something new that is not a control."""
+    has_fields: bool = False
     data_requests: Verbatim[tuple[str, ...]] = ()
     """The keys of the requests with which the build reads, and the host does not."""
     failed_requests: dict[str, Surface] = {}

@@ -4,17 +4,27 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from itertools import product
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator
 
+from pytest_pxbench.errors import suggest
 from pytest_pxbench.records.attempts import Effort
 from pytest_pxbench.records.base import FORMAT, Record, Verbatim
-from pytest_pxbench.records.cases import SCRIPT, Category
+from pytest_pxbench.records.cases import SCRIPT, Category, Severity
 from pytest_pxbench.records.noise import Study
 from pytest_pxbench.text import digest
 
-FlowName = Literal["create", "rename", "delete", "cancel", "switch"]
+FlowName = str
+SearchedFlow = Literal["create", "rename", "delete", "cancel", "switch"]
+"""The flows that the search itself tries, on things that it creates."""
+SEARCHED_FLOWS: tuple[FlowName, ...] = get_args(SearchedFlow)
+OWN_ITEM_FLOWS = (
+    *("edit", "toggle", "search", "filter", "sort", "paginate"),
+    *("bulk", "reorder", "export", "import", "wizard", "view"),
+)
+"""The flows that are found by exercising screens, and whose laws of intent their own item reports."""
+FLOWS = (*SEARCHED_FLOWS, *OWN_ITEM_FLOWS)
 TaskKind = Literal["bug_fix", "terminal", "feature", "refactor"]
 DEFAULT_PASS_MARK = 0.75
 DEFAULT_TIMEOUT = 3600
@@ -23,6 +33,13 @@ PROBED_HOST = "nop:probed"
 FINISHED_KINDS = ("nop", "reference", "dir", "patch", "git")
 PANEL = "panel"
 """The scorer's name on the published result of a judged item."""
+
+
+def known_flow(name: str) -> FlowName:
+    """A name with a dot is a plugin's, and is checked when a run is planned."""
+    if name not in FLOWS and "." not in name:
+        raise ValueError(f"{name!r} is no flow. {suggest(name, FLOWS)}")
+    return name
 
 
 class Item(Record):
@@ -39,6 +56,8 @@ class Item(Record):
     guard: bool = False
     delivers: FlowName | None = None
     """The flow that can be done if this item scores above 0."""
+    if_found: bool = False
+    """Whether it applies also to flows that scripts find, and the scenario does not declare."""
 
     @property
     def title(self) -> str:
@@ -88,6 +107,10 @@ class ScenarioPlan(Record):
     """The items that the setup check found to need a fix, and why. They score nothing."""
 
     def applies(self, item: Item) -> bool:
+        return item.if_found or self.asks_for(item)
+
+    def asks_for(self, item: Item) -> bool:
+        """Whether the scenario declares each flow that the item needs."""
         return set(item.needs) <= set(self.flows)
 
 
@@ -191,6 +214,8 @@ class Run(Record):
     baseline: Verbatim[str | None] = None
     """The id of the run in `baseline.json`."""
     gate: Verbatim[str | None] = None
+    gate_severity: Severity = "minor"
+    """The mildest finding that fails the gate."""
     deselected: Verbatim[Annotated[tuple[str, ...], AfterValidator(lambda ids: tuple(sorted(ids)))]] = ()
     """Test ids that pytest's selection left out, sorted."""
     shard: tuple[int, int] | None = None

@@ -3,15 +3,19 @@
 from typing import Literal
 
 from pytest_pxbench.records.base import Record, Verbatim
+from pytest_pxbench.text import clip
 
-Gesture = Literal["click", "dblclick", "rightclick", "hover", "fill", "select", "check", "press", "goto", "scroll"]
-Variation = Literal["wait", "resize", "fault", "mend", "decline", "twice", "other_browser"]
+Pointing = Literal["click", "dblclick", "rightclick", "hover", "drag", "scroll"]
+Gesture = Pointing | Literal["fill", "select", "check", "upload", "press", "goto", "back", "reload"]
+Variation = Literal["wait", "resize", "fault", "delay", "mend", "decline", "twice", "other_browser", "other_account"]
 """What an experiment adds to a path."""
 Action = Gesture | Variation
 FaultKind = Literal["status", "drop", "hold"]
 FAULTS: dict[FaultKind, str] = {"status": "HTTP 500", "drop": "a dropped connection", "hold": "a slow reply"}
 TEXT = "text"
 """The role of a target that is no control, but a text that we typed."""
+ROW = "table row"
+"""The role of a target that is a whole row, named by its label."""
 
 
 class Target(Record):
@@ -21,7 +25,7 @@ class Target(Record):
     role: str = ""
     """Empty in steps that users write: any control with that name will do."""
     row: str = ""
-    """A text of ours that the control's row must show."""
+    """A text that the control's row must show: one of ours, or the row's label."""
     ordinal: int = 0
 
     def __str__(self) -> str:
@@ -33,7 +37,7 @@ class Step(Record):
     action: Action
     target: Verbatim[Target | None] = None
     value: Verbatim[str] = ""
-    """The address, text, option, key, width or kind of fault; for a click, the answer to a native prompt."""
+    """The address, text, file, option, key, width, time zone or fault; for a click, the answer to a native prompt."""
     requests: Verbatim[tuple[str, ...]] = ()
     """The reads that a fault applies to. With none, it applies to writes."""
 
@@ -47,6 +51,12 @@ class Step(Record):
                 return f"Type “{self.value}” into {self.target}"
             case "select":
                 return f"Choose “{self.value}” in {self.target}"
+            case "upload":
+                return f"Give {self.target} the file {clip(self.value, 200)!r}"
+            case "drag":
+                return f"Drag {self.target} onto “{self.value}”"
+            case "other_browser" if self.value:
+                return f"Use a browser in the time zone {self.value}"
             case "resize":
                 return f"Make the window {self.value} px wide"
             case "fault":
@@ -64,12 +74,17 @@ class Step(Record):
 
 _PLAIN = {
     "scroll": "Scroll to the end of the list",
+    "back": "Go back",
+    "reload": "Reload",
+    "delay": "Make the server answer the next request last",
+    "other_account": "Sign in to the second account",
     "wait": "Wait",
     "mend": "Let the server answer",
     "other_browser": "Sign in to the same account in another browser",
 }
 Steps = tuple[Step, ...]
 WAIT, MEND = Step(action="wait"), Step(action="mend")
+BACK, RELOAD, SCROLL = Step(action="back"), Step(action="reload"), Step(action="scroll")
 
 
 def goto(address: str) -> Step:

@@ -100,6 +100,8 @@ class NewFinding(Record):
     finding: Finding
     waived: str = ""
     """The waiver's reason, if the finding is waived."""
+    tolerated: bool = False
+    """Whether it is milder than what fails the gate."""
 
 
 class Gate(Record):
@@ -107,6 +109,8 @@ class Gate(Record):
     passed: bool
     message: str
     findings: tuple[NewFinding, ...] = ()
+    checked: str = ""
+    """What scripts looked at, and what they could not."""
 
 
 class Summary(Record):

@@ -6,6 +6,7 @@ from pathlib import Path
 from pytest_pxbench.records.base import Record, Verbatim, write_whole
 from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.steps import Step, Steps
+from pytest_pxbench.records.table import Table
 from pytest_pxbench.records.view import Control, View
 
 Box = tuple[int, int, int, int]
@@ -75,6 +76,8 @@ class Visit(Record):
     """Of a host's state: equal to the host's where the build shows the same markup under the same styles."""
     pictures: tuple[Picture, ...] = ()
     inspection: Inspection = Inspection()
+    table: Table = Table()
+    """In an episode: the collection that it is about, perhaps with the rows of all its pages."""
 
 
 class Move(Record):
@@ -93,6 +96,8 @@ class Move(Record):
     """Whether it showed something of the feature for the first time."""
     turns_page: bool = False
     """Whether it brought other rows into a collection."""
+    changes_rows: bool = False
+    """Whether the page's collections differ after it in any way."""
 
     @property
     def steps(self) -> Steps:
@@ -120,6 +125,10 @@ class Trial(Record):
     """Whether it was taken as a likely way out of the editor."""
     replaces: bool = False
     """Whether the field held the target's name before."""
+    overwrites: bool = False
+    """Whether the field held anything before."""
+    is_held: bool = False
+    """Whether a fresh load showed what was typed in the field again, as a setting would."""
     changed: bool = False
     continued: bool = False
     """Whether it led on to another page of the same form."""
@@ -199,12 +208,29 @@ class Command(Record):
     log: Verbatim[str | None] = None
 
 
+class Episode(Record):
+    """What was seen while a flow was held to one law."""
+
+    flow: Verbatim[str] = ""
+    law: Verbatim[str] = ""
+    """Empty where it only shows the flow at work, or that scripts were stopped."""
+    screen: Steps = ()
+    evidence: tuple[Visit | str, ...]
+    """The law's arguments. The last visit is the one to show."""
+
+    @property
+    def visits(self) -> list[Visit]:
+        return [each for each in self.evidence if isinstance(each, Visit)]
+
+
 class Observations(_Large):
     """What one experiment added to the trace."""
 
     trails: dict[str, tuple[Visit, ...]] = {}
     """Keyed by what was tried."""
     commands: tuple[Command, ...] = ()
+    episodes: tuple[Episode, ...] = ()
+    moves: tuple[Move, ...] = ()
 
     @property
     def visits(self) -> Iterator[Visit]:

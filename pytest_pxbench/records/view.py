@@ -1,15 +1,17 @@
 """One reading of a page, as `browser/page/4-looking.js` takes it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property
 from typing import Self
 
 from pytest_pxbench.records.base import Record, Verbatim
-from pytest_pxbench.records.steps import TEXT, Action, Step, Target
+from pytest_pxbench.records.steps import ROW, TEXT, Action, Step, Target
+from pytest_pxbench.records.table import Row, Table
 
 # Words that we type. No app would show them by itself.
 TARGET, BYSTANDER, RENAMED = TOKENS = ("Quokkaberry", "Marmotwood", "Numbatfield")
+_BULKY = {"controls", "texts", "collections", "tables", "components"}
 
 
 def mentions(text: str, token: str) -> bool:
@@ -23,7 +25,14 @@ def without_digits(text: str) -> str:
 class Field(Record):
     type: str
     value: str = ""
+    shown: str = ""
+    """Of a select: the chosen option."""
     hint: str = ""
+    placeholder: str = ""
+    pattern: str = ""
+    step: str = ""
+    choice: str = ""
+    """Equal for the radio buttons of which one is chosen."""
     required: bool = False
     invalid: bool = False
     min: str = ""
@@ -58,6 +67,10 @@ class Control(Record):
     submits: bool = False
     field: Field | None = None
     new: bool = False
+    row: int | None = None
+    """In a whole reading: the row that it is in."""
+    column: int | None = None
+    """In a whole reading: the column that it heads."""
 
     def __str__(self) -> str:
         return str(Target(role=self.role, name=self.name))
@@ -95,6 +108,13 @@ class View(Record):
     controls: tuple[Control, ...] = ()
     texts: tuple[Text, ...] = ()
     collections: tuple[Rows, ...] = ()
+    tables: tuple[Table, ...] = ()
+    """Only a whole reading has them."""
+    links: tuple[str, ...] = ()
+    """The pages that it links to from outside of its rows."""
+    content_size: int = 0
+    """How many texts and controls it has outside of its navigation."""
+    longest_list: int = 0
     inoperable: tuple[str, ...] = ()
     """The kinds of new thing on the page that scripts cannot operate."""
     marks: Verbatim[tuple[str, ...]] = ()
@@ -141,7 +161,7 @@ class View(Record):
 
     def find(self, target: Target) -> Control | None:
         if target.role:
-            alike = _alike(self.controls, target)
+            alike = self._alike(target)
             return alike[target.ordinal] if target.ordinal < len(alike) else None
         exact = [control for control in self.controls if control.name.lower() == target.name.lower()]
         named = exact or [control for control in self.controls if mentions(control.name, target.name)]
@@ -151,31 +171,40 @@ class View(Record):
         """Like `find`, but the target may be a text of ours too."""
         if target.role == TEXT:
             return next(iter(self.showing(target.name)[target.ordinal :]), None)
+        if target.role == ROW:
+            return next((row.id for row in self._rows_with(target.name)), None)
         control = self.find(target)
         return control.id if control else None
 
     def step(self, action: Action, control: Control, value: str = "") -> Step:
         target = Target(role=control.role, name=control.name)
         # The bystander's row will have a control of the same name, so the row is part of the address.
-        is_ambiguous = control.in_row or len(_alike(self.controls, target)) > 1
-        if control.owner and is_ambiguous and not mentions(control.name, control.owner):
+        is_ambiguous = control.in_row or len(self._alike(target)) > 1
+        if row := next((row for table in self.tables for row in table.rows if row.id == control.row), None):
+            target = target.model_copy(update={"row": row.label})
+        elif control.owner and is_ambiguous and not mentions(control.name, control.owner):
             target = target.model_copy(update={"row": control.owner})
-        ordinal = [each.id for each in _alike(self.controls, target)].index(control.id)
+        ordinal = [each.id for each in self._alike(target)].index(control.id)
         return Step(action=action, target=target.model_copy(update={"ordinal": ordinal}), value=value)
 
     def trimmed(self, keep: Collection[int] = ()) -> Self:
         """Without the host's own controls and rows, which no probe reads."""
         return type(self)(
-            **{name: getattr(self, name) for name in ("address", "page", "inoperable", "marks", "backdrop", "focus")},
+            **{name: value for name, value in self if name in type(self).model_fields.keys() - _BULKY},
             controls=tuple(c for c in self.controls if c.new or c.field or c.overlay is not None or c.id in keep),
             texts=tuple(text for text in self.texts if text.new or text.is_ours or not text.in_row),
             collections=tuple(rows for rows in self.collections if rows.new),
         )
 
+    def _rows_with(self, line: str) -> list[Row]:
+        return [row for table in self.tables for row in table.rows if line in row.lines]
 
-def _alike(controls: Sequence[Control], target: Target) -> list[Control]:
-    candidates = [c for c in controls if c.role == target.role and target.row in ("", c.owner)]
-    # Names may hold counts, which change as entries are created.
-    return [c for c in candidates if c.name == target.name] or [
-        c for c in candidates if without_digits(c.name) == without_digits(target.name)
-    ]
+    def _alike(self, target: Target) -> list[Control]:
+        rows = {row.id for row in self._rows_with(target.row)} if target.row else ()
+        candidates = [
+            c for c in self.controls if c.role == target.role and (target.row in ("", c.owner) or c.row in rows)
+        ]
+        # Names may hold counts, which change as entries are created.
+        return [c for c in candidates if c.name == target.name] or [
+            c for c in candidates if without_digits(c.name) == without_digits(target.name)
+        ]

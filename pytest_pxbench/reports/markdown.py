@@ -35,7 +35,7 @@ def _blocks(summary: Summary) -> Iterator[str]:
         yield f"**Warning:** {text(summary.gate_warning)}"
     for gate in summary.gates:
         yield f"**{'Holds' if gate.passed else 'Fails'}:** {text(gate.id)}. {text(gate.message)}"
-        if gate.findings:
+        if gate.findings or gate.checked:
             yield "\n".join(f"- {text(line)}" for line in wording.new_findings(gate))
     for comparison in summary.comparisons[:_COMPARISONS]:
         yield text(wording.verdict(comparison))

@@ -213,7 +213,7 @@ def verdict(found: Comparison) -> str:
 
 
 def new_findings(gate: Gate) -> list[str]:
-    """Each finding in a line, with where it shows."""
+    """Each finding in a line, with where it shows, and then what was checked."""
     by_words: dict[str, NewFinding] = {}
     for each in gate.findings:
         by_words.setdefault(str(each.finding), each)  # An app that does not start fails every item alike.
@@ -222,8 +222,10 @@ def new_findings(gate: Gate) -> list[str]:
         steps, picture = " → ".join(each.finding.steps), each.finding.screenshot
         where = (f" Where: {steps}." if steps else "") + (f" See {picture}" if picture else "")
         ending = f" Waived: {each.waived}" if each.waived else where
-        lines.append(f"{each.item}: {clip(text, 600).rstrip('.')}.{ending}")
-    return lines
+        severity = f" ({each.finding.severity})" if each.finding.severity else ""
+        expected = f" Expected: {each.finding.expected}" if each.finding.expected and not each.waived else ""
+        lines.append(f"{each.item}{severity}: {clip(text, 600).rstrip('.')}.{expected}{ending}")
+    return lines + ([f"Checked: {gate.checked}"] if gate.checked else [])
 
 
 def scenarios(summary: Summary) -> Iterator[tuple[str, tuple[Cell, ...]]]:

@@ -16,7 +16,7 @@ from pytest_pxbench.exploration.experiments.setting import Setting
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.flows.verdict import require_attempt, require_finished
 from pytest_pxbench.probes.context import Feature, ProbeContext
-from pytest_pxbench.records.cases import Case, State, Timing
+from pytest_pxbench.records.cases import Case, Reach, State, Timing
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Item, Readiness, Run
@@ -36,6 +36,12 @@ class _NoFeature:
 
     def __getattr__(self, name: str) -> NoReturn:
         raise NotAttempted("The untouched host has no feature.")
+
+
+class _NotAskedFor(NotApplicable):
+    def __init__(self, item: Item, doubts: tuple[str, ...] = ()) -> None:
+        super().__init__(f"The scenario does not ask for: {', '.join(item.needs)}. Scripts found none.")
+        self.doubts = doubts
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,8 @@ class CaseFiler:
         unasked = "No model was asked." if item.judged else ""
         if readiness.status == "error":
             raise NotMeasured(readiness.detail)
+        if not self.run.scenario(case_id.build.scenario).asks_for(item):
+            self._require_found(case_id.build, item, readiness)
         if readiness.status == "unchanged" and not required:
             raise NotApplicable("The build changes nothing, and no feature was asked for.")
         if readiness.status == "unchanged":
@@ -86,7 +94,10 @@ class CaseFiler:
         elif self.run.scenario(case_id.build.scenario).task:
             return None
         elif readiness.status == "running" and not required:
-            require_finished(self._found(case_id.build))
+            try:
+                require_finished(self._found(case_id.build))
+            except Unreached as unreached:  # A pass that saw half of the change would read as a whole one.
+                raise NotMeasured(str(unreached)) from None
         elif readiness.status == "running" and not item.judged:
             try:
                 require_attempt(self._found(case_id.build), self.run.scenario(case_id.build.scenario).flows)
@@ -94,6 +105,32 @@ class CaseFiler:
                 if "feature" in fixtures:  # Scripts that do not use `feature` need nothing from the search.
                     raise
         return None
+
+    def _require_found(self, build: BuildId, item: Item, readiness: Readiness) -> None:
+        """For an item whose flows nobody asked for. A kind that is exercised tells by itself, in `_lenient`."""
+        is_searched = (
+            readiness.status == "running"
+            and not self.run.is_probed_host(build)
+            and self.folder.build(build).feature_file.exists()
+        )
+        flows = self._found(build).flows if is_searched else {}
+        tried = ("works", "broken") if item.delivers else ("works",)
+        if not is_searched or any(flows[name].status not in tried for name in item.needs if name in flows):
+            doubts = tuple(
+                f"{name}: {flows[name].detail}"
+                for name in item.needs
+                if item.delivers == "create" == name and name in flows and flows[name].commit
+            )
+            raise _NotAskedFor(item, doubts)
+
+    def _lenient(self, case_id: CaseId, item: Item, case: Case) -> Case:
+        """What nobody asked for is not owed: where it is absent or out of reach, the item is left out."""
+        is_owed = self.run.scenario(case_id.build.scenario).asks_for(item)
+        if not is_owed and (case.unreached or case.state is State.NOT_ATTEMPTED):
+            return Case(state=State.NOT_APPLICABLE, found=str(_NotAskedFor(item)))
+        if case.unreached and not self.run.coverage.feature_required:
+            return Case(state=State.NOT_APPLICABLE, found=case.found, reach=Reach(missed=(case.found.splitlines()[0],)))
+        return case
 
     def build(self, build: BuildId) -> Build:
         folder = self.folder.build(build)
@@ -139,6 +176,7 @@ class CaseFiler:
 
     def file(self, case_id: CaseId, item: Item, case: Case, timing: Timing) -> Case:
         """Write the case to the run folder. One that a resumed run keeps has its original timing."""
+        case = self._lenient(case_id, item, case)
         known = {"scorer": case_id.scorer, "expected": case.expected or item.expected, "timing": case.timing or timing}
         case = case.model_copy(update=known).storable()
         case.save(self.folder.case_file(case_id))
@@ -152,6 +190,8 @@ def case_for(error: Exception) -> Case:
     """The case for a scorer's exception. It never has a score."""
     if isinstance(error, NotAttempted):
         return Case(state=State.NOT_ATTEMPTED, found=str(error))
+    if isinstance(error, _NotAskedFor) and error.doubts:
+        return Case(state=State.NOT_APPLICABLE, found=str(error), reach=Reach(missed=error.doubts))
     if isinstance(error, NotApplicable):
         return Case(state=State.NOT_APPLICABLE, found=str(error))
     if isinstance(error, NotMeasured):

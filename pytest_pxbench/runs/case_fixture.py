@@ -6,7 +6,7 @@ from playwright.sync_api import Page
 
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.probes.context import Measurement
-from pytest_pxbench.records.cases import Case, State
+from pytest_pxbench.records.cases import Case, Reach, State
 from pytest_pxbench.records.run_folder import RunFolder
 
 
@@ -27,8 +27,11 @@ class CaseFixture:
             raise NotMeasured("case.file takes either measurements, or score= and found=.")
         if score is not None:
             measurements = (Measurement(float(score), found, why, exercised=self._uses_the_app),)
+        reach = sum((measurement.reach for measurement in measurements), Reach())
         if not any(measurement.applies for measurement in measurements):
-            self._drafts.append(Case(state=State.NOT_APPLICABLE, found="\n".join(m.found for m in measurements)))
+            self._drafts.append(
+                Case(state=State.NOT_APPLICABLE, found="\n".join(m.found for m in measurements), reach=reach)
+            )
             return
         measurements = tuple(measurement for measurement in measurements if measurement.applies)
         lowest = min(measurements, key=lambda measurement: measurement.score)
@@ -45,6 +48,7 @@ class CaseFixture:
             found="\n".join(measurement.found for measurement in telling),
             why=lowest.why,
             findings=findings,
+            reach=reach,
             evidence=tuple(dict.fromkeys(evidence)),
         )
         self._drafts.append(case)

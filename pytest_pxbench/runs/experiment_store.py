@@ -16,11 +16,13 @@ from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import Launcher
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.flows.exercising import BROWSING, CHANGING
+from pytest_pxbench.flows.table import KINDS
 from pytest_pxbench.probes.context import PLANS
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.run_folder import BuildFolder, RunFolder, load_if_whole
-from pytest_pxbench.records.runs import Coverage
+from pytest_pxbench.records.runs import SEARCHED_FLOWS, Coverage
 from pytest_pxbench.records.trace import Observations, Trace
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.scenario.loader import Scenario
@@ -47,7 +49,11 @@ def planned_for(scenario: Scenario, item_ids: Iterable[str]) -> list[Experiment]
         getattr(file.module, name) for file in scenario.rubric for name, item in file.items.items() if item.id in wanted
     ]
     codes: list[CodeType] = [test.__code__ for test in tests if hasattr(test, "__code__")]
-    return list(dict.fromkeys(each for code in codes for name in code.co_names for each in PLANS.get(name, ())))
+    planned = [each for code in codes for name in code.co_names for each in PLANS.get(name, ())]
+    # What `flow_works` reads depends on its flow.
+    flows = {flow for item in scenario.items if item.id in wanted and not item.judged for flow in item.needs}
+    exercised = [KINDS[flow] for flow in sorted(flows - set(SEARCHED_FLOWS))]
+    return list(dict.fromkeys([*planned, *(CHANGING if kind.writes else BROWSING for kind in exercised)]))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from pytest_pxbench.exploration.experiments.surfaces import EMPTY, POPULATED
 from pytest_pxbench.exploration.frontier import visit_host_state
 from pytest_pxbench.exploration.search import Search, require_life, roots_of
 from pytest_pxbench.exploration.walker import Walker
+from pytest_pxbench.flows.exercising import CHANGING
 from pytest_pxbench.flows.table import feature_in, shows_all
 from pytest_pxbench.records.run_folder import load_if_whole
 from pytest_pxbench.records.steps import Steps
@@ -61,7 +62,7 @@ class Exploration:
         for experiment in self._planned:
             if experiment.needs in needs and experiment not in self._jobs:
                 self._jobs[experiment] = self._pool.submit(
-                    partial(_observe, store, experiment), first=experiment is POPULATED
+                    partial(_observe, store, experiment), first=experiment in (POPULATED, CHANGING)
                 )
         return store
 

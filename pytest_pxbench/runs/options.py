@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from pytest_pxbench.records.cases import Severity
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -20,6 +22,7 @@ class Options:
     baseline: Path | None
     strict: bool
     gate: str | None
+    gate_severity: Severity | None = None
     auditors: tuple[str, ...]
     unchecked: bool
     no_report: bool

@@ -17,6 +17,7 @@ from pytest_pxbench.builds.git import GitError
 from pytest_pxbench.builds.remote_host import fetch_host
 from pytest_pxbench.builds.source_reader import SourceReader
 from pytest_pxbench.errors import Refusal
+from pytest_pxbench.flows.table import require_known
 from pytest_pxbench.judging.panel import absent_keys, plan_judges
 from pytest_pxbench.records.project_store import Store
 from pytest_pxbench.records.run_folder import LOCK, RunFolder
@@ -72,6 +73,9 @@ def make_plan(options: Options, scratch: Path, factories: Mapping[str, AgentFact
     judges, tree_store = plan_judges(options.judges), TreeStore(scratch / "objects")
     scenario_plans, finished = [], {}
     for scenario in scenarios.values():
+        require_known(
+            [*scenario.settings.flows, *(flow for item in scenario.items for flow in item.needs)], scenario.file
+        )
         sources = SourceReader(scenario, tree_store, folder.path)
         host = _archived_host(source, scenario, tree_store) if source else _pinned_host(sources, builders)
         scenario_plans.append(_describe(scenario, host, judges, subjects.waivers.get(scenario.name, ())))
@@ -94,6 +98,7 @@ def make_plan(options: Options, scratch: Path, factories: Mapping[str, AgentFact
         epochs=options.epochs or (earlier.epochs if earlier else 1),
         shard=options.shard or (earlier.shard if earlier else None),
         gate=options.gate,
+        gate_severity=options.gate_severity or "minor",
         rescored_from=earlier.id if earlier else None,
         merge_base=subjects.merge_base,
         absent_keys=() if options.judges else absent_keys(judges),

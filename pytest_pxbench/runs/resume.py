@@ -11,7 +11,9 @@ from pytest_pxbench.runs.options import Options
 
 def inherited_options(options: Options, earlier: Run) -> Options:
     """A resumed run takes over each option that is not given again. A re-scoring takes over only the gate."""
-    options = replace(options, gate=options.gate or earlier.gate)
+    options = replace(
+        options, gate=options.gate or earlier.gate, gate_severity=options.gate_severity or earlier.gate_severity
+    )
     if options.rescore:
         return options
     kept = {name: getattr(options, name) or value for name, value in earlier.execution}

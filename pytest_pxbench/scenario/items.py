@@ -10,11 +10,11 @@ from functools import cache
 from math import isfinite
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
-from pytest_pxbench.errors import Refusal, suggest
+from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.cases import Category
-from pytest_pxbench.records.runs import DEFAULT_PASS_MARK, FlowName, Item
+from pytest_pxbench.records.runs import DEFAULT_PASS_MARK, Item, known_flow
 from pytest_pxbench.text import digest, read_text
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -30,13 +30,15 @@ def item(
     pass_mark: float = DEFAULT_PASS_MARK,
     guard: bool = False,
     delivers: str | None = None,
+    if_found: bool = False,
 ) -> Callable[[F], F]:
     """Declare a test as a rubric item. Its docstring is the expected outcome.
 
     `needs` names the flows without which the item does not apply. With `needs` or `exercise`, a judge's
     case is taken only once its tool log shows the app used, and each of those flows tried. A `guard` asks that
     nothing be broken, so the untouched host may pass it. `delivers` names a flow that the item needs, and
-    that counts as delivered if it scores above 0.
+    that counts as delivered if it scores above 0. With `if_found`, a script item applies also where the scenario
+    does not declare those flows and scripts find them.
     """
     flows = (needs,) if isinstance(needs, str) else tuple(needs)
     if delivers is not None and delivers not in flows:
@@ -44,8 +46,7 @@ def item(
     if category not in list(Category):
         raise ValueError(f"{category!r} is no category. Write @item(Category.RESILIENCE), for example.")
     for flow in flows:
-        if flow not in get_args(FlowName):
-            raise ValueError(f"{flow!r} is no flow. {suggest(flow, get_args(FlowName))}")
+        known_flow(flow)
     if not (isfinite(weight) and weight > 0 and 0 <= pass_mark <= 1):
         raise ValueError("weight must be above 0, and pass_mark from 0 to 1.")
 
@@ -58,9 +59,11 @@ def item(
         if ("judge" in fixtures) == ("case" in fixtures):
             raise ValueError(f"{test.__name__} must take either the `case` fixture or the `judge` fixture.")
         judged = "judge" in fixtures
+        if judged and if_found:
+            raise ValueError(f"{test.__name__} has a judge, and if_found is for scripts. Leave it out.")
         declaration = {"category": category, "expected": expected, "weight": weight, "pass_mark": pass_mark}
         declaration |= {"needs": flows, "exercise": exercise or (judged and bool(flows)), "judged": judged}
-        declaration |= {"guard": guard, "delivers": delivers}
+        declaration |= {"guard": guard, "delivers": delivers, "if_found": if_found}
         setattr(test, _DECLARATION, declaration)
         vars(test)["__test__"] = False  # A project's own pytest run has no build to give it.
         return test

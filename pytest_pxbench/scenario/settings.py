@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.cases import Category
-from pytest_pxbench.records.runs import FlowName, TaskKind
+from pytest_pxbench.records.runs import FlowName, TaskKind, known_flow
 from pytest_pxbench.records.steps import Step, Steps, Target, goto, press
 from pytest_pxbench.text import read_text
 
@@ -30,7 +30,9 @@ Address = Annotated[str, Field(pattern=r"^/([^/\\].*)?$")]
 Port = Annotated[int, Field(ge=1024, le=65535)]
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 HostName = Annotated[str, BeforeValidator(_lowered), Field(pattern=r"^[a-z0-9.-]+(:\d+)?$")]
-Flows = Annotated[tuple[Annotated[FlowName, BeforeValidator(_lowered)], ...], BeforeValidator(_listed)]
+Flows = Annotated[
+    tuple[Annotated[FlowName, BeforeValidator(_lowered), AfterValidator(known_flow)], ...], BeforeValidator(_listed)
+]
 
 
 class Table(BaseModel):
@@ -103,6 +105,7 @@ class HostSettings(Table):
     seed: Texts = ()
     env: dict[str, str] = {}
     sign_in: tuple[WrittenStep, ...] = ()
+    second_sign_in: tuple[WrittenStep, ...] = ()
     stand_ins: dict[Annotated[str, Field(pattern=r"^https?://")], Text] = {}
     guides: Annotated[Literal["strip", "keep"], BeforeValidator(_lowered)] = "strip"
     image: Text | None = None
@@ -130,7 +133,7 @@ class HostSettings(Table):
 
     def how_it_runs(self) -> str:
         """The settings for the fingerprint. A newer one counts only if it is set, so that stored runs still match."""
-        unused = {"image", "port", "processes", "seed"} - self.model_fields_set
+        unused = {"image", "port", "processes", "seed", "second_sign_in"} - self.model_fields_set
         return self.model_dump_json(exclude={"path", "git", "tag", "commit", "token_env", *unused})
 
 
@@ -181,15 +184,6 @@ class Settings(Table):
             raise ValueError("the setting 'host.start' is missing. Add it.")
         if self.task and (self.host.start or self.flows):
             raise ValueError("a task has no app. Remove host.start and flows, or [task].")
-        return self
-
-    @model_validator(mode="after")
-    def _flows_begin_with_create(self) -> Self:
-        if self.flows and "create" not in self.flows:
-            raise ValueError(
-                f"{self.flows[0]!r} is tried on something that the feature creates. "
-                'Add "create" to flows, or leave flows out.'
-            )
         return self
 
 

@@ -25,7 +25,9 @@ def deciding_ids(scenario: ScenarioPlan) -> set[str]:
 
 
 def intent_items(scenario: ScenarioPlan) -> list[Item]:
-    return [item for item in scenario.items if item.category is Category.INTENT_FIDELITY and scenario.applies(item)]
+    """Those that speak for the brief, which one that only follows what scripts find does not."""
+    asked = (item for item in scenario.items if scenario.asks_for(item) and (item.needs or not item.if_found))
+    return [item for item in asked if item.category is Category.INTENT_FIDELITY]
 
 
 def delivered(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> tuple[float, float]:

@@ -214,7 +214,7 @@ def _notes(run: Run, scenario: ScenarioPlan) -> list[str]:
     if scenario.task:
         notes.append("This is a task of the test pack, and no measure of product experience.")
     elif not scenario.flows:
-        notes.append("The scenario declares no flows, so scripts give no intent score.")
+        notes.append("The scenario declares no flows, so scripts cannot tell whether the brief was met.")
     elif delivery.counts_delivery(scenario) and (undecided := delivery.undecided_flows(scenario)):
         notes.append(f"Delivered leaves out {', '.join(undecided)}, which no item tests on its own.")
     if len(run.sandboxes) > 1:

@@ -5,7 +5,7 @@ from pytest_pxbench import Category, item, probes
 FIT = Category.PRODUCT_FIT
 
 
-@item(FIT, needs="create")
+@item(FIT, needs="create", if_found=True)
 def test_editor_uses_the_hosts_container(feature, case):
     """Creating and editing happen in a kind of container that the host uses for its own editors.
 

@@ -17,6 +17,12 @@ def test_nothing_collides(feature, case):
     case.file(probes.collisions(feature))
 
 
+@item(CRAFT)
+def test_menus_show_whole(feature, case):
+    """A row's menu shows whole, from the last row as from the first."""
+    case.file(probes.laws(feature, CRAFT))
+
+
 @item(CRAFT, weight=3, exercise=True)
 def test_hierarchy_is_clear(judge):
     """On each new surface the eye goes first to what matters most: one action leads, secondary and

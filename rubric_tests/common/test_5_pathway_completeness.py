@@ -5,25 +5,25 @@ from pytest_pxbench import Category, item, probes
 PATHWAY = Category.PATHWAY_COMPLETENESS
 
 
-@item(PATHWAY, needs="create")
+@item(PATHWAY, needs="create", if_found=True)
 def test_editor_can_be_left(feature, case):
     """The editor can be cancelled, and closes on Escape if it floats. Neither saves anything."""
     case.file(probes.ways_out(feature))
 
 
-@item(PATHWAY, needs="delete")
+@item(PATHWAY, needs="delete", if_found=True)
 def test_loss_is_confirmed_or_undoable(feature, case):
     """Deleting asks first, or can be undone."""
     case.file(probes.guarded_loss(feature))
 
 
-@item(PATHWAY, needs="create")
+@item(PATHWAY, needs="create", if_found=True)
 def test_has_an_empty_state(feature, case):
     """A list that is shown while it is empty says so."""
     case.file(probes.empty_state(feature))
 
 
-@item(PATHWAY, needs="create")
+@item(PATHWAY, needs="create", if_found=True)
 def test_failed_save_is_told_and_keeps_input(feature, case):
     """When the server fails a save, the user is told and what they typed is kept.
 
@@ -33,16 +33,22 @@ def test_failed_save_is_told_and_keeps_input(feature, case):
     case.file(probes.failed_save(feature))
 
 
-@item(PATHWAY, needs="create")
+@item(PATHWAY, needs="create", if_found=True)
 def test_failed_load_is_told(feature, case):
     """When the server fails to send the feature's data, the user is told."""
     case.file(probes.failed_load(feature))
 
 
-@item(PATHWAY, needs="create")
+@item(PATHWAY, needs="create", if_found=True)
 def test_double_click_creates_one(feature, case):
     """A second click while the save is under way creates nothing more."""
     case.file(probes.double_submit(feature))
+
+
+@item(PATHWAY)
+def test_flows_lead_on_and_back(feature, case):
+    """In every flow, Back, cancel, undo and a refusal lose nothing, a failure is told, and no page is a dead end."""
+    case.file(probes.laws(feature, PATHWAY))
 
 
 @item(PATHWAY, weight=6, exercise=True)

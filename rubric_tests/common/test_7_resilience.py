@@ -11,13 +11,13 @@ def test_fits_a_phone(feature, case):
     case.file(probes.overflow(feature, width=375))
 
 
-@item(RESILIENCE, needs="create")
+@item(RESILIENCE, needs="create", if_found=True)
 def test_holds_awkward_text(feature, case):
     """A very long, unbroken name stays in its box, non-Latin text comes back intact, and markup stays text."""
     case.file(probes.long_text(feature), probes.markup(feature))
 
 
-@item(RESILIENCE, needs="create")
+@item(RESILIENCE, needs="create", if_found=True)
 def test_page_survives_network_faults(feature, case):
     """The page stays up through an HTTP 500, a dropped connection and a slow reply."""
     case.file(probes.network_faults(feature))
@@ -27,6 +27,12 @@ def test_page_survives_network_faults(feature, case):
 def test_throws_no_exception(feature, case):
     """Using the feature raises no uncaught exception."""
     case.file(probes.exceptions(feature))
+
+
+@item(RESILIENCE)
+def test_flows_take_awkward_input(feature, case):
+    """Symbols, accents, files as people save them and late replies change no result."""
+    case.file(probes.laws(feature, RESILIENCE))
 
 
 @item(RESILIENCE, weight=4, exercise=True)

@@ -29,6 +29,12 @@ def test_dialogs_manage_focus(feature, case):
     case.file(probes.dialog_focus(feature))
 
 
+@item(ACCESS)
+def test_rows_move_by_keyboard(feature, case):
+    """Rows that can be dragged can be moved without a pointer too."""
+    case.file(probes.laws(feature, ACCESS))
+
+
 @item(ACCESS, weight=4, exercise=True)
 def test_makes_sense_to_a_screen_reader(judge):
     """From the accessibility tree alone, a user could tell what each new control does and to which thing,

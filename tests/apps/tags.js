@@ -21,4 +21,9 @@ function show(tags) {
   list.replaceChildren(...(tags.length ? tags.map(row) : [make('li', {}, 'No tags yet')]));
 }
 
+addEventListener('unhandledrejection', (event) => {
+  if (!event.reason.message.startsWith('HTTP')) return;
+  event.preventDefault();
+  toast('That did not work.');
+});
 api('GET', 'tags').then(show, () => list.replaceWith(make('p', {}, 'Tags could not load.')));

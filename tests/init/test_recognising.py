@@ -78,7 +78,7 @@ def test_a_workspace_member_is_found_and_built_from_the_root(here):
         ({"a/index.html": "", "b c/index.html": ""}, [], "pxbench init 'b c'"),
         ({"package.json": "{"}, [], "not valid JSON"),
         ({"package.json": '{"scripts": []}'}, [], "must be JSON objects"),
-        (apps.STATIC, ["--flows=rename"], 'Add "create"'),
+        (apps.STATIC, ["--flows=renam"], "Did you mean 'rename'"),
         (apps.STATIC, ["--page=board"], "like /board"),
         (apps.STATIC, ["--env=DEBUG"], "NAME=VALUE"),
         (apps.STATIC, ["--stack=django"], "(django)"),

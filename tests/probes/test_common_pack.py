@@ -3,6 +3,7 @@
 import pytest
 
 from pytest_pxbench.scenario.loader import load_scenario
+from tests.probes.test_laws import FAULTS, MORE_FAULTS
 from tests.support.pins import assert_pinned
 from tests.support.project import CHECKOUT, TAGS, Project, changed
 
@@ -109,22 +110,27 @@ LOSSES = {
 }
 
 
+OF_LAWS = {item for faults in FAULTS.values() for _, item in faults.values()} | {item for *_, (_, item) in MORE_FAULTS}
+
+
 def score(path, feature, *arguments, **files):
     project = Project(path).with_scenario(extra="checks = ['! grep -q FORBIDDEN feature.js', 'false']\n")
     return project.run(project.build("it", feature, **files), *arguments)
 
 
 @pytest.mark.pinned
-def test_every_script_item_meets_a_planted_defect_here():
+def test_every_script_item_meets_a_planted_defect():
     scripts = {item.id.partition("/")[2] for item in load_scenario("repair-log", CHECKOUT).items if not item.judged}
-    assert {name for losses in LOSSES.values() for name, score in losses.items() if score != "not_attempted"} == scripts
+    assert {
+        name for losses in LOSSES.values() for name, score in losses.items() if score != "not_attempted"
+    } | OF_LAWS == scripts
     assert_pinned("planted defects", LOSSES)
 
 
 def test_a_good_build_loses_nothing_for_the_hosts_own_faint_text(tmp_path):
     outcome = score(tmp_path, TAGS)
     assert (outcome.status, outcome.losses(), outcome.cell()["mean"]) == (0, {}, 1), outcome.output
-    assert sum(item["state"] == "scored" for item in outcome.items().values()) == 30
+    assert sum(item["state"] == "scored" for item in outcome.items().values()) == 35
 
 
 def test_defects_of_look_words_and_access(tmp_path):

@@ -181,13 +181,13 @@ function kept(method, path, thing) {
     assert outcome.losses("dir-saves") == {"editor_can_be_left": 0.5}, outcome.output
 
 
-def test_a_feature_that_creates_nothing_is_scored_without_intent(project):
+def test_a_feature_that_creates_nothing_is_scored_with_its_intent_unchecked(project):
     project.with_scenario(flows=())
     outcome = project.run(project.build("theme", THEME), project.build("dead", DEAD))
     theme = outcome.cell("dir-theme")
     assert (outcome.status, theme["mean"], outcome.cell("dir-dead")["mean"]) == (0, 1, 0), outcome.output
-    assert theme["builds"][0]["categories"]["intent_fidelity"] is None
-    assert "no intent score" in theme["notes"][0]
+    assert theme["builds"][0]["intent_checked"] is False
+    assert "cannot tell whether the brief was met" in theme["notes"][0]
 
 
 def test_doing_nothing_earns_nothing_and_a_build_that_does_not_boot_scores_zero(project):

@@ -66,7 +66,7 @@ def plain(tmp_path_factory):
 
 def test_the_plain_app_loses_what_was_planted(plain):
     assert {name: score for name, (_, score, _) in plain.items() if score not in (None, 1)} == LOSSES
-    assert sum(state == "scored" for state, _, _ in plain.values()) == 28
+    assert sum(state == "scored" for state, _, _ in plain.values()) == 33
 
 
 @pytest.mark.parametrize("design", [*TOGETHER, *(pytest.param(design, marks=pytest.mark.sweep) for design in SINGLY)])

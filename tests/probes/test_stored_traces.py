@@ -11,12 +11,13 @@ from pytest_pxbench.lens.trace_map import obstacles_of, screens_of
 from pytest_pxbench.records.cases import State
 from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.run_folder import RunFolder
+from pytest_pxbench.records.trace import Observations
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
 from pytest_pxbench.runs.case_fixture import CaseFixture
 from tests.support.project import CHECKOUT
 from tests.support.traces import FLOWS, stored_experiment, stored_feature, stored_trace
 
-NOT_OF_THE_TRACE = {"Feature", "Measurement", "flow_works", "new_dependencies", "host_checks"}
+NOT_OF_THE_TRACE = {"Feature", "Measurement", "flow_works", "laws", "new_dependencies", "host_checks"}
 SHODDY = {
     "editor_container": 0,
     "collisions": 0.5,
@@ -103,14 +104,14 @@ def test_a_flow_is_absent_only_if_everything_could_be_tried():
     trace = stored_trace("good")
     trace = changed(trace, trials=tuple(trial for trial in trace.trials if trial.typed))
     with pytest.raises(NotAttempted):
-        probes.flow_works(stored_feature("good", trace), "delete")
+        probes.flow_works(stored_feature("good", trace, writing_flows=Observations()), "delete")
     *moves, last = trace.moves
     first = moves[0]
     failed = changed(trace, moves=(*moves, changed(last, visit=changed(last.visit, failure=COVERED))))
     drawn = changed(first, visit=changed(first.visit, view=changed(first.visit.view, inoperable=("a canvas",))))
     for unsure, why in ((failed, "something covers"), (changed(trace, moves=(drawn, *trace.moves[1:])), "a canvas")):
         with pytest.raises(Unreached, match=why):
-            probes.flow_works(stored_feature("good", unsure), "delete")
+            probes.flow_works(stored_feature("good", unsure, writing_flows=Observations()), "delete")
         (obstacle,) = obstacles_of(unsure, {})
         assert why in obstacle.why
 

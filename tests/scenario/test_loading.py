@@ -35,8 +35,7 @@ def test_files_read_the_same_when_saved_with(project, way):
         ('title = "Tags"', "", "'title' is missing"),
         ('title = "Tags"', "title = Tags", r"not valid TOML.*line 2"),
         ("['common']", "['comon']", "Did you mean 'common'"),
-        ("'create', ", "", 'Add "create" to flows'),
-        ("'rename'", "'edit'", "flows.1 is 'edit'"),
+        ("'rename'", "'serch'", "'serch' is no flow. Did you mean 'search'"),
         ("[host]", "[host]\npages = ['board']", "like '/board'"),
         ("[host]", "[host]\nsign_in = [{fill = 'Email'}]", "need a value"),
         ('path = "host"', 'path = "hots"', "is no folder"),
@@ -64,8 +63,9 @@ def test_an_item_needs_an_expected_outcome_and_a_known_flow():
 
 
 def test_saved_views_has_scripts_and_judges_in_every_category_and_judges_weigh_more():
-    items = load_scenario("saved-views", CHECKOUT).items
-    assert 30 <= len(items) <= 40
+    scenario = load_scenario("saved-views", CHECKOUT)
+    items = [entry for entry in scenario.items if set(entry.needs) <= set(scenario.settings.flows)]
+    assert 40 <= len(items) <= 50
     assert {(entry.category, entry.judged) for entry in items} == {(c, j) for c in Category for j in (True, False)}
     assert sum(entry.weight if entry.judged else -entry.weight for entry in items) > 0
 

@@ -25,6 +25,7 @@ const listening = new WeakSet();
 let chain = 0;
 let changes = 0;
 let stores = 0;
+let downloads = 0;
 let working = 0;
 let leaving = false;
 let wasUsed = false;
@@ -107,7 +108,12 @@ around(IDBFactory.prototype, ['open'], (call) => workingUntil(call(), 'success',
 around(IDBDatabase.prototype, ['transaction'], (call) => workingUntil(call(), 'complete', 'abort'));
 // A long poll's body may never end, so this counts only for a few frames.
 let reading = 0;
-around(Response.prototype, ['json', 'text'], (call) => (reading++, call().finally(() => reading--)));
+around(Response.prototype, ['json', 'text', 'blob'], (call) => (reading++, call().finally(() => reading--)));
+around(Blob.prototype, ['text', 'arrayBuffer'], (call) => (working++, call().finally(() => working--)));
+around(FileReader.prototype, ['readAsText', 'readAsArrayBuffer'], function (call) {
+  call();
+  workingUntil(this, 'loadend');
+});
 around(EventTarget.prototype, ['addEventListener'], function (call, type) {
   if (type === 'click' && this instanceof Element) listening.add(this);
   return call();
@@ -121,9 +127,18 @@ around(History.prototype, ['back', 'forward', 'go'], (call) => {
   workingUntil(done, 'end');
   return call();
 });
+// Goes back to an entry of the history, if that loads no page.
+api.returnTo = (key) => {
+  const entry = navigation?.entries().find((each) => each.key === key && each.sameDocument);
+  if (!entry) return;
+  // The call does not wait for it, since an app may answer by loading a page.
+  working++;
+  navigation.traverseTo(key).committed.catch(() => {}).finally(() => working--);
+};
 api.listens = (element) => listening.has(element);
 navigation?.addEventListener('navigate', (event) => {
-  if (event.destination.sameDocument) return;
+  if (event.downloadRequest !== null) downloads++;
+  if (event.destination.sameDocument || event.downloadRequest !== null) return;
   realTimeout(() => (leaving = !event.defaultPrevented && !navigation.transition));
 });
 
@@ -190,9 +205,9 @@ api.activity = () => ({
 });
 api.report = () => {
   noteFlashes();
-  const seen = { flashed: [...flashed], stores, timers: heldTimers.size, intervals: heldIntervals.size, tickers: [...tickers], leaving };
+  const seen = { flashed: [...flashed], stores, downloads, timers: heldTimers.size, intervals: heldIntervals.size, tickers: [...tickers], leaving };
   flashed.clear();
-  [stores, leaving] = [0, false];
+  [stores, downloads, leaving] = [0, 0, false];
   return seen;
 };
 
@@ -222,6 +237,8 @@ api.rest = async (knownTickers = []) => {
   return {
     flashed: reports.flatMap((report) => report.flashed),
     tickers: reports.flatMap((report) => report.tickers),
+    downloads: reports.some((report) => report.downloads),
+    entry: navigation?.currentEntry?.key ?? '',
     stores: reports.some((report) => report.stores),
     timers: reports.some((report) => report.timers),
     intervals: reports.some((report) => report.intervals),

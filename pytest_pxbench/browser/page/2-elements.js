@@ -2,6 +2,7 @@
 
 const LANDMARKS = 'nav, header, aside, main, footer, [role=navigation], [role=banner], [role=main]';
 const DIALOGS = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]';
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const LIVE = '[aria-live]:not([aria-live=off]), [role=status], [role=alert], [role=log], output';
 
 const numbered = [];
@@ -97,7 +98,7 @@ function placeOf(element, container) {
 }
 
 function describe(element) {
-  const role = roleOf(element) || (element.computedRole === 'heading' ? 'heading' : '');
+  const role = roleOf(element) || (element.matches(HEADINGS) ? 'heading' : '');
   const name = role ? nameOf(element) : ownText(element) || tidy(textOf(element));
   const short = name.length > 60 ? `${name.slice(0, 59)}…` : name;
   if (role) return short ? `${role} “${short}”` : `unnamed ${role}`;

@@ -1,4 +1,4 @@
-// What a user can operate, by the browser's own accessibility tree and its click listeners.
+// What a user can operate, by its role, its click listeners or the pointer's shape.
 
 const NATIVE = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable=true], [contenteditable=""]';
 const WIDGETS = /^(button|link|menuitem.*|option|tab|switch|checkbox|radio|combobox|textbox|searchbox|slider|treeitem)$/;
@@ -21,18 +21,13 @@ function isClickableBox(element) {
 }
 
 function roleOf(element) {
-  if (!isDeclared(element)) return isClickableBox(element) ? 'clickable' : '';
-  if (element.localName === 'summary') return 'button';
-  const role = element.computedRole;
-  if (role && role !== 'generic') return role;
-  return element.matches('button') ? 'button' : element.matches('a') ? 'link' : 'textbox';
+  return isDeclared(element) ? declaredRole(element) : isClickableBox(element) ? 'clickable' : '';
 }
 
 function nameOf(element) {
   const nearby = () => element.closest('div, p, li, td')?.querySelector('label')?.textContent;
-  const fallback = () =>
-    element.matches('input, select, textarea') ? element.placeholder || nearby() : element.innerText || textOf(element);
-  return tidy(element.computedName || fallback() || element.title).slice(0, 200).toWellFormed();
+  const fallback = () => (element.matches('input, select, textarea') ? nearby() : element.innerText || textOf(element));
+  return tidy(accessibleName(element) || fallback()).slice(0, 200).toWellFormed();
 }
 
 function fieldTypeOf(element) {
@@ -149,10 +144,15 @@ function readControl(element, role) {
 function readField(element, type) {
   const searches = type === 'text' && closest(element, 'search, [role=search], [role=searchbox]');
   const attribute = (name) => element.getAttribute(name) ?? '';
-  const options = [...(element.options ?? [])].filter((option) => option.value && !option.disabled);
+  const options = [...(element.options ?? [])].filter((option) => option.value && !option.disabled && !option.hidden);
   return {
     type: searches ? 'search' : type,
     value: element.isContentEditable ? tidy(element.innerText) : element.value,
+    shown: tidy(element.selectedOptions?.[0]?.label),
+    placeholder: attribute('placeholder'),
+    pattern: attribute('pattern'),
+    step: attribute('step'),
+    choice: type === 'radio' ? `:${attribute('name')}` : '',
     hint: ['placeholder', 'inputmode', 'autocomplete'].map(attribute).join(' '),
     required: element.matches('[required], [aria-required=true]'),
     invalid: element.matches('[aria-invalid=true]') || (!element.form?.noValidate && element.matches(':invalid')),
@@ -172,6 +172,7 @@ api.selectText = (id) => {
   return focused() === field;
 };
 
+api.isFileField = (id) => numbered[id].type === 'file';
 api.optionIndex = (id, label) => [...numbered[id].options].findIndex((option) => tidy(option.label) === label);
 api.idOfControl = (element) => idOf(ancestry(element).find(roleOf) ?? element);
 api.pressable = (id) => (isShown(numbered[id]) ? numbered[id] : numbered[id].labels[0]);

@@ -76,13 +76,25 @@ let sampling = settings.sampleRows;
 const shownElements = () => withoutVolatile(drawnElements(sampling));
 const runsOfRows = (shown = shownElements()) => shown.map(rowsIn).filter((rows) => rows.length && isShown(rows[0]));
 
+function spareRows() {
+  const leftOut = (parent, kept = new Set(withoutSpareRows(parent))) => childrenOf(parent).filter((row) => !kept.has(row));
+  return sampling ? [document.body, ...drawnElements(true)].filter(Boolean).flatMap((parent) => leftOut(parent)) : [];
+}
+
+let silenced = [];
+// For a reading of the accessibility tree, which has no use for the host's own rows either.
+api.silenceSpareRows = (silent) => {
+  if (silent) silenced = spareRows().filter((row) => !row.hasAttribute('aria-hidden'));
+  for (const row of silenced) row.ariaHidden = silent ? 'true' : null;
+};
+
 let fresh = new Set();
 
 const isTypedIn = remembered((row) => [...row.querySelectorAll('input:is([type=text], :not([type]))')].some(isShown));
 
 function readText(element, text) {
   const control = closest(element, `${NATIVE}, [role=button], [role^=menuitem], [role=tab], [role=option]`);
-  const kind = closest(element, 'h1, h2, h3, h4, h5, h6, [role=heading]') ? 'heading'
+  const kind = closest(element, HEADINGS) ? 'heading'
     : closest(element, 'label, legend, th[scope=col], thead th') ? 'label'
     : control ? 'control' : 'text';
   const overlay = overlayOf(element);
@@ -111,7 +123,7 @@ const readCollection = (rows) => ({
 function whyInoperable(element) {
   if (element.localName === 'canvas') return 'a canvas';
   if (element.localName === 'iframe' && !element.contentDocument) return 'a frame of another origin';
-  if (element.matches('input[type=file]')) return 'a file upload';
+  if (element.matches('input[type=file][accept]:not([accept*=csv], [accept*=text])')) return 'an upload that takes no CSV file';
   return element.getAttribute('draggable') === 'true' ? 'something to drag' : '';
 }
 
@@ -130,8 +142,9 @@ api.spots = () => {
 };
 api.rowMarks = () => runsOfRows().flat().map(rowMark);
 
-api.look = (whole = false) => {
-  sampling = settings.sampleRows && !whole;
+// With `columns`, which are those of the tables so far, nothing is left out and tables are read.
+api.look = (columns) => {
+  sampling = settings.sampleRows && !columns;
   const shown = shownElements();
   const page = maskAddress(location);
   const hostControls = known.controls[page] ?? known.anywhere;
@@ -147,7 +160,13 @@ api.look = (whole = false) => {
     controls.push(control);
   }
   const focus = focused();
+  const isContent = (element) => placeOf(element, '') === 'content' && !overlayOf(element);
+  const links = controls.filter((control) => control.leads_to && !control.leaves_app && !control.in_row);
   return asJson({
+    tables: columns ? readTables(shown, controls, columns) : [],
+    links: [...new Set(links.map((control) => control.leads_to.split('?')[0]))],
+    content_size: shown.filter((element) => (ownText(element) || element.matches(`${NATIVE}, img, canvas`)) && isContent(element)).length,
+    longest_list: Math.max(0, ...runsOfRows(shown).filter((rows) => rows[0].matches(ROWS) && isContent(rows[0])).map((rows) => rows.length)),
     address: location.pathname + location.search + location.hash,
     page,
     controls,

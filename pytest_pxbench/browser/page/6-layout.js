@@ -137,4 +137,23 @@ api.hiddenByFeature = (id) => {
   return element.isConnected && Boolean(hider) && (hider === element || !known.elements.has(markOf(hider)));
 };
 
+// Those of which a box that the user cannot scroll hides half or more.
+api.cutOff = (ids) =>
+  ids.map((id) => numbered[id]).flatMap((element) => {
+    const whole = element.getBoundingClientRect();
+    let [seen, escapes] = [whole, positionOf(element) === 'absolute'];
+    for (const node of ancestry(element).slice(1)) {
+      if (isBody(node) || /auto|scroll/.test(styleOf(node).overflowY)) break;
+      // What is absolutely placed is clipped only from its containing block outwards.
+      escapes &&= positionOf(node) === 'static';
+      if (clips(node) && !escapes) seen = intersection(seen, node.getBoundingClientRect());
+      if (positionOf(node) === 'fixed' || node.matches(':popover-open, :modal')) {
+        seen = intersection(seen, new DOMRect(0, 0, windowOf(node).innerWidth, windowOf(node).innerHeight));
+        break;
+      }
+      escapes ||= positionOf(node) === 'absolute';
+    }
+    return seen.width * seen.height * 2 < whole.width * whole.height ? [blame(element, 'cut off', 'is cut off')] : [];
+  });
+
 api.blame = (id, rule, problem) => blame(numbered[id], rule, problem);

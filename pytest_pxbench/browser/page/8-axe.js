@@ -10,15 +10,38 @@ const AXE_OPTIONS = {
   preload: false,
 };
 
+// Gives `owner` another property until the function that is returned is called.
+function overridden(owner, name, value) {
+  const before = Object.getOwnPropertyDescriptor(owner, name);
+  Object.defineProperty(owner, name, { value, configurable: true, writable: true });
+  return () => (before ? Object.defineProperty(owner, name, before) : delete owner[name]);
+}
+
 // axe takes text that is narrower than its letters for an icon font, and so skips all scripts that join letters.
-async function runAxe(view, roots) {
+function measuringLetters(view) {
   const pen = view.CanvasRenderingContext2D.prototype;
   const measure = pen.measureText;
-  pen.measureText = function (text) {
+  return overridden(pen, 'measureText', function (text) {
     if (text.length < 2 || !JOINED.test(text)) return measure.call(this, text);
     return { width: text.split('').reduce((sum, letter) => sum + measure.call(this, letter).width, 0) };
-  };
-  return view.axe.run({ include: roots }, AXE_OPTIONS).finally(() => (pen.measureText = measure));
+  });
+}
+
+// axe walks the whole page twice, whatever it is asked to judge.
+function skippingSpareRows({ document: page }) {
+  const spare = new Set(spareRows());
+  const walk = page.createTreeWalker.bind(page);
+  const filter = (node) => (spare.has(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
+  const lists = [...new Set([...spare].map((row) => row.parentNode))];
+  return [
+    overridden(page, 'createTreeWalker', (root, show, own) => walk(root, show, own ?? filter)),
+    ...lists.map((list) => overridden(list, 'childNodes', [...list.childNodes].filter((node) => !spare.has(node)))),
+  ];
+}
+
+function runAxe(view, roots) {
+  const restorers = [measuringLetters(view), ...skippingSpareRows(view)];
+  return view.axe.run({ include: roots }, AXE_OPTIONS).finally(() => restorers.forEach((restore) => restore()));
 }
 
 // Equal for elements that axe would judge alike: the same words and states, in the same place and colours.
@@ -28,7 +51,7 @@ function lookOf(element) {
   const around = ancestry(element).slice(0, 4).map(componentOf);
   const marked = states.map((name) => (/^aria-(label$|controls|describedby|labelledby)|^for$/.test(name) ? name : `${name}=${element.getAttribute(name)}`));
   const { width, height } = element.getBoundingClientRect();
-  const named = Boolean(element.matches(`${NATIVE}, [role]`) ? element.computedName : textOf(element).trim());
+  const named = Boolean(element.matches(`${NATIVE}, [role]`) ? accessibleName(element) : textOf(element).trim());
   return hash([markOf(element), named, Math.min(width, height) < 24, element.childElementCount, color, backgroundColor, ...around, ...marked].join());
 }
 

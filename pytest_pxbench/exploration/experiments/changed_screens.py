@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from pytest_pxbench.browser.tab import DESKTOP_WIDTH, PHONE_WIDTH
+from pytest_pxbench.browser.window import DESKTOP_WIDTH, PHONE_WIDTH
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting, observed
 from pytest_pxbench.exploration.inspection import Inspector, blames, noting
 from pytest_pxbench.exploration.keyboard import tab_through

@@ -27,10 +27,13 @@ class _Namer:
 
     def create(self, token: str, names: Sequence[str], measure: Measure) -> list[Visit]:
         """Right after sending the first name that the app takes, and where it then shows. Or the last refusal."""
+        retry: Steps = ()
         for name in names:
-            sent = self._send(name)
+            sent, retry = self._walker.then(*retyped(retry, TARGET, name)) if retry else self._send(name), ()
             if sent.failure or (sent.view.holding(token) and not sent.effect.was_accepted):
                 sent = self._walker.pictured(sent)
+                if not sent.failure and (field := sent.view.holding(token)):
+                    retry = (sent.view.step("fill", field, TARGET), *self._setting.found.flows["create"].commit)
                 continue
             sent, self._is_empty = measure(self._walker, sent), False
             shown = self._show(token)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pytest_pxbench.browser.tab import PHONE_WIDTH
+from pytest_pxbench.browser.window import PHONE_WIDTH
 from pytest_pxbench.exploration.experiments.inherited import hosts_scroll, in_the_host
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting, observed
 from pytest_pxbench.exploration.inspection import Inspector, noting, of_the_feature
@@ -22,7 +22,7 @@ def _inspect(setting: Setting, *, populated: bool) -> Observations:
         for surface in surfaces:
             visit = _arrive(setting, walker, surface)
             if not visit.failure:
-                outline = walker.tab.page.locator(":root").aria_snapshot().encode(errors="replace")
+                outline = walker.tab.outline().encode(errors="replace")
                 visit = noting(inspector.look(visit), outline=setting.store(outline, ".txt"))
                 narrow.append(inspector.narrow(visit, PHONE_WIDTH))
                 pressed = _press_keys(walker, inspector, visit)

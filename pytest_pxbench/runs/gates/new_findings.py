@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pytest_pxbench.agents.git_branch import Branch
 from pytest_pxbench.errors import Refusal, suggest
-from pytest_pxbench.records.cases import Finding, State
+from pytest_pxbench.records.cases import SEVERITIES, Finding, Reach, Severity, State
 from pytest_pxbench.records.runs import PROBED_HOST, Coverage, Run, ScenarioPlan
 from pytest_pxbench.records.summary import Cell, Gate, ItemResult, NewFinding, Summary
 from pytest_pxbench.runs.gates.merge_base import MergeBase, read_waivers
@@ -19,6 +19,7 @@ from pytest_pxbench.runs.subjects import Subjects, agent_specs, subjects_of
 from pytest_pxbench.text import counted
 
 NAME = "new-findings"
+_MOST_MISSED = 5
 _COVERAGE = Coverage(feature_required=False, source=False, host_screens=True, looks=6)
 
 
@@ -67,14 +68,51 @@ def _gate(run: Run, cell: Cell, base: Cell | None) -> Gate:
     before = {item.id: item for item in base.builds[0].items} if base else {}
     scenario = run.scenario(cell.scenario)
     found = [each for item in cell.builds[0].items for each in _new(scenario, item, before.get(item.id))]
-    open_ones = sum(not each.waived for each in found)
+    found = [
+        each.model_copy(update={"tolerated": _rank(each.finding.severity) > _rank(run.gate_severity)})
+        for each in _one_of_each_cause(found)
+    ]
+    waived, tolerated = (
+        sum(bool(each.waived) for each in found),
+        sum(each.tolerated and not each.waived for each in found),
+    )
+    open_ones = len(found) - waived - tolerated
     commit = f" {run.merge_base[:8]}" if run.merge_base else ""
     message = f"{counted(open_ones, 'finding')} that the merge base{commit} lacks"
-    if len(found) > open_ones:
-        message += f", and {len(found) - open_ones} waived"
+    if tolerated:
+        message += f", and {tolerated} under the severity {run.gate_severity}"
+    if waived:
+        message += f", and {waived} waived"
     if left_out := sum(each.startswith(f"{cell.scenario}::") for each in run.deselected):
         message += f"; {counted(left_out, 'item')} deselected"
-    return gate("new_findings", cell, not open_ones, f"{message}.").model_copy(update={"findings": tuple(found)})
+    return gate("new_findings", cell, not open_ones, f"{message}.").model_copy(
+        update={"findings": tuple(found), "checked": _checked(cell)}
+    )
+
+
+def _rank(severity: Severity | None) -> int:
+    return SEVERITIES.index(severity or "major")
+
+
+def _one_of_each_cause(found: list[NewFinding]) -> list[NewFinding]:
+    """The worst first. A waiver of one item's finding covers the others with its cause."""
+    causes: dict[object, NewFinding] = {}
+    for number, each in enumerate(sorted(found, key=lambda each: _rank(each.finding.severity))):
+        first = causes.setdefault(each.finding.id or number, each)
+        if each.waived and not first.waived:
+            causes[each.finding.id] = first.model_copy(update={"waived": each.waived})
+    return list(causes.values())
+
+
+def _checked(cell: Cell) -> str:
+    reach = sum((case.reach for item in cell.builds[0].items for case in item.cases if case.reach), Reach())
+    screens = (
+        f"{counted(len(reach.screens), 'screen')} new or changed" if reach.screens else "No screen was seen to change"
+    )
+    flows = f"{counted(len(reach.flows), 'flow')} tried ({', '.join(reach.flows)})" if reach.flows else "no flow tried"
+    shown = [each.rstrip(".") for each in reach.missed[:_MOST_MISSED]]
+    more = [f"and {len(reach.missed) - _MOST_MISSED} more"] if len(reach.missed) > _MOST_MISSED else []
+    return f"{screens}; {flows}" + (f"; not reached: {'; '.join(shown + more)}." if shown else ".")
 
 
 def _new(scenario: ScenarioPlan, item: ItemResult, before: ItemResult | None) -> Iterator[NewFinding]:

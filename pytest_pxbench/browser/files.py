@@ -1,0 +1,54 @@
+"""The files that a page hands to its user, and takes from them."""
+
+import contextlib
+import time
+
+from playwright.sync_api import Download, Error, FileChooser, FilePayload, Page
+
+from pytest_pxbench.records.effects import SavedFile
+from pytest_pxbench.text import decode
+
+MOST_BYTES = 500_000
+_ARRIVAL_SECONDS = 5
+
+
+def as_upload(text: str) -> FilePayload:
+    return {"name": "rows.csv", "mimeType": "text/csv", "buffer": text.encode()}
+
+
+class Files:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._downloads: list[Download] = []
+        self._choosers: list[FileChooser] = []
+        page.on("download", lambda download: self._downloads.append(download))
+        page.on("filechooser", lambda chooser: self._choosers.append(chooser))
+
+    def choose(self, text: str) -> None:
+        """Answer the chooser that a click has just opened."""
+        self._await(self._choosers)
+        for chooser in self._choosers[-1:]:
+            chooser.set_files(as_upload(text))
+
+    def collect(self, *, is_due: bool) -> tuple[bool, tuple[SavedFile, ...]]:
+        """Whether a chooser opened since the last call, and the downloads. The browser tells of one a little late."""
+        if is_due:
+            self._await(self._downloads)
+        saved = []
+        for download in self._downloads:
+            with contextlib.suppress(Error), download.path().open("rb") as file:
+                content = file.read(MOST_BYTES + 1)
+                saved.append(
+                    SavedFile(
+                        name=download.suggested_filename, text=decode(content), is_whole=len(content) <= MOST_BYTES
+                    )
+                )
+        asked = bool(self._choosers)
+        self._downloads.clear()
+        self._choosers.clear()
+        return asked, tuple(saved)
+
+    def _await(self, events: list[Download] | list[FileChooser]) -> None:
+        deadline = time.monotonic() + _ARRIVAL_SECONDS
+        while not events and time.monotonic() < deadline:
+            self._page.wait_for_timeout(10)

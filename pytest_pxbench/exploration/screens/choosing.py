@@ -1,0 +1,159 @@
+"""Which screens are held to the laws, on what data, and which of their controls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pytest_pxbench.exploration.experiments.setting import Setting
+from pytest_pxbench.exploration.screens.screen import Scope
+from pytest_pxbench.records.steps import Steps, begins_with, retyped
+from pytest_pxbench.records.trace import Move, Trial
+from pytest_pxbench.records.view import TARGET, Control, View
+
+MOST_SCREENS = 8
+_NAMES = ("Walrus pond", "Heron gate", "Osprey walk", "Ibex ridge")
+_NUMBERS = ("9", "12", "3", "10")
+_ENOUGH_FOR_PAGES = 26
+
+
+@dataclass(frozen=True)
+class Place:
+    path: Steps
+    page: str
+    setup: Steps = ()
+    """The steps that give its list some rows, where it comes with too few."""
+    name: str = _NAMES[0]
+    """One of those rows."""
+
+
+def _creation(setting: Setting) -> Trial | None:
+    """The trial that made something new, which outlasts a reload."""
+    create = setting.found.flows["create"]
+    made = (t for t in setting.trace.trials if t.home and (t.opening, (t.commit,)) == (create.opening, create.commit))
+    return next((trial for trial in made if create.status == "works" and not trial.overwrites), None)
+
+
+def _is_new(control: Control) -> bool:
+    return control.new and control.place != "chrome"
+
+
+def feature_places(setting: Setting, *, for_writing: bool, only_lists: bool) -> list[Place]:
+    """The first state of each page that has something new or leads to it, and each that shows another new list."""
+    if setting.found.flows["create"].status == "works" and not setting.found.home:
+        return []  # Nothing outlasts a reload, and most laws look at one.
+    moves = [move for move in setting.trace.moves if not (move.visit.populated or move.visit.failure)]
+    writes = [move.steps for move in moves if move.depth and move.visit.effect.may_have_written]
+    news = [
+        move.steps for move in moves if any(map(_is_new, move.visit.view.controls)) or (move.depth and move.is_surface)
+    ]
+    creation = _creation(setting)
+    home = creation.afterwards.view.page if creation and creation.afterwards else None
+    places: dict[object, Place] = {}
+    for move in sorted(moves, key=lambda move: len(move.steps)):
+        view = move.visit.view
+        is_wanted = view.page == home or any(begins_with(steps, move.steps) for steps in news)
+        if is_wanted and not view.is_covered and not any(begins_with(move.steps, steps) for steps in writes):
+            is_first = view.page not in {place.page for place in places.values()}
+            lists = {rows.component for rows in view.collections if rows.size > 2}
+            if is_first or (move.is_surface and lists - _lists_before(move, moves)):
+                setup = (
+                    _population(setting, creation, view, for_writing)
+                    if creation and is_first and view.page == home
+                    else ()
+                )
+                places[move.steps] = Place(move.steps, view.page, setup)
+    if only_lists:
+        places = {
+            steps: place for steps, place in places.items() if place.setup or _may_be_browsed(setting, place, moves)
+        }
+    # An editor that several lists lead to is tried from the longest, and not from a dashboard's excerpt.
+    sizes = {move.steps: move.visit.view.longest_list for move in moves}
+    return sorted(list(places.values())[:MOST_SCREENS], key=lambda place: -sizes[place.path])
+
+
+def _may_be_browsed(setting: Setting, place: Place, moves: Sequence[Move]) -> bool:
+    """Whether the search saw a new control there change the rows or handle a file, or left one unused."""
+    create = setting.found.flows["create"]
+    making = {step.target.name for step in create.filling if step.target and create.status == "works"}
+    for move in (move for move in moves if move.visit.view.page == place.page or move.steps[:-1] == place.path):
+        forms = {c.group for c in move.visit.view.controls if c.name in making}
+        unused = any(_is_new(c) and (c.field or c.disabled) and c.group not in forms for c in move.visit.view.controls)
+        is_its_own = move.visit.view.page == place.page
+        if (unused and is_its_own) or (move.control and (move.changes_rows or move.visit.effect.opened)):
+            return True
+    return False
+
+
+def _lists_before(move: Move, moves: Sequence[Move]) -> set[str]:
+    earlier = (each for each in moves if each is not move and begins_with(move.steps, each.steps))
+    return {rows.component for each in earlier for rows in each.visit.view.collections}
+
+
+def _population(setting: Setting, creation: Trial, empty: View, for_writing: bool) -> Steps:
+    """Steps that create a few things, if they would stand in a list of the page's own that has too few."""
+    assert creation.afterwards
+    view, reopening = creation.afterwards.view, setting.trace.reopening
+    components = {text.component for text in view.texts if TARGET in text.text and not text.live}
+    own = [control for control in view.controls if control.owner == TARGET]
+    is_aside = view.is_covered or (own and all(control.place == "chrome" for control in own))
+    if (
+        not reopening
+        or is_aside
+        or max(sum(text.component in components for text in each.texts) for each in (view, empty)) > len(_NAMES)
+    ):
+        return ()
+    form = {step.target.name for step in (*creation.opening, *creation.filling, creation.commit) if step.target}
+    if not for_writing and all(c.owner or c.name in form for c in view.controls if _is_new(c)):
+        return ()
+    count = (
+        _ENOUGH_FOR_PAGES
+        if "paginate" in setting.build.scenario.settings.flows and not for_writing
+        else 3
+        if for_writing
+        else len(_NAMES)
+    )
+    steps: Steps = ()
+    for number in range(count):
+        name = _NAMES[number % len(_NAMES)] + (f" {number}" if number >= len(_NAMES) else "")
+        sending = retyped((*creation.filling, creation.commit), TARGET, name)
+        amount = _NUMBERS[number % len(_NUMBERS)]
+        sending = tuple(s.model_copy(update={"value": amount}) if s.value == "12" else s for s in sending)
+        steps += (_again(creation, reopening) if number else creation.opening) + sending
+    return steps
+
+
+def _again(creation: Trial, reopening: Steps) -> Steps:
+    """The way to the form from where sending it leaves off, which often spares loading pages."""
+    view, opener = creation.result.view, reopening[-1].target
+    first = next((step.target for step in creation.filling if step.target), None)
+    if view.is_covered or view.holding(TARGET):
+        return reopening
+    if first and view.address == creation.before.view.address and view.find(first):
+        return ()
+    is_at_hand = opener and not opener.ordinal and view.find(opener) and reopening == creation.opening
+    return (
+        reopening[-1:]
+        if is_at_hand and creation.afterwards and view.page == creation.afterwards.view.page
+        else reopening
+    )
+
+
+def feature_scope(setting: Setting, places: Sequence[Place]) -> Scope:
+    def is_ours(control: Control, view: View) -> bool:
+        return control.new or (view.page not in setting.host_map.known.controls and control.place != "chrome")
+
+    if not (creation := _creation(setting)) or not creation.afterwards:
+        return Scope(is_ours)
+    opening = setting.trace.reopening if any(place.setup for place in places) else creation.opening
+    return Scope(is_ours, [(opening, (*creation.filling, creation.commit), creation.afterwards.view.page)])
+
+
+def host_places(setting: Setting) -> list[Place]:
+    pages = {state.page: state.steps for state in reversed(setting.host_map.states) if state.pictures}
+    sizes = {state.steps: state.longest_list for state in setting.host_map.states}
+    places = [Place(path, page) for page, path in reversed(pages.items())][:MOST_SCREENS]
+    return sorted(places, key=lambda place: -sizes[place.path])
+
+
+def host_scope(setting: Setting, *, untouched: bool) -> Scope:
+    creations = [(f.steps[: f.opening], f.steps[f.opening :], f.page) for f in setting.host_map.flows]
+    return Scope(lambda control, _: untouched or not control.new, creations)

@@ -1,0 +1,150 @@
+"""The experiments that hold flows to their laws: on a feature's screens, and on the host's own."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
+from pytest_pxbench.exploration.screens.choosing import Place, feature_places, feature_scope, host_places, host_scope
+from pytest_pxbench.exploration.screens.paging import whole_list
+from pytest_pxbench.exploration.screens.screen import Scope, Screen, Stopped, lists_in
+from pytest_pxbench.exploration.walker import Walker, stored
+from pytest_pxbench.flows.kind import FlowKind
+from pytest_pxbench.flows.law import breach, seen
+from pytest_pxbench.flows.table import KINDS
+from pytest_pxbench.records.runs import FLOWS
+from pytest_pxbench.records.steps import Steps, goto
+from pytest_pxbench.records.trace import Episode, Observations, Visit
+
+_UNSET = re.compile(r"undefined|NaN|null|Invalid Date|\[object")
+
+
+class _Recorder:
+    """Keeps, of each law on each screen, its first breach or else one episode that obeys it."""
+
+    def __init__(self, walker: Walker) -> None:
+        self._walker = walker
+        self._kept: dict[tuple[object, ...], Episode] = {}
+        self.stops: list[Visit] = []
+        self.troubles: list[Visit] = []
+
+    def exercise(self, screen: Screen, kinds: Iterable[FlowKind], place: Place) -> None:
+        setup = place.setup
+        for kind, exercise in [(each, own) for each in kinds for own in each.exercises]:
+            try:
+                for episode in exercise(screen):
+                    evidence = tuple(
+                        _kept(each, setup) if isinstance(each, Visit) else each for each in episode.evidence
+                    )
+                    self._keep(Episode(flow=kind.name, law=episode.law, screen=place.path, evidence=evidence))
+            except Stopped as stopped:
+                screen.stops.append(stopped.visit)
+        self.stops += [_kept(visit, setup) for visit in screen.stops]
+        self.troubles += [_kept(visit, setup) for visit in screen.troubles]
+
+    def _keep(self, episode: Episode) -> None:
+        used = () if episode.law else episode.visits[0].steps[-1].target
+        key = episode.flow, episode.law, episode.screen, used, episode.visits[0].table.key if used is None else ""
+        if key not in self._kept or (breach(episode) and not breach(self._kept[key])):
+            self._kept[key] = episode
+
+    def observations(self) -> Observations:
+        self._walker.start_from(())
+        pictured: set[str] = set()
+        episodes = []
+        for episode in self._kept.values():
+            needs_one = bool(breach(episode)) and episode.law not in pictured
+            pictured.update([episode.law] if needs_one else [])
+            episodes.append(self._with_picture(episode) if needs_one else episode)
+        trails = {"stops": tuple(self.stops), "troubles": tuple(self.troubles)}
+        return Observations(episodes=tuple(episodes), trails={name: trail for name, trail in trails.items() if trail})
+
+    def _with_picture(self, episode: Episode) -> Episode:
+        """By taking its steps again, so that episodes that obey their laws cost no picture."""
+        shown = episode.visits[-1]
+        if shown.pictures:
+            return episode
+        self._walker.lose_place()
+        self._walker.visit(shown.steps)
+        pictured = shown.model_copy(update={"pictures": (self._walker.picture(),)})
+        return episode.model_copy(
+            update={"evidence": tuple(pictured if each is shown else each for each in episode.evidence)}
+        )
+
+
+def _kept(visit: Visit, setup: Steps) -> Visit:
+    """The rows are in its table, so the page need not hold them again."""
+    view, has_list = visit.view, bool(visit.table.rows)
+    texts = tuple(
+        t for t in view.texts if not (t.in_row and has_list) or t.overlay is not None or _UNSET.search(t.text)
+    )
+    controls = tuple(
+        c for c in view.controls if c.row is None or c.field or c.role in ("switch", "checkbox") or c.chosen or c.new
+    )
+    view = view.model_copy(
+        update={"texts": texts, "controls": controls, "tables": (), "collections": (), "components": ()}
+    )
+    return stored(visit).model_copy(update={"view": view, "steps": setup + visit.steps, "populated": False})
+
+
+def _shortest(walker: Walker, path: Steps) -> Steps:
+    """The screen's own address, where that shows the same. It is opened many times."""
+    if len(path) == 1 or (reached := walker.visit(path)).failure:
+        return path
+    direct = walker.load((goto(reached.view.address),))
+    return direct.steps if not direct.failure and direct.view.content == reached.view.content else path
+
+
+def _screens(setting: Setting, walker: Walker, place: Place, scope: Scope) -> Iterator[Screen]:
+    walker.start_from(place.setup)
+    screen = Screen(setting, walker, _shortest(walker, place.path), scope)
+    lists = lists_in(screen.first.view)
+    if place.setup:
+        lists = [table for table in screen.first.view.tables if table.holding(place.name)]
+    for table in lists:
+        yield screen if table.key == screen.list_key else Screen(setting, walker, screen.path, scope, table.key)
+    if not lists:
+        yield screen
+
+
+def _exercise(setting: Setting, places: Sequence[Place], scope: Scope, kinds: Sequence[FlowKind]) -> Observations:
+    with Walker(replace(setting.build, reads_whole=True), setting.store) as walker:
+        recorder = _Recorder(walker)
+        for place in places:
+            try:
+                for screen in _screens(setting, walker, place, scope):
+                    recorder.exercise(screen, kinds, place)
+            except Stopped as stopped:
+                recorder.stops.append(_kept(stopped.visit, place.setup))
+        return recorder.observations()
+
+
+def _in_the_feature(setting: Setting, *, writes: bool) -> Observations:
+    kinds = [kind for kind in KINDS.values() if kind.writes == writes]
+    # Our own kinds that only read are all about lists. A plugin's may be about anything.
+    only_lists = not writes and all(kind.name in FLOWS for kind in kinds)
+    places = feature_places(setting, for_writing=writes, only_lists=only_lists)
+    return _exercise(setting, places, feature_scope(setting, places), kinds)
+
+
+def _in_the_host(setting: Setting, *, untouched: bool) -> Observations:
+    if not setting.coverage.host_screens:
+        return Observations()
+    setting = replace(setting, build=setting.host) if untouched else setting
+    return _exercise(
+        setting, host_places(setting), host_scope(setting, untouched=untouched), [LISTING, *KINDS.values()]
+    )
+
+
+def _list(screen: Screen) -> Iterator[Episode]:
+    if screen.first.table.rows:
+        yield seen(whole_list(screen))
+
+
+LISTING = FlowKind("list", "A screen lists its rows.", [_list])
+"""No flow of a feature. It lets the host's rows be compared with the build's."""
+BROWSING = Experiment("reading-flows", partial(_in_the_feature, writes=False), "creation")
+CHANGING = Experiment("writing-flows", partial(_in_the_feature, writes=True), "all")
+HOST_FLOWS = Experiment("host-flows", partial(_in_the_host, untouched=False), "all")
+HOST_FLOWS_BEFORE = Experiment("host-flows-before", partial(_in_the_host, untouched=True), "all")

@@ -1,0 +1,117 @@
+"""Filtering: a choice leaves some of the rows."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+from pytest_pxbench.exploration import values
+from pytest_pxbench.exploration.screens.list_controls import Use, family, narrowing, uses
+from pytest_pxbench.exploration.screens.screen import Screen, click
+from pytest_pxbench.exploration.screens.variations import value_of
+from pytest_pxbench.flows import every_read
+from pytest_pxbench.flows.kind import FlowKind
+from pytest_pxbench.flows.law import INTENT, law, listed
+from pytest_pxbench.records.table import Row
+from pytest_pxbench.records.trace import Episode, Visit
+
+_MOST_BUTTONS = 4
+
+
+def _has(row: Row, column: int, choice: str) -> bool:
+    return values.plain(choice) in map(
+        values.plain, re.split(r"[\n,·]", row.cell(column)) + row.cell(column).splitlines()
+    )
+
+
+@law(INTENT)
+def it_shows_the_rows_with_that_value(choice: str, column: str, whole: Visit, found: Visit) -> str | None:
+    """Choosing a value of a column shows the rows that have it, and no others."""
+    extra = [row for row in found.table.rows if not _has(row, int(column), choice)]
+    # "Unpaid" may include all that is "Overdue", but not everything.
+    others = {row.cell(int(column)) for row in extra}
+    left_out = whole.table.lacking_in(found.table)
+    if extra and (not left_out or any(row.cell(int(column)) in others for row in left_out)):
+        return f"“{choice}” shows {listed(extra)}, where that column says otherwise."
+    missed = [row for row in whole.table.lacking_in(found.table) if _has(row, int(column), choice)]
+    return f"“{choice}” leaves out {listed(missed)}." if missed and not found.is_cut_short else None
+
+
+@law(INTENT)
+def a_range_includes_its_ends(value: str, found: Visit) -> str | None:
+    """A range from a row's own value to that same value shows the row."""
+    return None if found.table.rows else f"From {value} to {value} shows nothing, though a row has that value."
+
+
+@law(INTENT)
+def clearing_restores(first: Visit, filtered: Visit, cleared: Visit) -> str | None:
+    """After the filters are cleared, the rows and the fields agree that none is set."""
+
+    def settings(visit: Visit) -> dict[str, str]:
+        return {c.name: value_of(c) for c in visit.view.controls if c.field and c.row is None}
+
+    was, set_, now = settings(first), settings(filtered), settings(cleared)
+    used = [name for name in was if set_.get(name, was[name]) != was[name] and name in now]
+    if not used or cleared.view.page != first.view.page or cleared.effect.writes:
+        return None
+    if all(now[name] == was[name] for name in used) and cleared.table.keys == filtered.table.keys != first.table.keys:
+        return f"{listed(f'“{name}”' for name in used)} is cleared, and the rows are still filtered."
+    still = [name for name in used if now[name] == set_[name]]
+    if still and cleared.table.keys == first.table.keys != filtered.table.keys:
+        return f"All rows are back, and “{still[0]}” still reads “{now[still[0]]}”."
+    return None
+
+
+def _is_a_bound(use: Use) -> bool:
+    return bool(use.control.field and use.control.field.type in ("date", "number"))
+
+
+def _filters(screen: Screen) -> list[Use]:
+    return [use for use in uses(screen) if use.narrows and (not use.is_typed or _is_a_bound(use))]
+
+
+def _choose_values(screen: Screen) -> Iterator[Episode]:
+    filters = [use for use in _filters(screen) if not use.is_typed]
+    for use in filters:
+        whole = use.baseline
+
+        def fits(other: Use, column: int) -> bool:
+            rows = other.pages[0].table.rows
+            return len(rows) > 1 and all(_has(row, column, other.label) for row in rows)
+
+        # One choice that matches a column shows what the control is for. A choice with other words is not held to it.
+        fellows = [other for other in filters if family(other.control) == family(use.control)]
+        for column in range(whole.table.width):
+            if any(_has(row, column, use.label) for row in whole.table.rows) and any(fits(o, column) for o in fellows):
+                yield it_shows_the_rows_with_that_value.on(use.label, str(column), whole, use.whole)
+                break
+
+
+def _close_ranges(screen: Screen) -> Iterator[Episode]:
+    for one, other in combinations(filter(_is_a_bound, _filters(screen)), 2):
+        if (one.column, one.label) == (other.column, other.label) and one.whole.table.keys != other.whole.table.keys:
+            yield a_range_includes_its_ends.on(one.label, screen.fresh(*one.steps, *other.steps))
+
+
+def _clear(screen: Screen) -> Iterator[Episode]:
+    """Press each other button once all filters are set, since a way to clear them has no effect before."""
+    if not any(use.narrows for use in uses(screen)):
+        return
+    steps = tuple(step for use in narrowing(screen) if use.control.field for step in use.steps)
+    filtered = screen.fresh(*steps)
+    known = {step.target.name for use in uses(screen) for step in use.steps if step.target}
+    buttons = [c for c in screen.controls(filtered) if not c.field and c.column is None and c.name not in known]
+    groups = {control.group for control in filtered.view.controls if control.field}
+    had = {control.literal for control in screen.first.view.controls}
+    buttons = [
+        c for c in buttons if screen.is_ours(c) and not c.name.isdigit() and (c.group in groups or c.literal not in had)
+    ]
+    for button in buttons[:_MOST_BUTTONS] if steps else ():
+        yield clearing_restores.on(screen.first, filtered, screen.fresh(*steps, click(filtered, button)))
+
+
+FILTER = FlowKind(
+    "filter",
+    "A choice leaves some of the rows.",
+    (*every_read.exercises_for(_filters), _choose_values, _close_ranges, _clear),
+    writes=False,
+)

@@ -1,0 +1,176 @@
+// Features for the seed bank. A build sets FEATURES and FAULTS before this.
+const has = (fault) => FAULTS.includes(fault);
+const SIZE = 6;
+
+async function save(rows, ...message) {
+  try {
+    packets = await api('packets', rows);
+  } catch (error) {
+    if (!has('silent failure')) toast(error.message);
+    return false;
+  }
+  const said = count.textContent;
+  draw();
+  if (has('stale count')) count.textContent = said;
+  toast(...message);
+  return true;
+}
+
+function dialog(title, parts, submit, ...more) {
+  const send = make('button', {}, submit.name);
+  const form = make('form', {}, make('h2', {}, title), ...parts, ...more, send, button('Cancel', () => shown.close()));
+  const shown = make('dialog', { ariaLabel: title, onclose: () => shown.remove() }, form);
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    send.disabled = true;
+    if (await submit.run()) shown.close();
+    send.disabled = false;
+  };
+  document.body.append(shown);
+  shown.showModal();
+}
+
+function paging() {
+  app.onPage = (rows) => {
+    const pages = Math.ceil(rows.length / SIZE);
+    const page = has('stranded') ? Number(state.page) || 1 : Math.max(Math.min(Number(state.page) || 1, pages), 1);
+    const turn = (by) => () => change({ page: page + by });
+    foot.replaceChildren(button('Previous', turn(-1), { disabled: page < 2 }), button('Next', turn(1), { disabled: page >= pages }));
+    return rows.slice((page - 1) * SIZE, page * SIZE + (has('repeated row') ? 1 : 0));
+  };
+}
+
+function browsing() {
+  const { matching } = app;
+  const sought = () => (state.q ?? '').split(has('cut at ampersand') ? '&' : '\n')[0].trim();
+  const finds = ({ name }) => (has('case counts') ? name.includes(sought()) : name.toLowerCase().includes(sought().toLowerCase()));
+  const key = () => (state.sort || 'Name').toLowerCase();
+  const compare = (a, b) => (typeof a === 'number' && !has('numbers as text') ? a - b : `${a}`.localeCompare(b));
+  const isLarge = ({ seeds }) => seeds > 50;
+  app.matching = () => {
+    const large = has('filters widen') && state.large ? packets : matching();
+    return large.filter((row) => finds(row) && (!state.large || isLarge(row))).sort((a, b) => compare(a[key()], b[key()]));
+  };
+  app.heading = (name) => make('th', {}, button(name, () => change({ sort: name })));
+  if (has('back loses search')) app.address = () => ({ ...state, q: '' });
+  const search = make('input', { type: 'search', autocomplete: 'off', value: state.q ?? '', oninput: () => change({ q: search.value }) });
+  const large = make('input', { type: 'checkbox', checked: Boolean(state.large), onchange: () => change({ large: large.checked ? '1' : '' }) });
+  tools.append(labelled('Search', search), labelled('Large only', large));
+  paging();
+}
+
+function transfer() {
+  const FIELDS = ['name', 'kind', 'seeds', 'packed'];
+  const cell = (value) => (/[",]/.test(value) && !has('no quoting') ? `"${value.replaceAll('"', '""')}"` : value);
+  const write = () => {
+    const rows = (has('export ignores filter') ? packets : app.matching()).map((row) => FIELDS.map((field) => `${row[field]}`));
+    const text = [FIELDS, ...rows].map((row) => `${row.map(cell)}\n`).join('');
+    make('a', { href: URL.createObjectURL(new Blob([text])), download: 'packets.csv' }).click();
+  };
+  const file = make('input', { type: 'file', required: true });
+  const read = async () => {
+    const text = new TextDecoder('utf-8', { ignoreBOM: has('refuses mark') }).decode(await file.files[0].arrayBuffer());
+    const cells = (line) => [...line.matchAll(/(?:^|,)(?:"((?:[^"]|"")*)"|([^,]*))/g)].map(([, quoted, plain]) => quoted?.replaceAll('""', '"') ?? plain);
+    const [header, ...rows] = text.split(/\r?\n/).filter(Boolean).map(cells);
+    const bad = rows.findIndex((row) => !/^\d+$/.test(row[2]));
+    if (header[0] !== 'name' || bad >= 0) return toast(bad < 0 ? 'The file has no column of names.' : `Row ${bad + 2} has no number of seeds.`);
+    const added = rows.map(([name, kind, seeds, packed], n) => ({ id: 100 + n, name, kind, seeds: Number(seeds), packed, note: '' }));
+    return save([...packets, ...added.slice(has('drops first row') ? 1 : 0)], 'The file was read.');
+  };
+  tools.append(button('Save a list', write), button('Read a list', () => dialog('Read a list', [labelled('File', file)], { name: 'Read', run: read })));
+}
+
+function editing() {
+  const edit = (packet) => {
+    const fields = {
+      name: make('input', { value: packet.name, required: true }),
+      seeds: make('input', { type: 'number', min: 0, value: packet.seeds, required: true }),
+      packed: make('input', { type: 'date', value: packet.packed, required: true }),
+    };
+    const run = () => {
+      if (!fields.name.value.trim()) return toast('A packet needs a name.');
+      const name = has('escaped twice') ? fields.name.value.replaceAll('&', '&amp;') : fields.name.value;
+      const seeds = has('zero is lost') ? fields.seeds.valueAsNumber || packet.seeds : fields.seeds.valueAsNumber;
+      const packed = has('day slips') ? new Date(fields.packed.value).toLocaleDateString('sv') : fields.packed.value;
+      const edited = { ...packet, name, seeds, packed, note: has('note is wiped') ? '' : packet.note };
+      return save(packets.map((each) => (each === packet ? edited : each)), 'The packet was saved.');
+    };
+    dialog('Edit packet', [labelled('Name', fields.name), labelled('Seeds', fields.seeds), labelled('Packed', fields.packed)], { name: 'Save', run });
+  };
+  const remove = (packet, place) => {
+    const doomed = has('deletes by place') ? packets[((state.page || 1) - 1) * SIZE + place] : packet;
+    if (confirm('Delete this packet?')) save(packets.filter((each) => each !== doomed), 'The packet was deleted.');
+  };
+  app.columns.push(['Actions', (packet, place) => {
+    const menu = make('div', { className: 'menu' }, button('Edit', () => (menu.remove(), edit(packet))), button('Delete', () => (menu.remove(), remove(packet, place))));
+    const opener = button('More', () => (menu.isConnected ? menu.remove() : opener.after(menu)));
+    return make('div', { className: 'box' }, opener);
+  }]);
+  if (has('menu is clipped')) box.style.overflow = 'hidden';
+  paging();
+}
+
+function picking() {
+  const ticked = new Set();
+  const flip = (packet) => () => (ticked.has(packet.id) ? ticked.delete(packet.id) : ticked.add(packet.id));
+  const star = (packet) => () => {
+    const starred = has('star sticks') || !packet.starred;
+    save(packets.map((each) => (each === packet ? { ...packet, starred } : each)), 'The packet was saved.');
+  };
+  app.columns.unshift(['Pick', (packet) => make('input', { type: 'checkbox', ariaLabel: 'Pick', checked: ticked.has(packet.id), onchange: flip(packet) })]);
+  app.columns.push(['Star', (packet) => make('input', { type: 'checkbox', ariaLabel: 'Star', checked: packet.starred, onchange: star(packet) })]);
+  tools.append(button('Throw out', async () => {
+    const ids = app.matching().map(({ id }) => id).filter((id) => ticked.has(id)).slice(has('one is skipped') ? 1 : 0);
+    const before = has('undo is partial') ? packets.filter(({ id }) => id !== ids[0]) : packets;
+    const undo = button('Undo', () => save(before, 'They are back.'));
+    if (ids.length) save(packets.filter(({ id }) => !ids.includes(id)), 'They were thrown out.', undo);
+  }));
+}
+
+function previewing() {
+  const preview = (packet, place) => {
+    const { name, note } = has('opens by place') ? packets[place] : packet;
+    dialog(name, [make('p', {}, note)], { name: 'Done', run: () => true });
+  };
+  app.columns.push(['Preview', (packet, place) => button('Preview', () => preview(packet, place))]);
+}
+
+function planning() {
+  document.querySelector('nav').append(make('a', { href: '/jobs' }, 'Jobs'));
+  app.pages.jobs = async () => {
+    const list = make('ol');
+    let jobs = await api('jobs');
+    let dragged;
+    const keep = (rows) => api('jobs', rows).then(show, (error) => toast(error.message));
+    const move = (from, to) => (has('order is lost') ? show : keep)(jobs.toSpliced(from, 1).toSpliced(to, 0, jobs[from]));
+    function show(rows) {
+      jobs = rows;
+      list.replaceChildren(...jobs.map((job, place) => {
+        const dragging = { draggable: true, ondragstart: () => (dragged = place), ondragover: (event) => event.preventDefault(), ondrop: () => move(dragged, place) };
+        const up = has('pointer only') ? '' : button('Up', () => move(place, place - 1), { disabled: !place });
+        return make('li', dragging, make('span', {}, job.name), up);
+      }));
+      return true;
+    }
+    const add = () => {
+      const fields = [make('input', { required: true }), make('input')];
+      const [page, labels] = [make('p'), ['Name', 'Tool']];
+      let step = 0;
+      let summary;
+      const turn = (to) => {
+        step = to;
+        if (to === 2 && !(summary && has('stale summary'))) summary = `${fields[0].value}, with ${fields[1].value}`;
+        page.replaceChildren(to < 2 ? labelled(labels[to], fields[to]) : summary);
+        back.hidden = !to;
+        fields[to]?.focus();
+      };
+      const back = button('Back', () => (has('back forgets') && step === 1 && (fields[1].value = ''), turn(step - 1)));
+      turn(0);
+      dialog('New job', [page], { name: 'Go on', run: () => (step === 2 ? keep([...jobs, { id: jobs.length, name: fields[0].value }]) : turn(step + 1)) }, back);
+    };
+    main.append(make('h1', {}, 'Jobs in order'), button('Add a job', add), list);
+    show(jobs);
+  };
+}
+
+for (const feature of FEATURES) ({ browsing, transfer, editing, picking, previewing, planning })[feature]();

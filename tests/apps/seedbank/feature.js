@@ -1,0 +1,1 @@
+// A build puts its feature here.

@@ -1,0 +1,82 @@
+"""Laws are functions of what was seen. Each of these is told apart from the fair design that it resembles."""
+
+import pytest
+
+from pytest_pxbench.flows import bulk, edit, every_write, export, paginate, sort
+from pytest_pxbench.flows import filter as filtering
+from pytest_pxbench.records.effects import Effect, SavedFile
+from pytest_pxbench.records.table import Row, Table
+from pytest_pxbench.records.trace import Visit
+from pytest_pxbench.records.view import Text, View
+
+
+def page(*lines, says=(), ticked=(), saves=None, headers=()):
+    rows = [
+        Row(id=n, cells=line.split("|"), label=line.split("|")[0], ticked=n in ticked) for n, line in enumerate(lines)
+    ]
+    view = View(address="/", page="/", texts=[Text(id=0, text=text, kind="text", component="") for text in says])
+    effect = Effect(downloads=[SavedFile(name="a.csv", text=saves)] if saves else [])
+    return Visit(steps=(), view=view, effect=effect, table=Table(key="k", rows=rows, headers=headers))
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_wrong"),
+    [
+        ("1 10 11 2 3", True),
+        ("1 2 3 10 11", False),
+        ("01.12.2024 02.01.2025 03.11.2023", True),
+        ("03.11.2023 01.12.2024 02.01.2025", False),
+        ("Zoe adam bob", True),
+        ("Ärger Birne Zug", False),
+        ("High High Medium Low Low", False),
+    ],
+)
+def test_a_column_is_ordered_as_its_values_are(cells, is_wrong):
+    rows = [f"Row {n}|{cell}" for n, cell in enumerate(cells.split())]
+    assert bool(sort.the_column_is_in_order.check("1", page(*rows))) == is_wrong
+
+
+@pytest.mark.parametrize(("says", "is_wrong"), [("1–3 of 4", True), ("1–3 of 3", False), ("As of 01.03.2025", False)])
+def test_only_a_range_of_rows_says_that_some_are_missing(says, is_wrong):
+    whole = page("a", "b", "c", says=[says])
+    assert bool(paginate.no_row_is_skipped.check(whole, whole)) == is_wrong
+
+
+@pytest.mark.parametrize(("shown", "is_wrong"), [("a|Unpaid b|Late c|Late", False), ("a|Unpaid b|Late", True)])
+def test_a_filter_may_take_in_a_whole_other_value(shown, is_wrong):
+    whole = page("a|Unpaid", "b|Late", "c|Late", "d|Paid")
+    found = filtering.it_shows_the_rows_with_that_value.check("Unpaid", "1", whole, page(*shown.split()))
+    assert bool(found) == is_wrong
+
+
+@pytest.mark.parametrize(("price", "is_wrong"), [("19.99", False), ("1999", False), ("19", True)])
+def test_an_export_may_count_in_cents(price, is_wrong):
+    listing = page("Awl|$19.99", "Bit|$19.99", "Cog|$19.99", headers=["Name", "Price"])
+    saved = page(saves="Name,Price\n" + "".join(f"{name},{price}\n" for name in ("Awl", "Bit", "Cog")))
+    assert bool(export.it_holds_their_values.check(listing, saved)) == is_wrong
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_wrong"),
+    [
+        ("Never", "just now", False),
+        ("Revision 2", "Revision 3", False),
+        ("2025-03-04", "2025-03-03", True),
+        ("12.50", "12.00", True),
+    ],
+)
+def test_saving_untouched_may_leave_a_stamp(before, after, is_wrong):
+    assert bool(edit.saving_untouched_changes_nothing.check(page(f"Awl|{before}"), page(f"Awl|{after}"))) == is_wrong
+
+
+@pytest.mark.parametrize(("second", "is_wrong"), [("b|old, urgent", False), ("b|old", True)])
+def test_a_ticked_row_may_have_had_the_new_value_already(second, is_wrong):
+    before, after = page("a|new", second, ticked=(0, 1)), page("a|new, urgent", second)
+    assert bool(bulk.every_ticked_row_changes.check(before, before, after, after)) == is_wrong
+
+
+@pytest.mark.parametrize(("after", "is_wrong"), [("a|- b|Default", False), ("a|- b|-", True)])
+def test_a_default_may_move_from_another_row(after, is_wrong):
+    assert (
+        bool(every_write.the_right_row_changes.check("b", page("a|Default", "b|-"), page(*after.split()))) == is_wrong
+    )

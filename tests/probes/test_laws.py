@@ -1,0 +1,121 @@
+"""Each kind of flow on the seed bank: a clean build breaks no law, and each planted fault breaks its own."""
+
+import pytest
+
+from tests.support.project import changed
+from tests.support.seedbank import ITEMS_OF_LAWS, broken_laws, feature, seedbank
+
+pytestmark = pytest.mark.slow
+FLOWS = {
+    "browsing": ["search", "filter", "sort", "paginate"],
+    "transfer": ["export", "import"],
+    "editing": ["edit", "rename", "delete"],
+    "picking": ["bulk", "toggle"],
+    "planning": ["reorder", "wizard", "create", "view"],
+}
+PATHWAY, RESILIENCE = "flows_lead_on_and_back", "flows_take_awkward_input"
+FAULTS = {
+    "browsing": {
+        "numbers as text": ("sort.the_column_is_in_order", "sorting_works"),
+        "repeated row": ("paginate.no_row_shows_twice", "paging_works"),
+        "case counts": ("search.a_rows_own_text_finds_it", "searching_works"),
+        "filters widen": ("every_read.they_combine", "filtering_works"),
+        "cut at ampersand": ("search.text_after_a_symbol_counts", RESILIENCE),
+        "back loses search": ("every_read.back_returns_to_it", PATHWAY),
+    },
+    "transfer": {
+        "export ignores filter": ("export.it_follows_the_filter", "exporting_works"),
+        "refuses mark": ("importing.it_reads_files_as_they_are_saved", RESILIENCE),
+        "no quoting": ("export.it_parses", RESILIENCE),
+    },
+    "editing": {
+        "escaped twice": ("awkward text is altered", RESILIENCE),
+        "zero is lost": ("a value is altered", "editing_works"),
+        "note is wiped": ("edit.saving_untouched_changes_nothing", "editing_works"),
+        "deletes by place": ("every_write.the_right_row_changes", "changes_are_kept_as_made"),
+        "stranded": ("delete.emptying_a_page_strands_nobody", PATHWAY),
+        "menu is clipped": ("every_mode.all_of_it_can_be_seen", "menus_show_whole"),
+    },
+    "picking": {
+        "one is skipped": ("bulk.every_ticked_row_changes", "acting_in_bulk_works"),
+        "undo is partial": ("delete.undo_restores_it_whole", PATHWAY),
+        "star sticks": ("toggle.twice_restores", "toggling_works"),
+        "silent failure": ("every_write.a_failure_is_told", PATHWAY),
+    },
+    "planning": {
+        "order is lost": ("reorder.the_order_lasts", "reordering_works"),
+        "pointer only": ("reorder.a_keyboard_can_move_it", "rows_move_by_keyboard"),
+        "back forgets": ("wizard.back_keeps_what_was_entered", PATHWAY),
+    },
+}
+MORE_FAULTS = [
+    ("transfer", "drops first row", ("importing.each_row_arrives_once", "importing_works")),
+    ("editing", "day slips", ("a value is altered", "editing_works")),
+    ("planning", "stale summary", ("wizard.the_last_look_is_up_to_date", "a_wizard_works")),
+    ("previewing", "opens by place", ("every_mode.it_shows_that_row", "viewing_works")),
+    ("picking", "stale count", ("every_write.totals_follow", "acting_in_bulk_works")),
+]
+
+
+def score(path, name, *faults, flows=()):
+    project = seedbank(path, flows)
+    outcome = project.run(project.build("it", feature(name, *faults)), "-k", f"({ITEMS_OF_LAWS}) and not host_still")
+    assert outcome.status == 0, outcome.output
+    return outcome
+
+
+@pytest.mark.parametrize("name", FLOWS)
+def test_a_clean_build_delivers_its_flows_and_breaks_no_law(tmp_path, name):
+    outcome = score(tmp_path, name, flows=FLOWS[name])
+    assert (outcome.losses(), outcome.cell()["delivered"]) == ({}, 1), outcome.output
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_each_fault_breaks_its_own_law_though_no_flow_is_declared(tmp_path, name):
+    outcome = score(tmp_path, name, *FAULTS[name])
+    assert broken_laws(outcome) == dict(FAULTS[name].values()), outcome.output
+    findings = [f for item in outcome.items().values() for case in item["cases"] for f in case["findings"]]
+    assert all(f["expected"] and f["steps"][0].startswith("Open /") and f["severity"] for f in findings)
+    assert all((outcome.folder / finding["screenshot"]).stat().st_size > 1000 for finding in findings)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(("name", "fault", "broken"), MORE_FAULTS)
+def test_a_fault_that_would_hide_another_breaks_its_law(tmp_path, name, fault, broken):
+    law, item = broken
+    assert broken_laws(score(tmp_path, name, fault)).get(law) == item
+
+
+def test_a_declared_flow_that_nothing_new_could_be_is_not_attempted(tmp_path):
+    outcome = score(tmp_path, "previewing", flows=["view", "import"])
+    assert (outcome.losses(), outcome.cell()["delivered"]) == ({"importing_works": "not_attempted"}, 0.5), (
+        outcome.output
+    )
+
+
+ACCOUNTS = """
+const mine = (path) => `${path}-${localStorage.account}`;
+const signIn = (name) => make('button', { onclick: () => (localStorage.account = name) }, name);
+document.body.prepend(signIn('Ana'), signIn('Ben'));
+"""
+OWN_TAGS = """
+const show = (tags) => document.querySelector('main').append(...tags.map((tag) => make('p', {}, tag.name)));
+const create = (name) => api('POST', PATH, { name });
+api('GET', PATH).then(show);
+document.body.append(make('button', { onclick: () => edit('New tag', '', create) }, 'Add tag'));
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "broken"), [("mine('tags')", []), ("'tags'", ["create.it_is_as_private_as_the_hosts"])]
+)
+def test_a_second_account_sees_no_more_of_the_feature_than_of_the_host(project, path, broken):
+    accounts = 'sign_in = [{ click = "Ana" }, { goto = "/" }]\nsecond_sign_in = [{ click = "Ben" }, { goto = "/" }]\n'
+    project.with_scenario(flows=["create"], extra=accounts)
+    host = project.scenario / "host/host.js"
+    host.write_text(
+        changed(host.read_text(), ("'notes'", "mine('notes')"), ("async function api", f"{ACCOUNTS}async function api"))
+    )
+    source = OWN_TAGS.replace("PATH", path)
+    outcome = project.run(project.build("it", source), "-k", "changes_are_kept")
+    assert (outcome.items()["changes_are_kept_as_made"]["state"], list(broken_laws(outcome))) == ("scored", broken)
