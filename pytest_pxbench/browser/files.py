@@ -1,8 +1,12 @@
 """The files that a page hands to its user, and takes from them."""
 
 import contextlib
+import io
+import mimetypes
+import re
 import time
 
+from PIL import Image
 from playwright.sync_api import Download, Error, FileChooser, FilePayload, Page
 
 from pytest_pxbench.records.effects import SavedFile
@@ -10,10 +14,18 @@ from pytest_pxbench.text import decode
 
 MOST_BYTES = 500_000
 _ARRIVAL_SECONDS = 5
+_DRAWN = {"png": r"png|image/\*|^$", "jpeg": "jpe?g", "pdf": "pdf"}
 
 
-def as_upload(text: str) -> FilePayload:
-    return {"name": "rows.csv", "mimeType": "text/csv", "buffer": text.encode()}
+def as_upload(text: str, accepted: str = "") -> FilePayload:
+    """A CSV file with that text. With none, a small file of a kind that the field's `accept` attribute allows."""
+    if text:
+        return {"name": "rows.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    suffix = next((suffix for suffix, sign in _DRAWN.items() if re.search(sign, accepted, re.I)), "txt")
+    name, file = f"sample.{suffix}", io.BytesIO()
+    if suffix in _DRAWN:
+        Image.new("RGB", (256, 256), "teal").save(file, suffix)
+    return {"name": name, "mimeType": str(mimetypes.guess_type(name)[0]), "buffer": file.getvalue() or b"Plain words"}
 
 
 class Files:

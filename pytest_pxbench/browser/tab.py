@@ -6,14 +6,15 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Dialog, ElementHandle, Error, Page, Request
 
 from pytest_pxbench.browser.faults import Faults
-from pytest_pxbench.browser.files import Files, as_upload
+from pytest_pxbench.browser.files import Files
 from pytest_pxbench.browser.known import Known, LearntHabits
+from pytest_pxbench.browser.operating import Operator, StepFailed
 from pytest_pxbench.browser.playwright_internals import closed_after
 from pytest_pxbench.browser.sockets import Sockets
 from pytest_pxbench.browser.traffic import AGAIN, PATIENCE_SECONDS, Traffic
@@ -21,20 +22,14 @@ from pytest_pxbench.browser.window import DESKTOP_WIDTH, HEIGHT, Window
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.effects import MAY_ONLY_READ, Effect, Exchange
-from pytest_pxbench.records.steps import ROW, FaultKind, Step, Target
+from pytest_pxbench.records.steps import FaultKind, Step
 from pytest_pxbench.records.view import TOKENS, View, mentions
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.text import well_formed, well_formed_json
 
 FROZEN_SECONDS = 120
 _LEAVING_SECONDS = 2
-_BETWEEN_PRESSES_MS = 300
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
-Point = tuple[float, float]
-
-
-class StepFailed(NotMeasured):
-    """The page has no such control, or something covers it."""
 
 
 def context_options(app: App, zone: str = "UTC") -> dict[str, Any]:
@@ -103,13 +98,14 @@ class Tab:
         self._logged = len(app.relay.log)
         self._seen: dict[str, list[Any]] = {"dialogs": [], "exceptions": [], "withheld": [], "opened": []}
         self._storage: str | None = None
-        self._loading = self._declining = self._pointing = False
+        self._loading = self._declining = False
         self._answer = ""
         self._earlier: set[int] | None = None
         self._views: dict[bool, View] = {}
         """The readings of this state: the usual one, and the whole one."""
         self._columns: dict[str, tuple[str, ...]] = {}
         self._files = Files(self.page)
+        self._operator = Operator(self, self._files, self._faults)
         self.page.on("request", self._requested)
         self.page.on("dialog", self._asked)
         self.page.on("pageerror", lambda error: self._seen["exceptions"].append(redact(well_formed(error.message))))
@@ -191,10 +187,9 @@ class Tab:
             return waited + self.act(lambda: self._move_in_history(step))
         if step.action == "scroll":
             return waited + self.act(lambda: self.call("scrollToEnd"))
-        element = self._find(step)
         self._declining = step.action == "decline"
         try:
-            return waited + self.act(lambda: self._operate(step, element), answer=step.value)
+            return waited + self._operator.take(step)
         finally:
             self._declining = False
 
@@ -234,9 +229,9 @@ class Tab:
 
     def rest_pointer(self) -> None:
         """Take the pointer off the page, so that what shows does not depend on earlier steps."""
-        if self._pointing:
+        if self._operator.is_pointing:
             self.page.mouse.move(-1, -1)
-            self._pointing, self._views = False, {}
+            self._operator.is_pointing, self._views = False, {}
 
     def settle(self) -> Effect:
         self._views = {}
@@ -290,16 +285,6 @@ class Tab:
             self._faults.clear()
         return Effect()
 
-    def _find(self, step: Step) -> int | None:
-        if step.target is None:
-            return None
-        by_label = step.target.role == ROW or step.target.row not in ("", *TOKENS)
-        # A control's number among its like was counted without the host's rows.
-        element = None if by_label else self.look(whole=False if step.target.ordinal else None).element(step.target)
-        if element is None and (element := self.look(whole=True).element(step.target)) is None:
-            raise StepFailed(f"“{step}” failed: {self.look().address} has no such control.")
-        return element
-
     def _load(self, address: str) -> Effect:
         if self.just_loaded and self.page.url == self.app.origin + address:
             return Effect()
@@ -336,67 +321,10 @@ class Tab:
 
     def _move_in_history(self, step: Step) -> None:
         self.rest_pointer()
-        (self.page.go_back if step.action == "back" else self.page.reload)(wait_until="commit")
-
-    def _operate(self, step: Step, element: int | None) -> None:
-        if element is None:
-            return self._twice(lambda: self.page.keyboard.press("Enter"))
-        if step.action == "fill":
-            return self._fill(element, step.value)
-        if step.action == "select":
-            index = self.call("optionIndex", element, step.value)
-            choice = {"index": index} if index >= 0 else {"label": step.value}
-            self.handle("element", element).select_option(force=True, **choice)
-            return None
-        if step.action == "upload" and self.call("isFileField", element):
-            return self.handle("element", element).set_input_files(as_upload(step.value))
-        x, y = self._aim(step, element)
-        self._pointing, mouse = True, self.page.mouse
-        if step.action == "hover":
-            return mouse.move(x, y)
-        if step.action == "drag":
-            return self._drag(step, (x, y))
-        if step.action == "upload":
-            mouse.click(x, y)
-            return self._files.choose(step.value)
-        if step.action == "twice":
-            return self._twice(lambda: mouse.click(x, y))
-        button: Literal["left", "right"] = "right" if step.action == "rightclick" else "left"
-        return mouse.click(x, y, button=button, click_count=2 if step.action == "dblclick" else 1)
-
-    def _drag(self, step: Step, start: Point) -> None:
-        onto = self._find(step.model_copy(update={"target": Target(role=ROW, name=step.value)}))
-        mouse = self.page.mouse
-        mouse.move(*start)
-        mouse.down()
-        mouse.move(start[0], start[1] + 6)
-        x, y = self.call("aim", onto) or start
-        mouse.move(x, y + 4, steps=4)
-        mouse.up()
-
-    def _fill(self, element: int, text: str) -> None:
-        """Playwright's own `fill` first loads a large script into each page, which plain text can do without."""
-        if text and self.call("selectText", element):
-            self.page.keyboard.insert_text(text)
+        if step.value:
+            self.call("returnTo", step.value)
         else:
-            self.handle("element", element).fill(text, force=True)
-
-    def _aim(self, step: Step, element: int) -> Point:
-        point = self.call("aim", element)
-        if point is None and all(c.overlay is None for c in self.look().controls if c.id == element):
-            self.page.keyboard.press("Escape")  # An open menu may cover the control.
-            self.call("rest")
-            point = self.call("aim", element)
-        if point is None:
-            raise StepFailed(f"“{step}” failed: something covers the control.")
-        return point[0], point[1]
-
-    def _twice(self, press: Callable[[], None]) -> None:
-        """Blind, and at a person's pace, since a page that is being left answers no questions."""
-        for _ in range(2):
-            press()
-            self.page.wait_for_timeout(_BETWEEN_PRESSES_MS)
-        self._faults.clear()
+            (self.page.go_back if step.action == "back" else self.page.reload)(wait_until="commit")
 
     def _requested(self, request: Request) -> None:
         elsewhere = request.url.startswith("http") and not self.app.relay.port_of(urlsplit(request.url).netloc)

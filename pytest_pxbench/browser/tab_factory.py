@@ -8,7 +8,8 @@ from pathlib import Path
 from playwright.sync_api import Browser, BrowserContext
 
 from pytest_pxbench.browser.known import Known, LearntHabits
-from pytest_pxbench.browser.tab import StepFailed, Tab, context_options
+from pytest_pxbench.browser.operating import StepFailed
+from pytest_pxbench.browser.tab import Tab, context_options
 from pytest_pxbench.builds.app import App, AppFailed, Launcher
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.steps import Steps, goto

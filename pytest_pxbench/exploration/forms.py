@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from pytest_pxbench.exploration.words import CANCELS, COMMITS, DESTROYS, KINDS_OF_VALUE, NAMES, SEARCHES
-from pytest_pxbench.records.steps import Step, Steps, press
+from pytest_pxbench.records.steps import Action, Step, Steps, press
 from pytest_pxbench.records.view import TOKENS, Control, Field, View, mentions
 
 PROMPT = "native prompt"
@@ -55,6 +55,12 @@ class Form:
         )
 
     @property
+    def likely_names(self) -> list[Control]:
+        """The two to try. Where a feature adds fields to a form of the host's, the name may be the host's field."""
+        fields = self.text_fields
+        return fields[:1] + sorted(fields[1:], key=lambda control: not NAMES.search(control.name))[:1]
+
+    @property
     def key(self) -> tuple[str, ...]:
         return tuple(control.literal for control in (*self.fields, *self.buttons[-2:]))
 
@@ -85,9 +91,25 @@ class Form:
                 if is_open and not control.chosen:
                     steps.append(self.view.step("check", control))
                     chosen.add(control.field.choice)
-            elif wanted is not None or (not control.field.value and (wanted := _plausible(control, date))):
+            elif control.field.type == "file":
+                is_open = control.field.required and not control.field.value
+                steps += [self.view.step("upload", control)] if is_open else []
+            elif wanted is not None:
                 steps.append(self.view.step("select" if control.field.type == "select" else "fill", control, wanted))
-        return tuple(steps)
+            elif not control.field.value and (guess := _plausible(control, date)):
+                steps.append(self.view.step(_way_to_enter(control), control, guess))
+        return (*steps, *(self.view.step("choose", control) for control in self._drawn_selects()))
+
+    def completion(self, earlier: "Form", given: Mapping[str, str], date: str) -> Steps:
+        """For the fields that filling the earlier state of this form brought, woke or gave their options."""
+        had = {c.literal for c in (*earlier.fields, *earlier._drawn_selects()) if not _lacks_options(c)}
+        fields, buttons = (tuple(c for c in some if c.literal not in had) for some in (self.fields, self.buttons))
+        return Form(self.view, fields, buttons).filling(None, "", given, date)
+
+    def _drawn_selects(self) -> list[Control]:
+        """A toolbar's filters may share a container with a field, so the form must be a real one, or float."""
+        is_a_form = any(button.submits or button.container for button in self.buttons)
+        return [b for b in self.buttons if b.role == "combobox" and is_a_form and not b.disabled]
 
     def commits(self) -> list[Step]:
         """Each step that might send it, likeliest first."""
@@ -115,7 +137,17 @@ class Form:
     def _own_buttons(self) -> list[Control]:
         """Rows of a list may share the form's container, and their buttons are not its own."""
         in_a_row = any(field.owner for field in self.fields)
-        return [b for b in self.buttons if not (b.disabled or b.leaves_app) and (b.submits or in_a_row or not b.owner)]
+        usable = (b for b in self.buttons if not (b.disabled or b.leaves_app or b.role == "combobox"))
+        return [b for b in usable if b.submits or in_a_row or not b.owner]
+
+
+def _way_to_enter(control: Control) -> Action:
+    kind = takes(control)
+    return "select" if kind == "select" else "choose" if control.role == "combobox" and kind == "text" else "fill"
+
+
+def _lacks_options(control: Control) -> bool:
+    return bool(control.field and control.field.type == "select" and not control.field.options)
 
 
 def _leaves(button: Control) -> bool:

@@ -14,6 +14,7 @@ from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET, TOKENS, Cont
 
 MAX_PAGES_OF_A_FORM = 8
 _MOST_MENDS = 8
+_MOST_DEPENDENT_FIELDS = 4
 
 
 def shows_at_once(trial: Trial) -> bool:
@@ -46,6 +47,11 @@ def left_the_editor(trial: Trial) -> bool:
     return closed and not (trial.failure or trial.continued or took(trial) or trial.result.effect.writes)
 
 
+def _was_refused(trial: Trial) -> bool:
+    let_go = trial.result.effect.was_accepted and not trial.result.view.holding(trial.typed)
+    return not (trial.failure or took(trial) or let_go)
+
+
 def prefixes(path: Steps) -> list[Steps]:
     return [path[:length] for length in range(1, len(path) + 1)]
 
@@ -65,7 +71,7 @@ class Trier:
         """Type a token into the form, and try each way of sending it until the token shows."""
         has_dates = any(takes(control).startswith(("date", "month")) for control in form.fields)
         held = form.view.holding(TARGET)
-        mains = [held] if held and held in form.fields else form.text_fields[:2]
+        mains = [held] if held and held in form.fields else form.likely_names
         trials: list[Trial] = []
         for main, date in product(mains, DATES if has_dates else DATES[:1]):
             for trial in self._send(opening, form, main, typed, date, with_exits and not trials):
@@ -79,25 +85,17 @@ class Trier:
         trials: list[Trial] = []
         mended: dict[str, str] = {}
         tried: set[tuple[str, str]] = set()
-        while len(trials) < _MOST_MENDS:
-            last = [trial for trial in earlier + trials if not trial.leaving and trial.opening == opening][-1:]
-            if (
-                not last
-                or last[0].failure
-                or took(last[0])
-                or (last[0].result.effect.was_accepted and not last[0].result.view.holding(last[0].typed))
-            ):
+        last = next((trial for trial in reversed(earlier) if not trial.leaving), None)
+        for _ in range(_MOST_MENDS):
+            if not last or not _was_refused(last):
                 break
-            guesses = next_guesses(last[0].before.view, last[0].result.view, main.name, tried)
-            if not guesses:
+            if not (guesses := next_guesses(last.before.view, last.result.view, main.name, tried)):
                 break
             mended |= guesses
             tried |= guesses.items()
-            trials += [
-                t
-                for t in self._send(opening, form, main, last[0].typed, DATES[-1], False, mended)
-                if not t.continued or t.failure
-            ] or [last[0]]
+            sent = self._send(opening, form, main, last.typed, DATES[-1], False, mended)
+            trials += [trial for trial in sent if trial.failure or not trial.continued]
+            last = trials[-1] if trials else last
         return trials
 
     def conclude(self, draft: Trial) -> Trial:
@@ -158,8 +156,14 @@ class Trier:
         containers, guessed = editor_kinds(form, opening), form.is_guessed
         filling, seen = form.filling(main, typed, given, date), set[str]()
         for page in range(MAX_PAGES_OF_A_FORM):
-            before = self.walker.pictured(self.walker.visit(opening + filling))
-            form = same_form(before.view, form)
+            before = self.walker.visit(opening + filling)
+            for _ in range(_MOST_DEPENDENT_FIELDS):
+                earlier, form = form, same_form(before.view, form)
+                if before.failure or not (more := form.completion(earlier, given, date)):
+                    break
+                filling += more
+                before = self.walker.visit(opening + filling)
+            before, form = self.walker.pictured(before), same_form(before.view, form)
             seen |= {control.literal for control in form.fields}
             commits = form.commits() or [press("Enter")]
             draft = Trial(

@@ -8,7 +8,8 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Self
 
-from pytest_pxbench.browser.tab import StepFailed, Tab
+from pytest_pxbench.browser.operating import StepFailed
+from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
 from pytest_pxbench.browser.window import DESKTOP_WIDTH
 from pytest_pxbench.records.effects import Effect
@@ -197,12 +198,16 @@ class Walker:
     def _retreat(self, view: View, entry: str | None) -> bool:
         """False if there is no step back to take, or it wrote."""
         if view.is_covered:
-            self._take(press("Escape"))
+            retreat = press("Escape")
         elif entry and entry != self.tab.history_entry:
-            self._spoiled |= self.tab.act(lambda: self.tab.call("returnTo", entry)).may_have_written
+            retreat = Step(action="back", value=entry)
         else:
             return False
-        return not self._spoiled
+        trail, failure = self._trail, self._failure
+        self._on_path = False  # So that the state is not remembered as one of the path's.
+        has_failed = bool(self.then(retreat).failure)
+        self._trail, self._failure, self._on_path = trail, failure, True
+        return not (has_failed or self._spoiled)
 
     def _reset(self) -> None:
         # A request that was held or is tried again may save now.

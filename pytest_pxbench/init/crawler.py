@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
-from pytest_pxbench.browser.tab import StepFailed, Tab
+from pytest_pxbench.browser.operating import StepFailed
+from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.browser.tab_factory import asks_for_password, page_failure
 from pytest_pxbench.builds.app import AppFailed
 from pytest_pxbench.errors import NotMeasured

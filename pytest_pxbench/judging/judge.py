@@ -10,7 +10,7 @@ from typing import Any
 from playwright.sync_api import Error as BrowserError
 from pydantic import ValidationError
 
-from pytest_pxbench.browser.tab import StepFailed
+from pytest_pxbench.browser.operating import StepFailed
 from pytest_pxbench.builds.build import Build
 from pytest_pxbench.builds.prompt_injection import address_in
 from pytest_pxbench.errors import NotMeasured

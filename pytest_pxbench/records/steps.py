@@ -6,7 +6,7 @@ from pytest_pxbench.records.base import Record, Verbatim
 from pytest_pxbench.text import clip
 
 Pointing = Literal["click", "dblclick", "rightclick", "hover", "drag", "scroll"]
-Gesture = Pointing | Literal["fill", "select", "check", "upload", "press", "goto", "back", "reload"]
+Gesture = Pointing | Literal["fill", "select", "choose", "check", "upload", "press", "goto", "back", "reload"]
 Variation = Literal["wait", "resize", "fault", "delay", "mend", "decline", "twice", "other_browser", "other_account"]
 """What an experiment adds to a path."""
 Action = Gesture | Variation
@@ -37,7 +37,7 @@ class Step(Record):
     action: Action
     target: Verbatim[Target | None] = None
     value: Verbatim[str] = ""
-    """The address, text, file, option, key, width, time zone or fault; for a click, the answer to a native prompt."""
+    """The address, history entry, text, file, option, key, width, zone or fault; for a click, a prompt's answer."""
     requests: Verbatim[tuple[str, ...]] = ()
     """The reads that a fault applies to. With none, it applies to writes."""
 
@@ -51,6 +51,10 @@ class Step(Record):
                 return f"Type “{self.value}” into {self.target}"
             case "select":
                 return f"Choose “{self.value}” in {self.target}"
+            case "choose":
+                return f"Choose an option in {self.target}"
+            case "upload" if not self.value:
+                return f"Give {self.target} a small file"
             case "upload":
                 return f"Give {self.target} the file {clip(self.value, 200)!r}"
             case "drag":

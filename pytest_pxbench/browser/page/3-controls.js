@@ -134,7 +134,7 @@ function readControl(element, role) {
     group: idOf(group),
     live: Boolean(closest(element, LIVE)),
     native: element.matches(NATIVE),
-    disabled: element.matches(':disabled, [aria-disabled=true]') || Boolean(element.readOnly),
+    disabled: element.matches(':disabled, [aria-disabled=true]') || (Boolean(element.readOnly) && role !== 'combobox'),
     chosen: element.matches(':checked, [aria-checked=true], [aria-pressed=true], [aria-current]:not([aria-current=false]), [aria-selected=true]:not([role=option])'),
     submits: Boolean(element.form) && element.type === 'submit',
     field: field ? readField(element, field) : null,
@@ -172,7 +172,7 @@ api.selectText = (id) => {
   return focused() === field;
 };
 
-api.isFileField = (id) => numbered[id].type === 'file';
+api.acceptedFiles = (id) => (numbered[id].type === 'file' ? numbered[id].accept : null);
 api.optionIndex = (id, label) => [...numbered[id].options].findIndex((option) => tidy(option.label) === label);
 api.idOfControl = (element) => idOf(ancestry(element).find(roleOf) ?? element);
 api.pressable = (id) => (isShown(numbered[id]) ? numbered[id] : numbered[id].labels[0]);
