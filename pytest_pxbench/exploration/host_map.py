@@ -43,6 +43,8 @@ class HostFlow(Record):
 
 
 class HostMap(Record):
+    tree: str = ""
+    """The id of the host's files."""
     known: Known
     habits: Habits
     states: tuple[HostState, ...]

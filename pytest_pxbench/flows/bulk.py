@@ -245,6 +245,7 @@ def _act_on_some(screen: Screen) -> Iterator[Episode]:
         if change.at_once.effect.writes_as("data"):
             ready = screen.fresh(*screen.steps_to(ticked), *steps[:-1])
             yield every_write.a_failure_is_told.on(ready, change.at_once, *every_write.fail(screen, steps[-1]))
+        yield from every_write.pressed_twice(screen, screen.steps_to(ticked) + steps, change)
 
 
 def _count(screen: Screen) -> Iterator[Episode]:

@@ -17,14 +17,15 @@ from pytest_pxbench.exploration.screens.variations import (
     awkward,
     ordinary,
     other_date,
+    short_year,
 )
 from pytest_pxbench.exploration.trials import is_a_search, left_the_editor, shows_at_once, took
 from pytest_pxbench.flows import every_field, every_write
 from pytest_pxbench.flows.every_field import fields_of
 from pytest_pxbench.flows.kind import FlowKind, Searched, held_to
-from pytest_pxbench.flows.law import INTENT, PATHWAY, law, seen
+from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, law, seen
 from pytest_pxbench.records.feature import Flow
-from pytest_pxbench.records.steps import MEND, RELOAD, WAIT, Step, fault, retyped
+from pytest_pxbench.records.steps import RELOAD, WAIT, Step, retyped
 from pytest_pxbench.records.trace import Episode, Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, TARGET
 
@@ -131,10 +132,13 @@ def a_reload_creates_nothing_more(once: Visit, after: Visit) -> str | None:
     )
 
 
-@law(PATHWAY)
-def a_double_press_acts_once(before: Visit, after: Visit) -> str | None:
-    """Pressing a form's button twice creates one thing."""
-    return "A double press made two entries." if len(after.table.rows) > len(before.table.rows) + 1 else None
+@law(RESILIENCE, "minor")
+def a_mistyped_year_is_refused(before: Visit, after: Visit) -> str | None:
+    """A date that has an upper limit does not take the year 26, which is what typing “26” for 2026 gives."""
+    lines = (line for row in after.table.lacking_in(before.table) for line in row.lines)
+    taken = next((line for line in lines if re.search(r"(?<!\d)(00)?26\b", line)), None)
+    is_added = len(after.table.rows) > len(before.table.rows)
+    return f"A date in the year 26 was accepted, and shows as “{taken}”." if taken and is_added else None
 
 
 @law(INTENT, "blocker")
@@ -179,6 +183,9 @@ def _round(making: Creator, variation: Variation, *start: Step) -> Iterator[Epis
     change = conclude(screen, before, result)
     if before.table.holding(WORDS[0]) and not change.come:
         return  # It was refused, and an earlier round's row is not this one's.
+    if variation is short_year:
+        yield a_mistyped_year_is_refused.on(change.before, change.after)
+        return
     yield from every_field.after_saving(sent, change.before, change.after)
     if variation is ordinary:
         yield one_row_is_added.on(change.before, change.after)
@@ -208,9 +215,7 @@ def _without_a_name(screen: Screen) -> Iterator[Episode]:
     if (making := creator(screen)) and not making.is_named:
         commit = making.fill(None)[-1].commit
         yield seen(once := screen.then(commit))
-        making.fill(None)
-        screen.then(fault("hold"), commit.model_copy(update={"action": "twice"}))
-        yield a_double_press_acts_once.on(whole_list(screen), conclude(screen, once, screen.then(MEND)).after)
+        yield from every_write.pressed_twice(screen, screen.steps_to(once), conclude(screen, whole_list(screen), once))
         if once.effect.writes_as("data"):
             ready = making.fill(None)[-1].visit
             yield every_write.a_failure_is_told.on(ready, once, *every_write.fail(screen, commit))
@@ -229,6 +234,12 @@ def _vary(screen: Screen) -> Iterator[Episode]:
         has_room = bool(screen.setting.trace.reopening) or not making.is_named
         for number, variation in enumerate(VARIATIONS if has_more else (awkward,)):
             yield from _round(making.another(_LATER_NAMES[number - 1]) if number and has_room else making, variation)
+
+
+def _mistype_a_year(screen: Screen) -> Iterator[Episode]:
+    fields = (c.field for trial in screen.setting.trace.trials for c in trial.before.view.controls if c.field)
+    if any(field.type == "date" and field.max for field in fields) and (making := creator(screen)):
+        yield from _round(making, short_year)
 
 
 def _create_abroad(screen: Screen) -> Iterator[Episode]:
@@ -300,6 +311,6 @@ def _look_as_another_user(screen: Screen) -> Iterator[Episode]:
 CREATE = FlowKind(
     "create",
     f"“{TARGET}” was created, and shows.",
-    (_vary, _without_a_name, _create_abroad, _send_again, _leave_the_name_out, _look_as_another_user),
+    (_vary, _mistype_a_year, _without_a_name, _create_abroad, _send_again, _leave_the_name_out, _look_as_another_user),
     recognise=_recognise,
 )

@@ -5,11 +5,12 @@ from itertools import combinations
 
 from pytest_pxbench.exploration.gestures import CHOICES, revealed
 from pytest_pxbench.exploration.screens.changes import Action, Change, conclude, row_actions
+from pytest_pxbench.exploration.screens.choosing import creation_in_a_short_list
 from pytest_pxbench.exploration.screens.paging import first_pages
 from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.trials import prefixes
 from pytest_pxbench.exploration.words import DESTROYS, STAMPS, UNDOES
-from pytest_pxbench.flows import every_write
+from pytest_pxbench.flows import every_list, every_write
 from pytest_pxbench.flows.kind import FlowKind, Searched, held_to, lost_the_bystander
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed, seen
 from pytest_pxbench.records.feature import Flow
@@ -18,6 +19,7 @@ from pytest_pxbench.records.trace import Episode, Move, Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, TARGET, mentions
 
 _MOST_TO_EMPTY = 10
+_MOST_TO_EMPTY_WHOLE = 15
 _MOST_SCREENS = 3
 
 
@@ -209,6 +211,7 @@ def _delete(screen: Screen) -> Iterator[Episode]:
             yield declining_keeps_it.on(action.row.label, conclude(screen, action.change.before, declined).after)
         yield from undoing(screen, action.steps, action.change)
         yield from every_write.under_a_fault(screen, action)
+        yield from every_write.pressed_twice(screen, action.steps, action.change)
         yield from every_write.in_another_order(screen, action)
 
 
@@ -231,10 +234,30 @@ def _empty_the_last_page(screen: Screen) -> Iterator[Episode]:
             yield emptying_a_page_strands_nobody.on(pages[0], visit)
 
 
+def _empty_the_list(screen: Screen) -> Iterator[Episode]:
+    """A short list that comes with rows. One that starts empty is grown instead."""
+    first = screen.first
+    is_short = 1 < len(first.table.rows) <= _MOST_TO_EMPTY_WHOLE and not creation_in_a_short_list(screen.setting)
+    for action in _deletions(screen) if is_short and len(first_pages(screen)) == 1 else ():
+        usual, visit = len(first.table.rows), screen.fresh()
+        looks = {usual: every_list.at_each_width(screen.walker, visit)}
+        for left, row in reversed(list(enumerate(first.table.rows))):
+            steps = action.on(row)
+            if not (steps[0].target and visit.view.find(steps[0].target)):
+                break  # A row that is in use may rightly offer no way to delete it, or refuse.
+            screen.then(*steps, WAIT)
+            if len((visit := screen.reopen()).table.rows) != left:
+                break
+            if left < 2:
+                looks[left] = every_list.at_each_width(screen.walker, visit)
+        if 1 in looks:
+            yield from every_list.compared(looks, usual)
+
+
 DELETE = FlowKind(
     "delete",
     "The entry is gone, and no other went with it.",
-    (_delete, _answer_both_ways, _empty_the_last_page, _open_the_other_screens),
+    (_delete, _answer_both_ways, _empty_the_last_page, _empty_the_list, _open_the_other_screens),
     recognise=_recognise,
     needs="create",
 )

@@ -9,7 +9,7 @@ from pytest_pxbench.exploration.screens.list_controls import Use, all_uses, fami
 from pytest_pxbench.exploration.screens.paging import first_pages, joined, pages_from, whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, click, said
 from pytest_pxbench.exploration.screens.variations import value_of
-from pytest_pxbench.flows.law import INTENT, PATHWAY, Exercise, law, listed, seen
+from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, Exercise, law, listed, seen
 from pytest_pxbench.records.steps import BACK, MEND, RELOAD, WAIT, fault
 from pytest_pxbench.records.trace import Episode, Visit
 from pytest_pxbench.records.view import Text
@@ -115,6 +115,12 @@ def a_failed_read_is_told(ready: Visit, waiting: Visit, failed: Visit) -> str | 
     if not failed.effect.met_a_fault or set(said(ready, failed)) - set(said(ready, waiting)):
         return None
     return "The server failed to send the rows, and nothing says so."
+
+
+@law(RESILIENCE)
+def the_last_request_wins(expected: Visit, shown: Visit) -> str | None:
+    """When replies come out of order, the list shows the one for what was asked last."""
+    return None if shown.table.keys == expected.table.keys else "A late reply to an earlier request replaced the rows."
 
 
 def of_every_use(screen: Screen, some: list[Use]) -> Iterator[Episode]:

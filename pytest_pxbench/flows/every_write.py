@@ -11,7 +11,7 @@ from pytest_pxbench.exploration.screens.list_controls import elsewhere
 from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, said
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed
-from pytest_pxbench.records.steps import MEND, WAIT, Step, fault
+from pytest_pxbench.records.steps import MEND, WAIT, Step, Steps, fault
 from pytest_pxbench.records.trace import Episode, Visit
 
 _MOST_STATES = 5
@@ -121,6 +121,13 @@ def a_failure_is_told(ready: Visit, success: Visit, *failed: Visit) -> str | Non
     return f"The server failed, and the page says “{told[0]}”." if told else "The server failed, and nothing says so."
 
 
+@law(PATHWAY)
+def a_double_press_acts_once(before: Visit, once: Visit, twice: Visit) -> str | None:
+    """Pressing twice while the server is slow adds or removes no more rows than pressing once."""
+    usual, now = (abs(len(each.table.rows) - len(before.table.rows)) for each in (once, twice))
+    return f"A double press acted on {now} rows, and a single one on {usual}." if 0 < usual < now else None
+
+
 def after_writing(change: Change, label: str = "") -> Iterator[Episode]:
     """`label` is that of the row that was acted on."""
     before, settled, after = change.before, change.settled, change.after
@@ -145,6 +152,24 @@ def under_a_fault(screen: Screen, action: Action) -> Iterator[Episode]:
     if action.result.effect.writes_as("data"):
         ready = screen.fresh(*action.steps[:-1])
         yield a_failure_is_told.on(ready, action.result, *fail(screen, action.steps[-1]))
+
+
+def pressed_twice(screen: Screen, steps: Steps, change: Change) -> Iterator[Episode]:
+    *way, last = steps
+    effect = change.at_once.effect
+    if last.action == "click" and change.growth and effect.writes and not effect.dialogs:
+        pressed = screen.fresh(*way, fault("hold"), last.model_copy(update={"action": "twice"}))
+        pressed = pressed.model_copy(update={"effect": pressed.effect + screen.then(MEND).effect})
+        held = {(r.method, r.path, _without_boundaries(r.body)) for r in pressed.effect.writes if r.held}
+        # The second press may have landed on the next row, which is another request and a fair one.
+        if len(held) == 1:
+            twice = conclude(screen, change.before, pressed)
+            yield a_double_press_acts_once.on(change.before, change.after, twice.after)
+
+
+def _without_boundaries(body: str) -> str:
+    """The browser separates the parts of each upload with another random line."""
+    return re.sub(r"-+WebKitFormBoundary\w+", "", body)
 
 
 def in_another_order(screen: Screen, action: Action) -> Iterator[Episode]:

@@ -1,7 +1,7 @@
 """The experiments that hold flows to their laws: on a feature's screens, and on the host's own."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,12 +10,13 @@ from pytest_pxbench.exploration.screens.choosing import Place, feature_places, f
 from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Scope, Screen, Stopped, lists_in
 from pytest_pxbench.exploration.walker import Walker, stored
+from pytest_pxbench.flows import every_list
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import breach, seen
-from pytest_pxbench.flows.table import KINDS
+from pytest_pxbench.flows.table import KINDS, feature_in
 from pytest_pxbench.records.runs import FLOWS
 from pytest_pxbench.records.steps import Steps, goto
-from pytest_pxbench.records.trace import Episode, Observations, Visit
+from pytest_pxbench.records.trace import Episode, Observations, Trace, Visit
 
 _UNSET = re.compile(r"undefined|NaN|null|Invalid Date|\[object")
 
@@ -30,18 +31,19 @@ class _Recorder:
         self.troubles: list[Visit] = []
 
     def exercise(self, screen: Screen, kinds: Iterable[FlowKind], place: Place) -> None:
-        setup = place.setup
-        for kind, exercise in [(each, own) for each in kinds for own in each.exercises]:
-            try:
-                for episode in exercise(screen):
-                    evidence = tuple(
-                        _kept(each, setup) if isinstance(each, Visit) else each for each in episode.evidence
-                    )
-                    self._keep(Episode(flow=kind.name, law=episode.law, screen=place.path, evidence=evidence))
-            except Stopped as stopped:
-                screen.stops.append(stopped.visit)
-        self.stops += [_kept(visit, setup) for visit in screen.stops]
-        self.troubles += [_kept(visit, setup) for visit in screen.troubles]
+        for kind in kinds:
+            for exercise in kind.exercises:
+                self.record(kind.name, partial(exercise, screen), place)
+        self.stops += [_kept(visit, place.setup) for visit in screen.stops]
+        self.troubles += [_kept(visit, place.setup) for visit in screen.troubles]
+
+    def record(self, flow: str, exercise: Callable[[], Iterable[Episode]], place: Place) -> None:
+        try:
+            for episode in exercise():
+                evidence = tuple(_kept(e, place.setup) if isinstance(e, Visit) else e for e in episode.evidence)
+                self._keep(Episode(flow=flow, law=episode.law, screen=place.path, evidence=evidence))
+        except Stopped as stopped:
+            self.stops.append(_kept(stopped.visit, place.setup))
 
     def _keep(self, episode: Episode) -> None:
         used = () if episode.law else episode.visits[0].steps[-1].target
@@ -128,9 +130,18 @@ def _in_the_feature(setting: Setting, *, writes: bool) -> Observations:
     return _exercise(setting, places, feature_scope(setting, places), kinds)
 
 
+def _with_any_number_of_rows(setting: Setting) -> Observations:
+    with setting.walker() as walker:
+        recorder = _Recorder(walker)
+        recorder.record("create", partial(every_list.grow, setting, walker), Place(setting.found.home, ""))
+        return recorder.observations()
+
+
 def _in_the_host(setting: Setting, *, untouched: bool) -> Observations:
     if not setting.coverage.host_screens:
         return Observations()
+    # Neither side depends on the feature, so that they can be compared, and the host's can be cached.
+    setting = replace(setting, trace=Trace(), found=feature_in(Trace(), setting.host_map, ()))
     setting = replace(setting, build=setting.host) if untouched else setting
     return _exercise(
         setting, host_places(setting), host_scope(setting, untouched=untouched), [LISTING, *KINDS.values()]
@@ -146,5 +157,6 @@ LISTING = FlowKind("list", "A screen lists its rows.", [_list])
 """No flow of a feature. It lets the host's rows be compared with the build's."""
 BROWSING = Experiment("reading-flows", partial(_in_the_feature, writes=False), "creation")
 CHANGING = Experiment("writing-flows", partial(_in_the_feature, writes=True), "all")
-HOST_FLOWS = Experiment("host-flows", partial(_in_the_host, untouched=False), "all")
-HOST_FLOWS_BEFORE = Experiment("host-flows-before", partial(_in_the_host, untouched=True), "all")
+GROWING = Experiment("row-counts", _with_any_number_of_rows)
+HOST_FLOWS = Experiment("host-flows", partial(_in_the_host, untouched=False), "nothing")
+HOST_FLOWS_BEFORE = Experiment("host-flows-before", partial(_in_the_host, untouched=True), "nothing")

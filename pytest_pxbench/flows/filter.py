@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.screens.list_controls import Use, family, narrowing, uses
@@ -11,6 +11,7 @@ from pytest_pxbench.exploration.screens.variations import value_of
 from pytest_pxbench.flows import every_read
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, law, listed
+from pytest_pxbench.records.steps import MEND, Step
 from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Episode, Visit
 
@@ -109,9 +110,21 @@ def _clear(screen: Screen) -> Iterator[Episode]:
         yield clearing_restores.on(screen.first, filtered, screen.fresh(*steps, click(filtered, button)))
 
 
+def _answer_late(screen: Screen) -> Iterator[Episode]:
+    selects = [use for use in _filters(screen) if use.steps[0].action == "select"]
+    pairs = (pair for pair in combinations(selects, 2) if pair[0].control == pair[1].control)
+    for slow, last in islice(pairs, 1):
+        waiting = screen.fresh(Step(action="delay"), *slow.steps)
+        # An app may lock its controls while it loads.
+        controls = [waiting.view.find(step.target) for step in last.steps if step.target]
+        if waiting.effect.met_a_fault and all(control and not control.disabled for control in controls):
+            yield every_read.the_last_request_wins.on(last.pages[0], screen.then(*last.steps, MEND))
+        screen.then(MEND)
+
+
 FILTER = FlowKind(
     "filter",
     "A choice leaves some of the rows.",
-    (*every_read.exercises_for(_filters), _choose_values, _close_ranges, _clear),
+    (*every_read.exercises_for(_filters), _choose_values, _close_ranges, _clear, _answer_late),
     writes=False,
 )

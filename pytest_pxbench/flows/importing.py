@@ -162,7 +162,16 @@ def _import(screen: Screen) -> Iterator[Episode]:
                 yield from every_write.after_writing(change)
                 if not _absent(_NAMES, change.after):
                     yield from _vary(screen, offer, sample, ready, change)
+                    yield from _on_a_poor_server(screen, change)
                 break
+
+
+def _on_a_poor_server(screen: Screen, good: Change) -> Iterator[Episode]:
+    steps = screen.steps_to(good.at_once)
+    yield from every_write.pressed_twice(screen, steps, good)
+    if good.at_once.effect.writes_as("data"):
+        ready = screen.fresh(*steps[:-1])
+        yield every_write.a_failure_is_told.on(ready, good.at_once, *every_write.fail(screen, steps[-1]))
 
 
 def _vary(screen: Screen, offer: Offer, sample: _Sample, ready: Visit, good: Change) -> Iterator[Episode]:

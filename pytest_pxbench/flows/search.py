@@ -61,14 +61,6 @@ def clearing_restores(first: Visit, cleared: Visit) -> str | None:
     )
 
 
-@law(RESILIENCE)
-def the_last_request_wins(expected: Visit, shown: Visit) -> str | None:
-    """When replies come out of order, the list shows the one for what was typed last."""
-    return (
-        None if shown.table.keys == expected.table.keys else "A late reply to an earlier search replaced the results."
-    )
-
-
 def _searches(screen: Screen) -> list[Use]:
     typed = (use for use in uses(screen) if use.is_typed and use.narrows)
     return [use for use in typed if use.control.field and use.control.field.type in ("text", "search")]
@@ -122,7 +114,7 @@ def _answer_late(screen: Screen) -> Iterator[Episode]:
     for use in _searches(screen):
         screen.fresh()
         if screen.then(Step(action="delay"), *use.typing(NONSENSE)).effect.met_a_fault:
-            yield the_last_request_wins.on(use.pages[0], screen.then(*use.steps, MEND))
+            yield every_read.the_last_request_wins.on(use.pages[0], screen.then(*use.steps, MEND))
 
 
 SEARCH = FlowKind(

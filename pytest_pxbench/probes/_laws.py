@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from pytest_pxbench.errors import NotAttempted, Unreached
-from pytest_pxbench.flows.exercising import BROWSING, CHANGING, HOST_FLOWS, HOST_FLOWS_BEFORE
+from pytest_pxbench.flows.exercising import BROWSING, CHANGING, GROWING, HOST_FLOWS, HOST_FLOWS_BEFORE
 from pytest_pxbench.flows.law import LAWS, breach
 from pytest_pxbench.flows.table import KINDS, unexplored
 from pytest_pxbench.flows.verdict import GIVE_STEPS
@@ -13,7 +13,7 @@ from pytest_pxbench.records.runs import OWN_ITEM_FLOWS, FlowName
 from pytest_pxbench.records.trace import Episode, Visit
 from pytest_pxbench.text import counted
 
-EXERCISING = (BROWSING, CHANGING)
+EXERCISING = (BROWSING, CHANGING, GROWING)
 _LEAST_FOR_A_WORKING_FLOW = 0.25
 
 
@@ -59,11 +59,11 @@ def _measure(context: ProbeContext, belongs: Callable[[Episode], bool]) -> Measu
     if not own:
         return None
     reach = _reach(context, own)
-    kept = f"{counted(len({episode.law for episode in own}), 'law')} held, on: {', '.join(reach.flows)}."
     # Under the gate, a control may be new only in its name, and have had its defect all along.
     old = {episode.law for episode in context.observe(HOST_FLOWS_BEFORE).episodes if breach(episode)}
     pages = context.host_map.known.controls
     added = [e for e in own if e.law not in old or e.visits[-1].view.page not in pages]
+    kept = f"{counted(len({episode.law for episode in added}), 'law')} held, on: {', '.join(reach.flows)}."
     return by_count(findings_in(context, added), kept).reaching(reach)
 
 
@@ -71,7 +71,7 @@ def _has_its_own_item(episode: Episode) -> bool:
     return episode.flow in OWN_ITEM_FLOWS and LAWS[episode.law].category is Category.INTENT_FIDELITY
 
 
-@probe(*EXERCISING)
+@probe(*EXERCISING, HOST_FLOWS_BEFORE)
 def laws(context: ProbeContext, category: Category) -> Measurement:
     """Breaches of that category's laws, by any flow. Those that `flow_works` reports are left to it."""
     measured = _measure(context, lambda e: LAWS[e.law].category == category and not _has_its_own_item(e))

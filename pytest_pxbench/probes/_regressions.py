@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pytest_pxbench.browser.operating import COVERED
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
 from pytest_pxbench.flows.exercising import HOST_FLOWS, HOST_FLOWS_BEFORE, LISTING
@@ -105,7 +106,7 @@ def _lost_controls(context: ProbeContext) -> Iterator[Loss]:
             )
         elif visit.failure:
             # Something new, or the same control of another row, may have taken its place. Links are checked apart.
-            if "covers" in visit.failure:
+            if visit.failure.endswith(COVERED):
                 yield move.steps, context.finding(visit, f"{target} is covered, and cannot be pressed.")
             elif not (move.offered or press.leads_to):
                 yield move.steps, context.finding(visit, f"{target} is gone, with nothing in its place.")

@@ -16,14 +16,15 @@ from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import Launcher
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap
-from pytest_pxbench.flows.exercising import BROWSING, CHANGING
+from pytest_pxbench.flows.exercising import BROWSING, CHANGING, HOST_FLOWS_BEFORE
 from pytest_pxbench.flows.table import KINDS
 from pytest_pxbench.probes.context import PLANS
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.run_folder import BuildFolder, RunFolder, load_if_whole
-from pytest_pxbench.records.runs import SEARCHED_FLOWS, Coverage
+from pytest_pxbench.records.runs import FLOWS, SEARCHED_FLOWS, Coverage
 from pytest_pxbench.records.trace import Observations, Trace
+from pytest_pxbench.runs.map_cache import cached_host_flows
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.scenario.loader import Scenario
 
@@ -84,10 +85,16 @@ class ExperimentStore:
         with FileLock(self.launcher.compiled.files.with_name(f"{experiment.name}.lock")):
             if not path.exists():
                 setting, began = self.setting(browser()), time.monotonic()
-                observations = experiment.run(setting).model_copy(update={"seconds": time.monotonic() - began})
+                observations = self._run(experiment, setting).model_copy(update={"seconds": time.monotonic() - began})
                 require_undisturbed(self.launcher.sandbox)
                 observations.save(path)
         return read_once(Observations, path)
+
+    def _run(self, experiment: Experiment, setting: Setting) -> Observations:
+        # The cache's key does not cover a plugin's code.
+        if experiment is HOST_FLOWS_BEFORE and self.coverage.host_screens and KINDS.keys() == set(FLOWS):
+            return cached_host_flows(setting, self.run_folder, lambda: experiment.run(setting))
+        return experiment.run(setting)
 
     def forget(self, *, everything: bool) -> None:
         """So that a resumed run tries again what was damaged, or could not be reached."""

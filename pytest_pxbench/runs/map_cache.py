@@ -1,17 +1,19 @@
-"""The cache of host maps and traces, keyed by everything that they depend on."""
+"""The cache of host maps, traces and the host's own flows, keyed by everything that they depend on."""
 
 import time
 from collections.abc import Callable, Iterable
+from datetime import date
 from pathlib import Path
 
 from filelock import FileLock
 
 from pytest_pxbench import paths
 from pytest_pxbench.browser.tab_factory import TabFactory
+from pytest_pxbench.exploration.experiments.setting import Setting
 from pytest_pxbench.exploration.host import explore_host
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.records.run_folder import RunFolder, load_if_whole
-from pytest_pxbench.records.trace import Trace
+from pytest_pxbench.records.trace import Observations, Trace
 from pytest_pxbench.sandbox.protocol import toolchain
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.text import digest
@@ -34,7 +36,7 @@ def cached_host_map(tab_factory: TabFactory, tree: str, before_exploring: Callab
     with FileLock(path.with_suffix(".lock")):
         if (host_map := load_if_whole(HostMap, path)) is None or not _are_cached(host_map.pictures):
             before_exploring()
-            host_map = explore_host(tab_factory, cached_pictures().store)
+            host_map = explore_host(tab_factory, cached_pictures().store).model_copy(update={"tree": tree})
             require_undisturbed(tab_factory.launcher.sandbox)
             host_map.save(path)
     return host_map
@@ -63,8 +65,24 @@ def cached_trace(
     return trace
 
 
-def _pictures(trace: Trace) -> set[str]:
-    return {picture.path for visit in trace.visits for picture in visit.pictures}
+def cached_host_flows(setting: Setting, folder: RunFolder, observe: Callable[[], Observations]) -> Observations:
+    """For one day, since what a list shows may depend on the date."""
+    host = setting.host
+    path = _cached(host, setting.host_map.model_dump_json(), str(date.today()))
+    if (seen := load_if_whole(Observations, path)) and _are_cached(_pictures(seen)):
+        copy_pictures(_pictures(seen), cached_pictures(), folder)
+        return seen
+    seen = observe()
+    require_undisturbed(host.launcher.sandbox)
+    copy_pictures(_pictures(seen), folder, cached_pictures())
+    seen.save(path)
+    return seen
+
+
+def _pictures(seen: Trace | Observations) -> set[str]:
+    episodes = seen.episodes if isinstance(seen, Observations) else ()
+    visits = (*seen.visits, *(visit for episode in episodes for visit in episode.visits))
+    return {picture.path for visit in visits for picture in visit.pictures}
 
 
 def _are_cached(names: Iterable[str]) -> bool:

@@ -31,7 +31,7 @@ def test_throws_no_exception(feature, case):
 
 @item(RESILIENCE)
 def test_flows_take_awkward_input(feature, case):
-    """Symbols, accents, files as people save them and late replies change no result."""
+    """Symbols, accents, files as people save them, late replies and any number of rows do no harm."""
     case.file(probes.laws(feature, RESILIENCE))
 
 

@@ -59,6 +59,19 @@ function browsing() {
   paging();
 }
 
+function asking() {
+  const { matching } = app;
+  let asked = 0;
+  app.matching = () => matching().filter(({ seeds }) => seeds >= (state.least || 0));
+  const size = select(['0', '30', '60'], { value: state.least || '0' });
+  size.onchange = async () => {
+    const [own, least] = [++asked, size.value];
+    const answer = await api(`packets?least=${least}`).catch((error) => toast(error.message));
+    if (answer && (own === asked || has('late reply wins'))) change({ least });
+  };
+  tools.append(labelled('At least', size));
+}
+
 function transfer() {
   const FIELDS = ['name', 'kind', 'seeds', 'packed'];
   const cell = (value) => (/[",]/.test(value) && !has('no quoting') ? `"${value.replaceAll('"', '""')}"` : value);
@@ -173,4 +186,26 @@ function planning() {
   };
 }
 
-for (const feature of FEATURES) ({ browsing, transfer, editing, picking, previewing, planning })[feature]();
+// A list of its own that comes with rows, and asks the server before each change.
+function tidying() {
+  document.querySelector('nav').append(make('a', { href: '/jobs' }, 'Jobs'));
+  app.pages.jobs = async () => {
+    const [list, total] = [make('ul'), make('p')];
+    const change = async (alter) => {
+      await api('packets', await api('packets'));
+      show((jobs = alter(jobs)));
+      return api('jobs', jobs);
+    };
+    const attempt = (alter) => change(alter).catch((error) => toast(error.message));
+    const drop = (job, place) => attempt((rows) => rows.filter((each, n) => (has('drops twice') ? n !== place : each.id !== job.id)));
+    function show(rows) {
+      total.textContent = `${rows.length} ${rows.length === 1 && !has('one jobs') ? 'job' : 'jobs'}`;
+      list.replaceChildren(...rows.map((job, place) => make('li', {}, make('b', {}, job.name), button('Drop', () => drop(job, place)))));
+    }
+    let jobs = await api('jobs');
+    main.append(make('h1', {}, 'Jobs to do'), total, list);
+    show(jobs);
+  };
+}
+
+for (const feature of FEATURES) ({ browsing, asking, transfer, editing, picking, previewing, planning, tidying })[feature]();

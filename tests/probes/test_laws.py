@@ -12,6 +12,8 @@ FLOWS = {
     "editing": ["edit", "rename", "delete"],
     "picking": ["bulk", "toggle"],
     "planning": ["reorder", "wizard", "create", "view"],
+    "asking": ["filter"],
+    "tidying": ["delete"],
 }
 PATHWAY, RESILIENCE = "flows_lead_on_and_back", "flows_take_awkward_input"
 FAULTS = {
@@ -46,6 +48,11 @@ FAULTS = {
         "order is lost": ("reorder.the_order_lasts", "reordering_works"),
         "pointer only": ("reorder.a_keyboard_can_move_it", "rows_move_by_keyboard"),
         "back forgets": ("wizard.back_keeps_what_was_entered", PATHWAY),
+    },
+    "asking": {"late reply wins": ("every_read.the_last_request_wins", RESILIENCE)},
+    "tidying": {
+        "drops twice": ("every_write.a_double_press_acts_once", PATHWAY),
+        "one jobs": ("every_list.one_is_no_plural", RESILIENCE),
     },
 }
 MORE_FAULTS = [

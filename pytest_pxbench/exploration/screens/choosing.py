@@ -12,7 +12,7 @@ from pytest_pxbench.records.view import TARGET, Control, View
 MOST_SCREENS = 8
 _NAMES = ("Walrus pond", "Heron gate", "Osprey walk", "Ibex ridge")
 _NUMBERS = ("9", "12", "3", "10")
-_ENOUGH_FOR_PAGES = 26
+_ENOUGH_FOR_CHANGES, _ENOUGH_FOR_PAGES = 3, 26
 
 
 @dataclass(frozen=True)
@@ -88,40 +88,46 @@ def _lists_before(move: Move, moves: Sequence[Move]) -> set[str]:
     return {rows.component for each in earlier for rows in each.visit.view.collections}
 
 
+def _has_few_rows(creation: Trial, *others: View) -> bool:
+    assert creation.afterwards
+    view = creation.afterwards.view
+    components = {text.component for text in view.texts if TARGET in text.text and not text.live}
+    return all(sum(text.component in components for text in each.texts) <= len(_NAMES) for each in (view, *others))
+
+
+def creation_in_a_short_list(setting: Setting) -> Trial | None:
+    """If there is room for more."""
+    creation = _creation(setting)
+    return creation if creation and setting.trace.reopening and _has_few_rows(creation) else None
+
+
+def with_another_name(creation: Trial, number: int) -> Steps:
+    """The steps that fill and send the form, with a name and an amount that go by that number."""
+    name = _NAMES[number % len(_NAMES)] + (f" {number}" if number >= len(_NAMES) else "")
+    amount = _NUMBERS[number % len(_NUMBERS)]
+    sending = retyped((*creation.filling, creation.commit), TARGET, name)
+    return tuple(step.model_copy(update={"value": amount}) if step.value == "12" else step for step in sending)
+
+
 def _population(setting: Setting, creation: Trial, empty: View, for_writing: bool) -> Steps:
     """Steps that create a few things, if they would stand in a list of the page's own that has too few."""
     assert creation.afterwards
     view, reopening = creation.afterwards.view, setting.trace.reopening
-    components = {text.component for text in view.texts if TARGET in text.text and not text.live}
     own = [control for control in view.controls if control.owner == TARGET]
     is_aside = view.is_covered or (own and all(control.place == "chrome" for control in own))
-    if (
-        not reopening
-        or is_aside
-        or max(sum(text.component in components for text in each.texts) for each in (view, empty)) > len(_NAMES)
-    ):
+    if is_aside or not (reopening and _has_few_rows(creation, empty)):
         return ()
     form = {step.target.name for step in (*creation.opening, *creation.filling, creation.commit) if step.target}
     if not for_writing and all(c.owner or c.name in form for c in view.controls if _is_new(c)):
         return ()
-    count = (
-        _ENOUGH_FOR_PAGES
-        if "paginate" in setting.build.scenario.settings.flows and not for_writing
-        else 3
-        if for_writing
-        else len(_NAMES)
-    )
-    steps: Steps = ()
-    for number in range(count):
-        name = _NAMES[number % len(_NAMES)] + (f" {number}" if number >= len(_NAMES) else "")
-        sending = retyped((*creation.filling, creation.commit), TARGET, name)
-        amount = _NUMBERS[number % len(_NUMBERS)]
-        sending = tuple(s.model_copy(update={"value": amount}) if s.value == "12" else s for s in sending)
-        steps += (_again(creation, reopening) if number else creation.opening) + sending
+    for_reading = _ENOUGH_FOR_PAGES if "paginate" in setting.build.scenario.settings.flows else len(_NAMES)
+    steps = creation.opening + with_another_name(creation, 0)
+    for number in range(1, _ENOUGH_FOR_CHANGES if for_writing else for_reading):
+        steps += way_to_the_form(creation, reopening) + with_another_name(creation, number)
     return steps
 
 
-def _again(creation: Trial, reopening: Steps) -> Steps:
+def way_to_the_form(creation: Trial, reopening: Steps) -> Steps:
     """The way to the form from where sending it leaves off, which often spares loading pages."""
     view, opener = creation.result.view, reopening[-1].target
     first = next((step.target for step in creation.filling if step.target), None)

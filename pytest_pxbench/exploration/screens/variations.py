@@ -70,6 +70,11 @@ def other_date(_: Control, field: Field, __: str) -> str | None:
     return None
 
 
+def short_year(_: Control, field: Field, __: str) -> str | None:
+    """Only where the form limits its dates, and so means to take sensible ones alone."""
+    return f"0026{field.value[4:]}" if field.type == "date" and field.value and field.max else None
+
+
 VARIATIONS = (ordinary, at_the_edge, whole_amount, awkward)
 
 
