@@ -1,5 +1,6 @@
 """Recognising a form, and filling it as a person would."""
 
+import datetime
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ _PLAUSIBLE = {
 }
 _FILLER = "A few plain words"
 _MOST_BUTTONS = 6
+_A_SPAN = datetime.timedelta(days=7)
+_DATE_FORMAT = re.compile(r"\b(?:(\w)\1[./-](\w)\2[./-](\w)\3{3}|(\w)\4{3}-(\w)\5-(\w)\6)\b")
 
 
 def takes(control: Control) -> str:
@@ -36,6 +39,8 @@ def takes(control: Control) -> str:
         return "search"
     if control.field.type != "text" or NAMES.search(control.name):
         return control.field.type
+    if written_date(control, DATES[0]):
+        return "date"
     guessed = next((kind for pattern, kind in KINDS_OF_VALUE if pattern.search(words)), "text")
     return "number" if guessed == "text" and example_in(words) else guessed
 
@@ -98,6 +103,8 @@ class Form:
                 steps.append(self.view.step("select" if control.field.type == "select" else "fill", control, wanted))
             elif not control.field.value and (guess := _plausible(control, date)):
                 steps.append(self.view.step(_way_to_enter(control), control, guess))
+                if takes(control).startswith("date"):  # The next one may be the end of what this begins.
+                    date = str(datetime.date.fromisoformat(date) + _A_SPAN)
         return (*steps, *(self.view.step("choose", control) for control in self._drawn_selects()))
 
     def completion(self, earlier: "Form", given: Mapping[str, str], date: str) -> Steps:
@@ -191,13 +198,21 @@ def editor_kinds(form: Form, opening: Steps) -> tuple[str, ...]:
 def example_in(hint: str, date: str = DATES[-1]) -> str | None:
     """A value in the format that a hint spells out, such as DD/MM/YYYY, or the number that it ends with."""
     year, month, day = date.split("-")
-    if parts := re.search(r"\b(?:(\w)\1[./-](\w)\2[./-](\w)\3{3}|(\w)\4{3}-(\w)\5-(\w)\6)\b", hint):
+    if parts := _DATE_FORMAT.search(hint):
         numbers = iter(
             (year, month, day) if parts[4] else (month, day, year) if parts[1] in "Mm" else (day, month, year)
         )
         return re.sub(r"\w+", lambda _: next(numbers), parts[0])
     sample = re.search(r"(?<![\w.,])(\d+[.,:/-]\d[\d.,:/-]*\d|\d+[.,]\d)(?![\w])", hint)
     return sample[1].replace("0,00", "12,50").replace("0.00", "12.50") if sample else None
+
+
+def written_date(control: Control, date: str) -> str | None:
+    """The date as that field takes it, if it takes one."""
+    if not (field := control.field) or field.type != "text":
+        return date if field and field.type == "date" else None
+    hint = _DATE_FORMAT.search(f"{control.name} {field.placeholder} {field.description}")
+    return example_in(hint[0], date) if hint else None
 
 
 def _padded(text: str, field: Field) -> str:
@@ -213,6 +228,8 @@ def _plausible(control: Control, date: str) -> str | None:
         case "text" | "date" | "number" if field.type == "text" and (
             example := example_in(f"{control.name} {field.placeholder}", date)
         ):
+            return example
+        case "date" | "number" if field.type == "text" and (example := example_in(field.description, date)):
             return example
         case "text":
             return _padded(_FILLER, field)

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from pytest_pxbench.exploration.forms import forms_in
 from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.steps import TEXT, Action, Step, Target
+from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.view import TARGET, Control, View, mentions
 
 MAX_SIBLINGS = 8
 """More controls than this side by side are a list of data, of which one is a fair sample."""
+_MOST_UNLIKE_ROWS = 3
 CHOICES = ("checkbox", "radio", "menuitemcheckbox", "menuitemradio")
 
 
@@ -97,3 +99,19 @@ def turns_page(before: View, effect: Effect, after: View) -> bool:
     kept = [rows for rows in after.collections if rows.component in kinds]
     grew = sum(rows.size for rows in kept) > sum(rows.size for rows in before.collections)
     return grew or any((rows.component, row) not in had for rows in kept for row in rows.rows)
+
+
+def open_unlike_rows(whole: View) -> Iterator[Step]:
+    """A row in another state than the first may have other actions on its page."""
+    for table in sorted(whole.tables, key=lambda table: -len(table.rows))[:1]:
+        rows = list(table.rows[:1])
+        while len(rows) <= _MOST_UNLIKE_ROWS and (row := table.most_unlike(rows)):
+            rows.append(row)
+            if opener := opener_of(whole, row):
+                yield whole.step("click", opener)
+
+
+def opener_of(view: View, row: Row) -> Control | None:
+    """Its first link, or the button that bears its name."""
+    own = (c for c in view.controls if c.row == row.id and not (c.field or c.disabled or c.leaves_app))
+    return next((control for control in own if control.leads_to or control.name == row.label), None)

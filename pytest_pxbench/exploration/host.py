@@ -142,6 +142,10 @@ class _HostExplorer:
             everywhere = control.place == "chrome" or control.overlay
             key = control.leads_to or (control.kind, None if everywhere else view.page)
             candidates.append((key, gestures.operate(view, control)))
+        if view.longest_list > 2 and len(controls) == len(view.controls) and not view.is_covered:
+            self._walker.visit(path)
+            steps = gestures.open_unlike_rows(self._walker.tab.look(whole=True))
+            candidates += [((view.page, number), step) for number, step in enumerate(steps)]
         if len(path) == 1:
             candidates.append((PALETTE, PALETTE))
         for identity, step in candidates:
@@ -220,6 +224,9 @@ class _HostExplorer:
             self._queue.append((path, view, revealed))
         shown = {control.literal for control in revealed}
         for form in forms_in(view):
+            # A dialog that saves a choice is an editor too, though it creates nothing.
+            if form.container and not form.text_fields and any(button.submits for button in form.buttons):
+                self._seen.other["editors"].update(editor_kinds(form, path))
             names = [control for control in form.text_fields if takes(control) == "text"]
             if names and form.buttons and form.fields[0].literal in shown and not asks_for_password(view):
                 self._forms.setdefault(form.key, (path, form))

@@ -41,9 +41,12 @@ def took(trial: Trial) -> bool:
 
 def left_the_editor(trial: Trial) -> bool:
     """Whether the editor closed with nothing saved, or a question opened over it."""
-    before, after = trial.before.view, trial.result.view
-    asks = {c.overlay for c in after.controls if c.container == "dialog"} - {c.overlay for c in before.controls}
-    closed = not after.holding(trial.typed) or bool(asks)
+    had, after = {control.literal for control in trial.before.view.controls}, trial.result.view
+    field = after.holding(trial.typed)
+    # The two may be readings of different loads, so their overlays' numbers cannot be compared.
+    closed = not field or any(
+        c.container == "dialog" and c.overlay != field.overlay and c.literal not in had for c in after.controls
+    )
     return closed and not (trial.failure or trial.continued or took(trial) or trial.result.effect.writes)
 
 

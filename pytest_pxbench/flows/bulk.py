@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pytest_pxbench.exploration import gestures, values
+from pytest_pxbench.exploration.forms import DATES, forms_in
 from pytest_pxbench.exploration.screens.changes import Change, conclude, controls_of
 from pytest_pxbench.exploration.screens.list_controls import narrowing, shuffling
 from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, click, once_a_screen, said
 from pytest_pxbench.exploration.words import CANCELS
 from pytest_pxbench.flows import every_write, export
-from pytest_pxbench.flows.delete import undoing
+from pytest_pxbench.flows.delete import a_question_can_be_declined, undoing
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, law, listed, seen
 from pytest_pxbench.records.steps import Steps
@@ -221,14 +222,26 @@ def _act(screen: Screen, before: Visit, way: Steps) -> tuple[Steps, Visit]:
         shown = [
             c
             for c in gestures.revealed(before.view, visit.view)
-            if c in screen.controls(visit) and c.role in ("button", "menuitem")
+            if c.role in ("button", "menuitem") and (c.submits or c in screen.controls(visit))
         ]
         if not (asks and shown):
             break
+        if answers := _answers(before, visit):
+            steps, visit = steps + answers, screen.then(*answers)
         answer = min(reversed(shown), key=lambda c: (bool(CANCELS.search(c.name)), not c.submits))
         steps, before = (*steps, click(visit, answer)), visit
         visit = screen.then(steps[-1])
     return steps, visit
+
+
+def _answers(before: Visit, asked: Visit) -> Steps:
+    """For a question that is a form. Of a choice the last, since most rows have the first already."""
+    shown = {control.id for control in gestures.revealed(before.view, asked.view) if control.row is None}
+    form = next((form for form in forms_in(asked.view) if all(field.id in shown for field in form.fields)), None)
+    if form is None:
+        return ()
+    last = {c.name: c.field.options[-1] for c in form.fields if c.field and c.field.options and c.name}
+    return form.filling(None, "", last, DATES[-1])
 
 
 def _act_on_some(screen: Screen) -> Iterator[Episode]:
@@ -246,6 +259,17 @@ def _act_on_some(screen: Screen) -> Iterator[Episode]:
             ready = screen.fresh(*screen.steps_to(ticked), *steps[:-1])
             yield every_write.a_failure_is_told.on(ready, change.at_once, *every_write.fail(screen, steps[-1]))
         yield from every_write.pressed_twice(screen, screen.steps_to(ticked) + steps, change)
+
+
+def _decline(screen: Screen) -> Iterator[Episode]:
+    for steps, ticked, change in [action for action in _actions(screen) if len(action[0]) > 1][:1]:
+        asked = screen.fresh(*screen.steps_to(ticked), *steps[:-1])
+        yes = asked.view.find(steps[-1].target) if steps[-1].target else None
+        others = [c for c in gestures.revealed(ticked.view, asked.view) if yes and c.group == yes.group and c != yes]
+        if yes and len(answers := [control for control in others if not control.field]) == 1:
+            declined = conclude(screen, change.before, screen.then(click(asked, answers[0])))
+            if declined.after.table.keys == change.after.table.keys:
+                yield a_question_can_be_declined.on(yes.name, answers[0].name, asked)
 
 
 def _count(screen: Screen) -> Iterator[Episode]:
@@ -289,6 +313,6 @@ def _act_on_all(screen: Screen) -> Iterator[Episode]:
 BULK = FlowKind(
     "bulk",
     "One action changes the rows that are ticked.",
-    (_act_on_some, _count, _with_the_list_changed, _act_on_all, _save_the_selection),
+    (_act_on_some, _decline, _count, _with_the_list_changed, _act_on_all, _save_the_selection),
     may_be=lambda control: control.role == "checkbox",
 )

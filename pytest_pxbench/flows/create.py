@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from pytest_pxbench.exploration import values
-from pytest_pxbench.exploration.screens.changes import Change, conclude, controls_of, row_actions
+from pytest_pxbench.exploration import gestures, values
+from pytest_pxbench.exploration.screens.changes import Change, conclude, row_actions
 from pytest_pxbench.exploration.screens.creating import Creator, creator
 from pytest_pxbench.exploration.screens.editing import Editor, editors
 from pytest_pxbench.exploration.screens.paging import pages_from, whole_list, whole_list_now
@@ -187,6 +187,8 @@ def _round(making: Creator, variation: Variation, *start: Step) -> Iterator[Epis
         yield a_mistyped_year_is_refused.on(change.before, change.after)
         return
     yield from every_field.after_saving(sent, change.before, change.after)
+    if variation is awkward and not change.come:  # It shows where it was made, and not in the screen's list.
+        yield every_field.awkward_text_reads_as_typed.on(sent, change.settled)
     if variation is ordinary:
         yield one_row_is_added.on(change.before, change.after)
         yield from every_write.after_writing(change)
@@ -204,7 +206,7 @@ def _on_its_own_page(screen: Screen, sent: Visit, change: Change) -> Iterator[Ep
     elif len(change.come) == 1:
         for page in pages_from(screen, screen.reopen()):
             row = next((row for row in page.table.rows if row.key == change.come[0].key), None)
-            if row and (link := next((c for c in controls_of(page, row) if c.leads_to), None)):
+            if row and (link := gestures.opener_of(page.view, row)):
                 yield every_field.its_page_shows_what_was_sent.on(sent, screen.then(click(page, link)))
             if row:
                 return

@@ -171,10 +171,10 @@ def undoing(screen: Screen, steps: Steps, change: Change) -> Iterator[Episode]:
 
 @law(PATHWAY, "blocker")
 def a_question_can_be_declined(one: str, other: str, asked: Visit) -> str | None:
-    """Of a question's two answers, one deletes nothing."""
+    """Of a question's two answers, one changes nothing."""
     own = next((control.group for control in asked.view.controls if control.name == one), None)
     answers = {c.name for c in asked.view.controls if c.group == own and not c.field}
-    return f"Both “{one}” and “{other}” delete." if answers == {one, other} else None
+    return f"Both “{one}” and “{other}” go ahead." if answers == {one, other} else None
 
 
 @law(INTENT, "blocker")

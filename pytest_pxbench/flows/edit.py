@@ -137,6 +137,18 @@ def _save_untouched(screen: Screen) -> Iterator[Episode]:
                 screen.keep_data()
 
 
+def _save_an_unlike_row(screen: Screen) -> Iterator[Episode]:
+    """A save that resets a state or a flag shows only on a row that has another than most."""
+    for editor, change in saving_editors(screen)[:1]:
+        tried = [row for row in (editor.action.row, *_rows_to_try(editor)) if row]
+        if editor.is_sure and (row := change.before.table.most_unlike(tried)):
+            screen.fresh()
+            if opened := editor.open_now(row):
+                yield it_opens_with_what_the_row_shows.on(row.label, change.before, editor.read(opened))
+                again = conclude(screen, change.before, screen.then(editor.commit(opened)))
+                yield saving_untouched_changes_nothing.on(again.before, again.after)
+
+
 @dataclass
 class _Rounds:
     """Edits of one row, each on what the last has left. That spares starting the app again."""
@@ -274,6 +286,8 @@ def _leave(screen: Screen, editor: Editor, opened: Visit) -> Visit | None:
         step for step in same_form(filled.view, editor.form).exits() if step.target and CANCELS.search(step.target.name)
     ]
     left = screen.then(exits[0] if exits else press("Escape"))
+    if not editor.read(left).view.controls and left.view.is_covered:
+        left = screen.then(press("Escape"))  # It was opened from another dialog.
     return None if editor.read(left).view.controls or left.view.is_covered else left
 
 
@@ -317,6 +331,8 @@ def _be_refused(screen: Screen) -> Iterator[Episode]:
             result = screen.then(editor.commit(filled))
             if was_refused(editor, opened, result, change.at_once):
                 yield every_field.a_refusal_keeps_the_input.on(editor.read(filled), editor.read(result))
+                if not editor.read(result).view.controls:
+                    yield every_write.a_failure_is_told.on(filled, change.at_once, result)
             elif name.field and name.field.required and editor.action.row and value_of(name) in editor.action.row.lines:
                 yield every_field.spaces_are_no_name.on(
                     whole_list(screen), conclude(screen, change.before, result).after
@@ -345,6 +361,7 @@ EDIT = FlowKind(
     "A form that comes filled in saves what is changed in it.",
     (
         _save_untouched,
+        _save_an_unlike_row,
         _change_values,
         _empty_a_field,
         _change_dates_abroad,

@@ -60,13 +60,20 @@ def totals_follow(before: Visit, after: Visit, settled: Visit) -> str | None:
     return None
 
 
+def _figures(text: str) -> set[float]:
+    amounts = re.findall(r"(?:\d{1,3}(?:\s\d{3})+|\d[\d.,]*)[.,]\d\d\b", text)
+    return {number for amount in amounts for number in values.numbers(amount)}
+
+
 def _sums(visit: Visit) -> dict[object, float]:
     """Each sum of a column, or of a column times another, over all rows or those with one value."""
     rows, columns = visit.table.rows, range(visit.table.width)
+    # A reading needs three cells to be sure of, and a sum is telling with fewer.
+    read = {column: values.readings(visit.table.column(column) * 3) for column in columns}
     amounts = {
-        c: [v for (v,) in read[0]]
-        for c in columns
-        if (read := values.readings(visit.table.column(c))) and len(read[0]) == len(rows) and len(read[0][0]) == 1
+        column: [value for (value,) in ways[0][: len(rows)]]
+        for column, ways in read.items()
+        if ways and len(ways[0]) == 3 * len(rows) and len(ways[0][0]) == 1
     }
     terms: dict[object, list[float]] = {(column,): column_amounts for column, column_amounts in amounts.items()}
     terms |= {(a, b): [x * y for x, y in zip(amounts[a], amounts[b], strict=True)] for a, b in combinations(amounts, 2)}
@@ -77,20 +84,22 @@ def _sums(visit: Visit) -> dict[object, float]:
     chosen |= {
         (c, cell, way): [(row.cell(c) == cell) == way for row in rows] for c, cell in states for way in (True, False)
     }
-    return {(t, s): round(sum(compress(terms[t], chosen[s])), 2) for t in terms for s in chosen if sum(chosen[s]) > 2}
+    parts = [part for part in chosen if part == "all" or sum(chosen[part]) > 2]
+    return {(t, s): round(sum(compress(terms[t], chosen[s])), 2) for t in terms for s in parts}
 
 
 @law(INTENT)
 def a_sum_stays_the_sum(before: Visit, after: Visit) -> str | None:
     """A figure that is the sum of a column is still its sum after a change."""
-    if before.is_cut_short or not before.table.lacking_in(after.table):
+    if before.is_cut_short or len(before.table.rows) < 2 or before.table.keys == after.table.keys:
         return None
-    was, now, texts = _sums(before), _sums(after), {text.text for text in after.view.texts}
+    was, now = _sums(before), _sums(after)
+    texts = {text.text for text in after.view.texts if not text.in_row}
+    shown = {figure for text in texts for figure in _figures(text)}
     for text in (text.text for text in before.view.texts if not text.in_row and text.text in texts):
-        # A round figure may be a sum by chance, or a budget.
-        figures = {n for part in re.findall(r"\d[\d.,]*[.,]\d\d\b", text) for n in values.numbers(part) if n % 50}
-        formulas = [formula for formula, total in was.items() if total in figures]
-        if formulas and all(formula in now and now[formula] not in figures for formula in formulas):
+        # A round figure may be a sum by chance, or a budget. So may a price that was paid in full.
+        formulas = [formula for formula, total in was.items() if total in _figures(text) and total % 50]
+        if formulas and all(formula in now and now[formula] not in shown for formula in formulas):
             return f"“{text}” was the sum of a column, which is now {now[formulas[0]]:.2f}."
     return None
 
@@ -111,8 +120,9 @@ def the_right_row_changes(label: str, before: Visit, after: Visit) -> str | None
 
 @law(PATHWAY)
 def a_failure_is_told(ready: Visit, success: Visit, *failed: Visit) -> str | None:
-    """When the server fails a change, the user is told, and is not shown success."""
-    if not failed[0].effect.met_a_fault or replaced_the_page(failed[0].effect):
+    """When the server fails or refuses a change, the user is told, and is not shown success."""
+    effect = failed[0].effect
+    if not (effect.met_a_fault or any(request.refused for request in effect.writes)) or replaced_the_page(effect):
         return None
     usual = {values.shape(text) for text in (*said(ready, success), *success.effect.flashed)}
     told = [text for visit in failed for text in said(ready, visit)]

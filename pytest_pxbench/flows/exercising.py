@@ -7,12 +7,12 @@ from functools import partial
 
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.screens.choosing import Place, feature_places, feature_scope, host_places, host_scope
-from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Scope, Screen, Stopped, lists_in
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.flows import every_list
 from pytest_pxbench.flows.kind import FlowKind
-from pytest_pxbench.flows.law import breach, seen
+from pytest_pxbench.flows.law import breach
+from pytest_pxbench.flows.listing import LISTING
 from pytest_pxbench.flows.table import KINDS, feature_in
 from pytest_pxbench.records.runs import FLOWS
 from pytest_pxbench.records.steps import Steps, goto
@@ -46,8 +46,9 @@ class _Recorder:
             self.stops.append(_kept(stopped.visit, place.setup))
 
     def _keep(self, episode: Episode) -> None:
-        used = () if episode.law else episode.visits[0].steps[-1].target
-        key = episode.flow, episode.law, episode.screen, used, episode.visits[0].table.key if used is None else ""
+        first = episode.visits[0]
+        sighting = () if episode.law else (first.steps[-1].target or first.table.key, *episode.texts)
+        key = episode.flow, episode.law, episode.screen, sighting
         if key not in self._kept or (breach(episode) and not breach(self._kept[key])):
             self._kept[key] = episode
 
@@ -148,13 +149,6 @@ def _in_the_host(setting: Setting, *, untouched: bool) -> Observations:
     )
 
 
-def _list(screen: Screen) -> Iterator[Episode]:
-    if screen.first.table.rows:
-        yield seen(whole_list(screen))
-
-
-LISTING = FlowKind("list", "A screen lists its rows.", [_list])
-"""No flow of a feature. It lets the host's rows be compared with the build's."""
 BROWSING = Experiment("reading-flows", partial(_in_the_feature, writes=False), "creation")
 CHANGING = Experiment("writing-flows", partial(_in_the_feature, writes=True), "all")
 GROWING = Experiment("row-counts", _with_any_number_of_rows)

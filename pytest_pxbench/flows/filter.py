@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from pytest_pxbench.exploration import values
-from pytest_pxbench.exploration.screens.list_controls import Use, family, narrowing, uses
+from pytest_pxbench.exploration.screens.list_controls import Use, family, is_a_bound, narrowing, uses
 from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.screens.variations import value_of
 from pytest_pxbench.flows import every_read
@@ -62,12 +62,8 @@ def clearing_restores(first: Visit, filtered: Visit, cleared: Visit) -> str | No
     return None
 
 
-def _is_a_bound(use: Use) -> bool:
-    return bool(use.control.field and use.control.field.type in ("date", "number"))
-
-
 def _filters(screen: Screen) -> list[Use]:
-    return [use for use in uses(screen) if use.narrows and (not use.is_typed or _is_a_bound(use))]
+    return [use for use in uses(screen) if use.narrows and (not use.is_typed or is_a_bound(use.control))]
 
 
 def _choose_values(screen: Screen) -> Iterator[Episode]:
@@ -88,7 +84,7 @@ def _choose_values(screen: Screen) -> Iterator[Episode]:
 
 
 def _close_ranges(screen: Screen) -> Iterator[Episode]:
-    for one, other in combinations(filter(_is_a_bound, _filters(screen)), 2):
+    for one, other in combinations([use for use in _filters(screen) if is_a_bound(use.control)], 2):
         if (one.column, one.label) == (other.column, other.label) and one.whole.table.keys != other.whole.table.keys:
             yield a_range_includes_its_ends.on(one.label, screen.fresh(*one.steps, *other.steps))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pytest_pxbench.exploration import values
-from pytest_pxbench.exploration.screens.list_controls import Use, first_word, uses
+from pytest_pxbench.exploration.screens.list_controls import Use, first_word, is_a_bound, uses
 from pytest_pxbench.exploration.screens.paging import joined, pages_from
 from pytest_pxbench.exploration.screens.screen import Screen, said
 from pytest_pxbench.flows import every_read
@@ -62,8 +62,7 @@ def clearing_restores(first: Visit, cleared: Visit) -> str | None:
 
 
 def _searches(screen: Screen) -> list[Use]:
-    typed = (use for use in uses(screen) if use.is_typed and use.narrows)
-    return [use for use in typed if use.control.field and use.control.field.type in ("text", "search")]
+    return [use for use in uses(screen) if use.is_typed and use.narrows and not is_a_bound(use.control)]
 
 
 def _search(screen: Screen, use: Use, text: str) -> Visit:

@@ -115,9 +115,9 @@ def reaches_second_browser(context: ProbeContext) -> Measurement:
 @probe(severity="blocker")
 def failed_requests(context: ProbeContext) -> Measurement:
     """No request of the main path is answered with an error."""
-    problems: dict[str, Flow | Surface] = {
-        failure: flow for flow in reversed(context.found.flows.values()) for failure in flow.failed_requests
-    }
+    # Of a flow that was not reached, it is our own guesses that were refused.
+    flows = [flow for flow in reversed(context.found.flows.values()) if flow.status != "unreached"]
+    problems: dict[str, Flow | Surface] = {failure: flow for flow in flows for failure in flow.failed_requests}
     findings = [
         context.finding(visit_to(context, where), failure, cause=failure)
         for failure, where in (context.found.failed_requests | problems).items()

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from pytest_pxbench.browser.operating import COVERED
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
-from pytest_pxbench.flows.exercising import HOST_FLOWS, HOST_FLOWS_BEFORE, LISTING
+from pytest_pxbench.flows.exercising import HOST_FLOWS, HOST_FLOWS_BEFORE
 from pytest_pxbench.flows.law import listed
+from pytest_pxbench.flows.listing import LISTING
 from pytest_pxbench.probes._intent import visit_to
 from pytest_pxbench.probes._laws import findings_in, new_in_the_host
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, probe
 from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Surface
 from pytest_pxbench.records.steps import Steps, begins_with
-from pytest_pxbench.records.trace import Visit
+from pytest_pxbench.records.trace import Episode, Observations, Visit
 from pytest_pxbench.text import counted
 
 Loss = tuple[Steps, Finding]
@@ -36,7 +37,12 @@ def host_regressions(context: ProbeContext) -> Measurement:
     ):
         if not any(begins_with(steps, earlier) or finding.problem == other.problem for earlier, other in losses):
             losses.append((steps, finding))
-    findings = [finding for _, finding in losses] or [*_lost_links(context, visits), *_lost_flows(context)]
+    # Links, flows and rows go with a lost page or control, and would only repeat it.
+    findings = [finding for _, finding in losses] or [
+        *_lost_links(context, visits),
+        *_lost_flows(context),
+        *_lost_rows(context),
+    ]
     missed = dict.fromkeys(
         [
             *(visit.failure for visit in visits.values() if visit.failure),
@@ -79,18 +85,18 @@ def _lost_pages(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[L
 
 
 def _lost_links(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[Finding]:
-    still = {link for move in context.trace.moves for link in move.visit.view.links}
-    still |= {
-        move.visit.view.page
-        for move in context.trace.moves
-        if len(move.steps) > 1 and move.visit.view.page != move.steps[0].value
-    }
-    renamed = {c.name for move in context.trace.moves for c in move.visit.view.controls if c.new and c.leads_to}
+    views = [move.visit.view for move in context.trace.moves]
+    pressed = [move for move in context.trace.moves if len(move.steps) > 1]
+    reachable = {link for view in views for link in view.links}
+    reachable |= {move.visit.view.page for move in pressed if move.visit.view.page != move.steps[0].value}
+    # A link of the same name may lead to the page's new address.
+    moved = {control.name for view in views for control in view.controls if control.new and control.leads_to}
     for state in context.host_map.states:
-        visit = visits.get(state.steps)
-        for link, name in state.links.items() if visit and not visit.failure else ():
-            if visit and link not in still and name not in renamed and link != state.page:
-                still.add(link)
+        if not (visit := visits.get(state.steps)) or visit.failure:
+            continue
+        for link, name in state.links.items():
+            if link not in reachable and link != state.page and name not in moved:
+                reachable.add(link)
                 yield context.finding(visit, f"The link “{name}” is gone, and no other leads to {link}.")
 
 
@@ -151,19 +157,7 @@ def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
         for problem in context.host_map.new_problems(visit.effect)[:1]:
             yield context.finding(visit, f"A flow of the host now fails: {problem}", cause=problem)
     still = {(episode.flow, episode.screen) for episode in after.episodes}
-    changed = {move.steps for move in context.trace.moves if any(c.new for c in move.visit.view.controls)}
-    lists = {(e.screen, e.visits[0].table.key): e.visits[0] for e in after.episodes if e.flow == LISTING.name}
-    for episode in (each for each in before.episodes if each.flow == LISTING.name and each.screen not in changed):
-        old, new = episode.visits[0], lists.get((episode.screen, episode.visits[0].table.key))
-        if (
-            new
-            and not (new.is_cut_short or new.table.lacking_in(old.table))
-            and (lost := old.table.lacking_in(new.table))
-        ):
-            # The seed data may have lost a row on purpose.
-            yield context.finding(new, f"A list no longer shows {listed(lost)}.").model_copy(
-                update={"severity": "major"}
-            )
+    changed = _screens_with_news(context)
     for episode in before.episodes if not after.trails.get("stops") else ():
         if (
             episode.flow in _ALWAYS_FOUND
@@ -172,3 +166,31 @@ def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
         ):
             still.add((episode.flow, episode.screen))
             yield context.finding(episode.visits[-1], f"The host's {episode.flow} no longer has any effect.")
+
+
+def _screens_with_news(context: ProbeContext) -> set[Steps]:
+    return {move.steps for move in context.trace.moves if any(c.new for c in move.visit.view.controls)}
+
+
+def _listings(seen: Observations) -> dict[object, Episode]:
+    """By screen, and by the word that was searched for or else the list."""
+    own = (episode for episode in seen.episodes if episode.flow == LISTING.name)
+    return {(episode.screen, *(episode.texts or [episode.visits[0].table.key])): episode for episode in own}
+
+
+def _lost_rows(context: ProbeContext) -> Iterator[Finding]:
+    before, after = _listings(context.observe(HOST_FLOWS_BEFORE)), _listings(context.observe(HOST_FLOWS))
+    changed, problems = _screens_with_news(context), dict[str, Visit]()
+    for key, episode in before.items():
+        if key not in after:
+            continue
+        old, new = episode.visits[0], after[key].visits[0]
+        for word in episode.texts:
+            if old.table.holding(word) and not new.table.holding(word):
+                problems.setdefault(f"A search for “{word}” no longer finds {listed(old.table.holding(word))}.", new)
+        is_part_of_it = not (episode.texts or new.is_cut_short or new.table.lacking_in(old.table))
+        if is_part_of_it and episode.screen not in changed and (lost := old.table.lacking_in(new.table)):
+            problems.setdefault(f"A list no longer shows {listed(lost)}.", new)
+    # The seed data may have lost a row on purpose.
+    for problem, visit in list(problems.items())[:1]:
+        yield context.finding(visit, problem).model_copy(update={"severity": "major"})

@@ -87,7 +87,12 @@ class Survey:
         low_contrast = {
             d.component for each in self.visits for d in each.inspection.defects if d.rule == "axe:color-contrast"
         }
-        return [*seen.defects, *strays(seen.authored, self._context.host_map.style, low_contrast), *self._words(visit)]
+        # A box that listens for its children's clicks is no control, and needs no keyboard.
+        boxes = [move for move in self._context.trace.moves if move.control and move.control.role == "clickable"]
+        idle = {m.control.component for m in boxes if m.control and not (m.changed or m.visit.failure)}
+        idle -= {move.control.component for move in boxes if move.control and move.changed}
+        defects = [defect for defect in seen.defects if not (defect.rule == "keyboard" and defect.component in idle)]
+        return [*defects, *strays(seen.authored, self._context.host_map.style, low_contrast), *self._words(visit)]
 
     def _words(self, visit: Visit) -> Iterator[Blame]:
         for text in (text for text in visit.view.texts if text.new and text.text not in self._host_texts):

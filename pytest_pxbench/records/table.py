@@ -1,11 +1,13 @@
 """A collection read whole, as rows of cells, whether the page draws a table, a list or cards."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from pytest_pxbench.records.base import Record, Verbatim
 
 Cells = tuple[str, ...]
+_MOST_STATES = 6
 
 
 class Row(Record):
@@ -69,3 +71,13 @@ class Table(Record):
 
     def holding(self, text: str) -> list[Row]:
         return [row for row in self.rows if any(text.casefold() in cell.casefold() for cell in row.cells)]
+
+    def most_unlike(self, others: Sequence[Row]) -> Row | None:
+        """The row with the most states, such as "Closed", that none of those has."""
+        few = min(_MOST_STATES, len(self.rows) / 3)
+        states = [n for n in range(self.width) if len(set(self.column(n))) <= few]
+
+        def novelty(row: Row) -> int:
+            return sum(all(row.cell(n) != other.cell(n) for other in others) for n in states)
+
+        return max(filter(novelty, self.rows), key=novelty, default=None)

@@ -222,6 +222,10 @@ class Episode(Record):
     def visits(self) -> list[Visit]:
         return [each for each in self.evidence if isinstance(each, Visit)]
 
+    @property
+    def texts(self) -> list[str]:
+        return [each for each in self.evidence if isinstance(each, str)]
+
 
 class Observations(_Large):
     """What one experiment added to the trace."""

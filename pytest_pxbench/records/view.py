@@ -29,6 +29,7 @@ class Field(Record):
     """Of a select: the chosen option."""
     hint: str = ""
     placeholder: str = ""
+    description: str = ""
     pattern: str = ""
     step: str = ""
     choice: str = ""
@@ -85,6 +86,8 @@ class Text(Record):
     live: bool = False
     in_row: bool = False
     overlay: int | None = None
+    row: int | None = None
+    """In a whole reading: the row that it is in."""
 
     @property
     def is_ours(self) -> bool:

@@ -150,6 +150,7 @@ function readField(element, type) {
     value: element.isContentEditable ? tidy(element.innerText) : element.value,
     shown: tidy(element.selectedOptions?.[0]?.label),
     placeholder: attribute('placeholder'),
+    description: tidy(element.ariaDescribedByElements?.map(textOf).join(' ')).slice(0, 200).toWellFormed(),
     pattern: attribute('pattern'),
     step: attribute('step'),
     choice: type === 'radio' ? `:${attribute('name')}` : '',

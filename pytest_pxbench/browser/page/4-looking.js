@@ -154,23 +154,26 @@ api.look = (columns) => {
     const role = roleOf(element);
     if (!role) continue;
     const control = readControl(element, role);
-    const inHost = hostControls.has(control.literal) || hostControls.has(control.kind);
+    // The host's dialogs and menus are mapped from one page, and may open on any.
+    const hosts = control.overlay === null ? hostControls : known.anywhere;
+    const inHost = hosts.has(control.literal) || hosts.has(control.kind);
     control.new = !inHost || (control.owner !== '' && (control.in_row || tokensIn(control.name).length > 0));
     if (control.new) fresh.add(element);
     controls.push(control);
   }
+  const texts = shown.filter(ownText).map((element) => readText(element, ownText(element)));
   const focus = focused();
   const isContent = (element) => placeOf(element, '') === 'content' && !overlayOf(element);
   const links = controls.filter((control) => control.leads_to && !control.leaves_app && !control.in_row);
   return asJson({
-    tables: columns ? readTables(shown, controls, columns) : [],
+    tables: columns ? readTables(shown, controls, texts, columns) : [],
     links: [...new Set(links.map((control) => control.leads_to.split('?')[0]))],
     content_size: shown.filter((element) => (ownText(element) || element.matches(`${NATIVE}, img, canvas`)) && isContent(element)).length,
     longest_list: Math.max(0, ...runsOfRows(shown).filter((rows) => rows[0].matches(ROWS) && isContent(rows[0])).map((rows) => rows.length)),
     address: location.pathname + location.search + location.hash,
     page,
     controls,
-    texts: shown.filter(ownText).map((element) => readText(element, ownText(element))),
+    texts,
     collections: runsOfRows(shown).map(readCollection),
     inoperable: [...new Set([...fresh].map(whyInoperable).filter(Boolean))],
     marks: [...new Set([...fresh].map(markOf))].sort(),

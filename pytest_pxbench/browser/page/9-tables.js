@@ -96,7 +96,7 @@ function labelsOf(cells) {
   });
 }
 
-function readTable(key, runs, known, controls) {
+function readTable(key, runs, known, controls, texts) {
   const rows = runs.flat().slice(0, MOST_READ);
   const columns = [...new Set([...known, ...rows.flatMap((row) => [...cellsOf(row).keys()])])];
   const cells = rows.map((row) => columns.map((column) => cellsOf(row).get(column) ?? ''));
@@ -109,6 +109,10 @@ function readTable(key, runs, known, controls) {
     const [row, column] = [nodes.find((node) => within.has(node)), headers.findIndex((cell) => nodes.includes(cell))];
     if (row) control.row = idOf(row);
     if (column >= 0) control.column = column;
+  }
+  for (const text of texts) {
+    const row = ancestry(numbered[text.id]).find((node) => within.has(node));
+    if (row) text.row = idOf(row);
   }
   return {
     key,
@@ -130,8 +134,8 @@ function readTable(key, runs, known, controls) {
 }
 
 // `seen` holds the columns of each collection so far, so that a cell keeps its place from state to state.
-function readTables(shown, controls, seen) {
+function readTables(shown, controls, texts, seen) {
   const runs = withoutNesting([document.body, ...shown].filter(Boolean).map((parent) => dataRowsIn(parent, seen)).filter((run) => run.length));
   const byKey = Map.groupBy(runs, (run) => keyOf(parentOf(run[0]), run[0]));
-  return [...byKey].map(([key, own]) => readTable(key, own, seen[key] ?? [], controls));
+  return [...byKey].map(([key, own]) => readTable(key, own, seen[key] ?? [], controls, texts));
 }

@@ -48,11 +48,15 @@ def feature_places(setting: Setting, *, for_writing: bool, only_lists: bool) -> 
     creation = _creation(setting)
     home = creation.afterwards.view.page if creation and creation.afterwards else None
     places: dict[object, Place] = {}
+    shown: dict[object, str] = {}
     for move in sorted(moves, key=lambda move: len(move.steps)):
         view = move.visit.view
         is_wanted = view.page == home or any(begins_with(steps, move.steps) for steps in news)
         if is_wanted and not view.is_covered and not any(begins_with(move.steps, steps) for steps in writes):
             is_first = view.page not in {place.page for place in places.values()}
+            # A screen may have two addresses, such as / and /#/list.
+            if view.page != home and shown.setdefault(_showing(view), view.page) != view.page:
+                continue
             lists = {rows.component for rows in view.collections if rows.size > 2}
             if is_first or (move.is_surface and lists - _lists_before(move, moves)):
                 setup = (
@@ -68,6 +72,10 @@ def feature_places(setting: Setting, *, for_writing: bool, only_lists: bool) -> 
     # An editor that several lists lead to is tried from the longest, and not from a dashboard's excerpt.
     sizes = {move.steps: move.visit.view.longest_list for move in moves}
     return sorted(list(places.values())[:MOST_SCREENS], key=lambda place: -sizes[place.path])
+
+
+def _showing(view: View) -> object:
+    return *(control.literal for control in view.controls), *(text.text for text in view.texts)
 
 
 def _may_be_browsed(setting: Setting, place: Place, moves: Sequence[Move]) -> bool:
@@ -154,7 +162,9 @@ def feature_scope(setting: Setting, places: Sequence[Place]) -> Scope:
 
 
 def host_places(setting: Setting) -> list[Place]:
-    pages = {state.page: state.steps for state in reversed(setting.host_map.states) if state.pictures}
+    # A screen may have two addresses, such as / and /#/list. Then its pictures are the same.
+    screens = {state.pictures: state for state in reversed(setting.host_map.states) if state.pictures}
+    pages = {state.page: state.steps for state in reversed(setting.host_map.states) if state in screens.values()}
     sizes = {state.steps: state.longest_list for state in setting.host_map.states}
     places = [Place(path, page) for page, path in reversed(pages.items())][:MOST_SCREENS]
     return sorted(places, key=lambda place: -sizes[place.path])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pytest_pxbench.exploration.forms import DATES, Form, forms_in, same_form
 from pytest_pxbench.exploration.screens.paging import ways_onward, whole_list, whole_list_now
 from pytest_pxbench.exploration.screens.screen import Screen, Stopped, click, once_a_screen, only
-from pytest_pxbench.exploration.screens.variations import Variation, vary
+from pytest_pxbench.exploration.screens.variations import Variation, is_free_text, vary
 from pytest_pxbench.exploration.trials import MAX_PAGES_OF_A_FORM
 from pytest_pxbench.records.steps import WAIT, Step, Steps, retyped
 from pytest_pxbench.records.trace import Visit
@@ -110,7 +110,11 @@ def _nameless(screen: Screen) -> Creator | None:
 def _form_among(visit: Visit, controls: Sequence[Control]) -> Form | None:
     ids = {control.id for control in controls}
     forms = (form for form in forms_in(visit.view) if any(field.id in ids for field in form.fields))
-    return next((f for f in forms if not f.text_fields and f.buttons and all(c.row is None for c in f.fields)), None)
+    return next((f for f in forms if f.buttons and all(map(_is_no_name, f.fields))), None)
+
+
+def _is_no_name(control: Control) -> bool:
+    return control.row is None and not (control.field and is_free_text(control, control.field))
 
 
 def _go_through(screen: Screen, visit: Visit) -> tuple[Steps, ...]:

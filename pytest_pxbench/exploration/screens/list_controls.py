@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pytest_pxbench.exploration import gestures, values
+from pytest_pxbench.exploration.forms import DATES, written_date
 from pytest_pxbench.exploration.screens.paging import first_pages, joined, pages_from, ways_onward, whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, Stopped, click, once_a_screen
 from pytest_pxbench.records.steps import WAIT, Step, Steps, press
@@ -80,6 +81,11 @@ class Offer:
 
 def first_word(text: str) -> str:
     return next(iter(re.findall(r"^\W*([^\W\d_]{3,}|[^\W\d_a-zA-Z]{2})", text)), "")
+
+
+def is_a_bound(control: Control) -> bool:
+    """Whether it could be one end of a range."""
+    return bool(control.field and (control.field.type == "number" or written_date(control, DATES[0])))
 
 
 def uses(screen: Screen) -> list[Use]:
@@ -170,10 +176,10 @@ def _try(screen: Screen, way: Steps, here: Visit, control: Control) -> Iterator[
     kind = control.field.type if control.field else ""
     if kind == "file":
         yield Offer(control, (*way, here.view.step("upload", control)), here)
+    elif is_a_bound(control):
+        yield from _bound(screen, way, here, control)
     elif kind in ("text", "search"):
         yield from _type_in(screen, way, here, control)
-    elif kind in ("date", "number"):
-        yield from _bound(screen, way, here, control)
     elif kind == "select" and control.field:
         for option in [option for option in control.field.options if option != control.field.shown][:_MOST_OPTIONS]:
             found = list(_apply(screen, control, (*way, here.view.step("select", control, option)), option))
@@ -188,7 +194,7 @@ def _type_in(screen: Screen, way: Steps, here: Visit, control: Control) -> Itera
     if way or len(screen.first.table.rows) < LEAST_ROWS:
         return
     table = whole_list(screen).table
-    for column, row in _words_to_find(table.rows)[:_COLUMNS_TO_SEARCH]:
+    for column, row in words_to_find(table.rows)[:_COLUMNS_TO_SEARCH]:
         word = first_word(row.cell(column))
         for use in _apply(screen, control, (here.view.step("fill", control, word),), word, column):
             if isinstance(use, Use) and use.whole.table.holding(word):
@@ -198,7 +204,7 @@ def _type_in(screen: Screen, way: Steps, here: Visit, control: Control) -> Itera
             return
 
 
-def _words_to_find(rows: tuple[Row, ...]) -> list[tuple[int, Row]]:
+def words_to_find(rows: tuple[Row, ...]) -> list[tuple[int, Row]]:
     """For each column of words, the most varied first, an early row whose first word few others have."""
     found = []
     for column in range(max(len(row.cells) for row in rows)):
@@ -217,15 +223,14 @@ def _bound(screen: Screen, way: Steps, here: Visit, control: Control) -> Iterato
         return
     table = whole_list(screen).table
     for column in range(table.width):
-        if control.field.type == "date":
+        if control.field.type != "number":
             known = sorted(str(*days) for cell in table.column(column) if len(days := values.days(cell)) == 1)
         else:
             read = [r for r in values.readings(table.column(column)) if len(r[0]) == 1]
             known = [f"{value:g}" for (value,) in sorted(read[0])] if read else []
         middle = known[len(known) // 2] if known else ""
-        for use in (
-            _apply(screen, control, (here.view.step("fill", control, middle),), middle, column) if middle else ()
-        ):
+        typed = middle and (written_date(control, middle) or middle)
+        for use in _apply(screen, control, (here.view.step("fill", control, typed),), middle, column) if typed else ():
             if isinstance(use, Use) and _ends_at(middle, use.whole.table.column(column)):
                 yield use
                 return

@@ -1,5 +1,6 @@
 """One screen of an app, and the steps that are taken on it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
@@ -13,6 +14,8 @@ from pytest_pxbench.records.trace import Visit
 from pytest_pxbench.records.view import Control, View
 
 T = TypeVar("T")
+_MOST_CARDS = 6
+_A_FIGURE = re.compile(r"\D{0,4}\d[\d\s.,]*\D{0,4}")
 
 
 class Stopped(Exception):
@@ -123,7 +126,19 @@ class Screen:
         sizes = [sum(map(bool, row.cells)) for row in table.rows]
         self._least_cells = max(self._least_cells, min(2, *sizes) if len(sizes) > 1 else 1)
         rows = tuple(row for row, size in zip(table.rows, sizes, strict=True) if size >= self._least_cells)
-        return visit.model_copy(update={"table": table.model_copy(update={"rows": rows})})
+        return visit.model_copy(update={"table": table.model_copy(update={"rows": rows}), "view": _beside(table, view)})
+
+
+def _beside(table: Table, view: View) -> View:
+    """Figures on a few cards or in a total's line read as rows, but belong to the page around its list."""
+    rows = {row.id for each in view.tables if each is table or len(each.rows) > _MOST_CARDS for row in each.rows}
+    texts = tuple(
+        text.model_copy(update={"in_row": False})
+        if table.rows and text.in_row and text.row not in rows and _A_FIGURE.fullmatch(text.text)
+        else text
+        for text in view.texts
+    )
+    return view.model_copy(update={"texts": texts})
 
 
 def lists_in(view: View) -> list[Table]:

@@ -65,7 +65,7 @@ def other_date(_: Control, field: Field, __: str) -> str | None:
     if field.type in ("date", "datetime-local") and re.match(r"[0-8]\d{3}-", field.value):
         later = f"{date.fromisoformat(field.value[:10]) + timedelta(3)}{field.value[10:]}"
         return None if field.max and later > field.max else later
-    if field.type == "text" and (parts := re.fullmatch(r"(\d\d?)(\.\d\d?\.\d{4})", field.value)):
+    if field.type == "text" and (parts := re.fullmatch(r"(\d\d?)([./]\d\d?[./]\d{4})", field.value)):
         return f"{int(parts[1]) % 25 + 3:02}{parts[2]}"
     return None
 
