@@ -7,7 +7,7 @@ from pytest_pxbench.exploration import gestures, values
 from pytest_pxbench.exploration.forms import DATES, forms_in
 from pytest_pxbench.exploration.screens.changes import Change, conclude, controls_of
 from pytest_pxbench.exploration.screens.list_controls import narrowing, shuffling
-from pytest_pxbench.exploration.screens.paging import whole_list
+from pytest_pxbench.exploration.screens.paging import first_pages, joined, pages_from, whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, click, once_a_screen, said
 from pytest_pxbench.exploration.words import CANCELS
 from pytest_pxbench.flows import every_write, export
@@ -15,7 +15,7 @@ from pytest_pxbench.flows.delete import a_question_can_be_declined, undoing
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, law, listed, seen
 from pytest_pxbench.records.steps import Steps
-from pytest_pxbench.records.table import Row
+from pytest_pxbench.records.table import Row, Table
 from pytest_pxbench.records.trace import Episode, Visit
 from pytest_pxbench.records.view import Control
 
@@ -97,7 +97,7 @@ def the_count_says_how_many(first: Visit, one: Visit, later: Visit) -> str | Non
 
 @law(INTENT)
 def ticks_stay_with_their_rows(ticked: Visit, moved: Visit) -> str | None:
-    """When the list is sorted or filtered, no other row takes over a tick."""
+    """When the list is sorted, filtered or paged, no other row takes over a tick."""
     had = {row.key for row in _ticked(ticked)}
     strays = [row for row in _ticked(moved) if row.key not in had]
     return f"{listed(strays)} was never ticked, and shows as ticked now." if strays else None
@@ -218,16 +218,13 @@ def _act(screen: Screen, before: Visit, way: Steps) -> tuple[Steps, Visit]:
     if not visit.effect.writes and way[1:]:
         steps, visit = way, screen.then(*way[1:])
     for _ in range(_MOST_QUESTIONS):
-        asks = visit.view.is_covered or visit.table.key != screen.first.table.key
-        shown = [
-            c
-            for c in gestures.revealed(before.view, visit.view)
-            if c.role in ("button", "menuitem") and (c.submits or c in screen.controls(visit))
-        ]
-        if not (asks and shown):
+        if not (visit.view.is_covered or visit.table.key != screen.first.table.key):
             break
         if answers := _answers(before, visit):
             steps, visit = steps + answers, screen.then(*answers)
+        buttons = (c for c in gestures.revealed(before.view, visit.view) if c.role in ("button", "menuitem"))
+        if not (shown := [button for button in buttons if button in screen.controls(visit)]):
+            break
         answer = min(reversed(shown), key=lambda c: (bool(CANCELS.search(c.name)), not c.submits))
         steps, before = (*steps, click(visit, answer)), visit
         visit = screen.then(steps[-1])
@@ -266,7 +263,9 @@ def _decline(screen: Screen) -> Iterator[Episode]:
         asked = screen.fresh(*screen.steps_to(ticked), *steps[:-1])
         yes = asked.view.find(steps[-1].target) if steps[-1].target else None
         others = [c for c in gestures.revealed(ticked.view, asked.view) if yes and c.group == yes.group and c != yes]
-        if yes and len(answers := [control for control in others if not control.field]) == 1:
+        answers = [control for control in others if not control.field]
+        # A menu's two actions may both take the rows away.
+        if yes and len(answers) == 1 and any(CANCELS.search(control.name) for control in (yes, *answers)):
             declined = conclude(screen, change.before, screen.then(click(asked, answers[0])))
             if declined.after.table.keys == change.after.table.keys:
                 yield a_question_can_be_declined.on(yes.name, answers[0].name, asked)
@@ -296,6 +295,18 @@ def _with_the_list_changed(screen: Screen) -> Iterator[Episode]:
             yield only_ticked_rows_change.on(nothing, shown, before, after)
 
 
+def _on_the_next_page(screen: Screen) -> Iterator[Episode]:
+    """Ticks may fairly be kept or dropped."""
+    for steps, ticked, change in _actions(screen)[:1]:
+        for second in first_pages(screen)[1:2]:
+            page = screen.fresh(*screen.steps_to(ticked), *screen.steps_to(second))
+            yield ticks_stay_with_their_rows.on(ticked, page)
+            shown = screen.then(*_tick(page, [row for row in page.table.rows if not row.ticked][-1:]))
+            allowed = ticked.model_copy(update={"table": Table(rows=tuple(_ticked(ticked)))})
+            after = conclude(screen, change.before, screen.then(*steps)).after
+            yield only_ticked_rows_change.on(allowed, shown, change.before, after)
+
+
 def _act_on_all(screen: Screen) -> Iterator[Episode]:
     for steps, _, change in _actions(screen)[:1]:
         first, every = screen.first, _tick_all(screen.first, screen)
@@ -303,6 +314,11 @@ def _act_on_all(screen: Screen) -> Iterator[Episode]:
             if _ticked(shown := screen.fresh(*use.steps, *every)):
                 after = conclude(screen, change.before, screen.then(*steps)).after
                 yield only_ticked_rows_change.on(use.whole, shown, change.before, after)
+        if every and len(first_pages(screen)) > 1:
+            # It may tick the rows of the other pages too.
+            shown = joined(list(pages_from(screen, screen.fresh(*every))))
+            after = conclude(screen, change.before, screen.fresh(*every, *steps)).after
+            yield only_ticked_rows_change.on(shown.model_copy(update={"table": Table()}), shown, change.before, after)
         if every and _ticked(screen.fresh(*every)):
             # The row to spare is one that the action was seen to change.
             shown = screen.then(*_tick(first, [row for row in first.table.rows if row in change.gone][:1]))
@@ -313,6 +329,6 @@ def _act_on_all(screen: Screen) -> Iterator[Episode]:
 BULK = FlowKind(
     "bulk",
     "One action changes the rows that are ticked.",
-    (_act_on_some, _decline, _count, _with_the_list_changed, _act_on_all, _save_the_selection),
+    (_act_on_some, _decline, _count, _with_the_list_changed, _on_the_next_page, _act_on_all, _save_the_selection),
     may_be=lambda control: control.role == "checkbox",
 )

@@ -20,17 +20,18 @@ from pytest_pxbench.exploration.screens.variations import (
     short_year,
 )
 from pytest_pxbench.exploration.trials import is_a_search, left_the_editor, shows_at_once, took
-from pytest_pxbench.flows import every_field, every_write
+from pytest_pxbench.flows import belonging, every_field, every_write
 from pytest_pxbench.flows.every_field import fields_of
 from pytest_pxbench.flows.kind import FlowKind, Searched, held_to
 from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, law, seen
 from pytest_pxbench.records.feature import Flow
-from pytest_pxbench.records.steps import RELOAD, WAIT, Step, retyped
+from pytest_pxbench.records.steps import RELOAD, Step
 from pytest_pxbench.records.trace import Episode, Trace, Trial, Visit
-from pytest_pxbench.records.view import BYSTANDER, TARGET
+from pytest_pxbench.records.view import TARGET
 
 SENT_AWAY = "the form was accepted, but what it sent shows nowhere to this user"
 _LATER_NAMES = ("Sorrel", "Yarrow", "Tansy")
+_THE_YEAR_26 = re.compile(r"\b0026\b|\b(\d\d?\.? [^\W\d]{3,}\.?|[^\W\d]{3,} \d\d?,) 26\b")
 _MONEY = re.compile(r"[$£€¥] ?\d[\d.,]*\d|\d[\d.,]*\s?[$£€]")
 
 
@@ -136,7 +137,7 @@ def a_reload_creates_nothing_more(once: Visit, after: Visit) -> str | None:
 def a_mistyped_year_is_refused(before: Visit, after: Visit) -> str | None:
     """A date that has an upper limit does not take the year 26, which is what typing “26” for 2026 gives."""
     lines = (line for row in after.table.lacking_in(before.table) for line in row.lines)
-    taken = next((line for line in lines if re.search(r"(?<!\d)(00)?26\b", line)), None)
+    taken = next((line for line in lines if _THE_YEAR_26.search(line)), None)
     is_added = len(after.table.rows) > len(before.table.rows)
     return f"A date in the year 26 was accepted, and shows as “{taken}”." if taken and is_added else None
 
@@ -284,35 +285,18 @@ def _leave_the_name_out(screen: Screen) -> Iterator[Episode]:
             yield every_field.spaces_are_no_name.on(whole_list(screen), whole_list_now(screen))
 
 
-@law(INTENT, "blocker")
-def it_is_as_private_as_the_hosts(*visits: Visit) -> str | None:
-    """Where another account sees nothing that the host's forms create, it does not see what this one creates."""
-
-    def shows(visit: Visit, token: str) -> bool:
-        return bool(visit.view.showing(token) or visit.table.holding(token))
-
-    *hosts, shown = visits
-    is_private = not any(shows(visit, BYSTANDER) for visit in hosts)
-    return f"The second account sees “{TARGET}”." if is_private and shows(shown, TARGET) else None
-
-
-def _look_as_another_user(screen: Screen) -> Iterator[Episode]:
-    setting = screen.setting
-    if setting.build.scenario.settings.host.second_sign_in and setting.host_map.flows and (making := creator(screen)):
-        screen.then(making.fill(None)[-1].commit, WAIT)
-        made = [
-            flow
-            for flow in setting.host_map.flows
-            if BYSTANDER in screen.then(*retyped(flow.steps, TARGET, BYSTANDER), WAIT, *flow.home).view.tokens
-        ]
-        screen.then(Step(action="other_account"))
-        if hosts := [screen.then(*flow.home) for flow in made]:
-            yield it_is_as_private_as_the_hosts.on(*hosts, whole_list_now(screen))
-
-
 CREATE = FlowKind(
     "create",
     f"“{TARGET}” was created, and shows.",
-    (_vary, _mistype_a_year, _without_a_name, _create_abroad, _send_again, _leave_the_name_out, _look_as_another_user),
+    (
+        _vary,
+        _mistype_a_year,
+        _without_a_name,
+        _create_abroad,
+        _send_again,
+        _leave_the_name_out,
+        belonging.open_another_row,
+        belonging.look_as_another_user,
+    ),
     recognise=_recognise,
 )

@@ -143,7 +143,9 @@ def _save_an_unlike_row(screen: Screen) -> Iterator[Episode]:
         tried = [row for row in (editor.action.row, *_rows_to_try(editor)) if row]
         if editor.is_sure and (row := change.before.table.most_unlike(tried)):
             screen.fresh()
-            if opened := editor.open_now(row):
+            opened, usual = editor.open_now(row), editor.commit(editor.action.result)
+            # A row in that state may rightly open read-only.
+            if opened and editor.read(opened).view.controls and editor.commit(opened) == usual:
                 yield it_opens_with_what_the_row_shows.on(row.label, change.before, editor.read(opened))
                 again = conclude(screen, change.before, screen.then(editor.commit(opened)))
                 yield saving_untouched_changes_nothing.on(again.before, again.after)
@@ -296,7 +298,12 @@ def _cancel(screen: Screen) -> Iterator[Episode]:
         if not editor.is_sure or change.at_once.effect.writes_as("page"):
             continue
         opened = screen.fresh(*editor.action.steps)
-        if (left := _leave(screen, editor, opened)) is None or left.view.page != screen.first.view.page:
+        if (left := _leave(screen, editor, opened)) is None:
+            continue
+        if left.view.page != screen.first.view.page:
+            if left.view.page == editor.action.origin.view.page:  # The row's own page.
+                reopened = screen.then(editor.action.steps[-1])
+                yield cancel_changes_nothing.on(screen.first, editor.read(opened), left, editor.read(reopened))
             continue
         reopened = left if left.table.lacking_in(screen.first.table) else screen.then(*editor.action.steps)
         yield cancel_changes_nothing.on(screen.first, editor.read(opened), left, editor.read(reopened))

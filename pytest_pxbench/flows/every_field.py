@@ -134,7 +134,7 @@ def its_page_shows_what_was_sent(sent: Visit, shown: Visit) -> str | None:
     typed = [c for c in fields_of(sent) if value_of(c) in WORDS]
     lost = [c for c in typed if _label(c.name) in labels and not any(value_of(c) in text for text in texts)]
     # Unless another of them shows, this may be the page of something else, or a form for the next one.
-    is_a_form = not {c.name for c in typed}.isdisjoint(c.name for c in fields_of(shown))
+    is_a_form = not {_label(c.name) for c in typed}.isdisjoint(_label(c.name) for c in fields_of(shown))
     is_its_page = len(lost) < len(typed) and any(value_of(c) in " ".join(texts) for c in typed) and not is_a_form
     return f"“{lost[0].name}” was entered as “{value_of(lost[0])}”, and is missing." if lost and is_its_page else None
 

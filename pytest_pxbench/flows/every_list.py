@@ -18,6 +18,8 @@ from pytest_pxbench.text import counted
 
 WIDTHS = (PHONE_WIDTH, 768, DESKTOP_WIDTH)
 _USUAL, _MANY = 2, 8
+_PLURAL_IN_S = ("en", "es", "pt")
+"""Languages in which few singulars end in s."""
 _ONE_AND_A_PLURAL = re.compile(r"\D*\b1 (?!series|species|news)[^\W\d]+(?<![siu])s\b\D*")
 
 
@@ -32,6 +34,8 @@ def it_fits_with_any_number_of_rows(rows: str, usual: Visit, shown: Visit) -> st
 @law(RESILIENCE, "minor")
 def one_is_no_plural(rows: str, many: Visit, one: Visit) -> str | None:
     """A count of one has no plural after it."""
+    if not one.view.language.lower().startswith(_PLURAL_IN_S):
+        return None
     counts = {values.shape(text.text) for text in many.view.texts if values.integers(text.text) == [int(rows)]}
     wrong = (t.text for t in one.view.texts if t.new and values.shape(t.text) in counts)
     return next((f"With one row, it says “{text}”." for text in wrong if _ONE_AND_A_PLURAL.fullmatch(text)), None)

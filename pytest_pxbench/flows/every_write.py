@@ -13,9 +13,14 @@ from pytest_pxbench.exploration.screens.screen import Screen, said
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed
 from pytest_pxbench.records.steps import MEND, WAIT, Step, Steps, fault
 from pytest_pxbench.records.trace import Episode, Visit
+from pytest_pxbench.records.view import Text
 
 _MOST_STATES = 5
 _A_TIME = re.compile(r"\d:\d\d")
+
+
+def _around_the_list(visit: Visit) -> list[Text]:
+    return [text for text in visit.view.texts if text.on_a_card or not text.in_row]
 
 
 def _is_in_view(visit: Visit, after: Visit) -> bool:
@@ -50,9 +55,7 @@ def totals_follow(before: Visit, after: Visit, settled: Visit) -> str | None:
     shown = settled.table.keys
     if not _is_in_view(settled, after) or after.table.keys[: len(shown)] != shown:
         return None
-    old, now, true = (
-        {(t.component, t.text) for t in each.view.texts if not t.in_row} for each in (before, settled, after)
-    )
+    old, now, true = ({(t.component, t.text) for t in _around_the_list(each)} for each in (before, settled, after))
     for component, text in sorted((old & now) - true):
         later = (t for c, t in sorted(true - now) if c == component and values.shape(t) == values.shape(text))
         if not _A_TIME.search(text) and (right := next(later, None)) and settled.view.address == after.view.address:
@@ -91,12 +94,12 @@ def _sums(visit: Visit) -> dict[object, float]:
 @law(INTENT)
 def a_sum_stays_the_sum(before: Visit, after: Visit) -> str | None:
     """A figure that is the sum of a column is still its sum after a change."""
-    if before.is_cut_short or len(before.table.rows) < 2 or before.table.keys == after.table.keys:
+    if before.is_cut_short or len(before.table.rows) < 2 or not before.table.lacking_in(after.table):
         return None
     was, now = _sums(before), _sums(after)
-    texts = {text.text for text in after.view.texts if not text.in_row}
+    texts = {text.text for text in _around_the_list(after)}
     shown = {figure for text in texts for figure in _figures(text)}
-    for text in (text.text for text in before.view.texts if not text.in_row and text.text in texts):
+    for text in (text.text for text in _around_the_list(before) if text.text in texts):
         # A round figure may be a sum by chance, or a budget. So may a price that was paid in full.
         formulas = [formula for formula, total in was.items() if total in _figures(text) and total % 50]
         if formulas and all(formula in now and now[formula] not in shown for formula in formulas):
@@ -144,8 +147,8 @@ def after_writing(change: Change, label: str = "") -> Iterator[Episode]:
     if label:
         yield the_right_row_changes.on(label, before, after)
     yield it_is_saved.on(before, settled, after)
-    yield the_list_follows.on(before, after, settled)
-    yield totals_follow.on(before, after, settled)
+    yield the_list_follows.on(before, after, change.returned or settled)
+    yield totals_follow.on(before, after, change.returned or settled)
     yield a_sum_stays_the_sum.on(before, after)
 
 
@@ -170,9 +173,9 @@ def pressed_twice(screen: Screen, steps: Steps, change: Change) -> Iterator[Epis
     if last.action == "click" and change.growth and effect.writes and not effect.dialogs:
         pressed = screen.fresh(*way, fault("hold"), last.model_copy(update={"action": "twice"}))
         pressed = pressed.model_copy(update={"effect": pressed.effect + screen.then(MEND).effect})
-        held = {(r.method, r.path, _without_boundaries(r.body)) for r in pressed.effect.writes if r.held}
+        sent = [(r.method, r.path, _without_boundaries(r.body)) for r in pressed.effect.writes]
         # The second press may have landed on the next row, which is another request and a fair one.
-        if len(held) == 1:
+        if len(sent) > 1 and sent[0] == sent[1]:
             twice = conclude(screen, change.before, pressed)
             yield a_double_press_acts_once.on(change.before, change.after, twice.after)
 

@@ -80,7 +80,9 @@ def _kept(visit: Visit, setup: Steps) -> Visit:
     """The rows are in its table, so the page need not hold them again."""
     view, has_list = visit.view, bool(visit.table.rows)
     texts = tuple(
-        t for t in view.texts if not (t.in_row and has_list) or t.overlay is not None or _UNSET.search(t.text)
+        t
+        for t in view.texts
+        if not (t.in_row and has_list) or t.on_a_card or t.overlay is not None or _UNSET.search(t.text)
     )
     controls = tuple(
         c for c in view.controls if c.row is None or c.field or c.role in ("switch", "checkbox") or c.chosen or c.new

@@ -6,6 +6,7 @@ from itertools import combinations, islice
 
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.screens.list_controls import Use, family, is_a_bound, narrowing, uses
+from pytest_pxbench.exploration.screens.paging import joined, pages_from
 from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.screens.variations import value_of
 from pytest_pxbench.flows import every_read
@@ -16,6 +17,7 @@ from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Episode, Visit
 
 _MOST_BUTTONS = 4
+_MOST_OTHERS = 2
 
 
 def _has(row: Row, column: int, choice: str) -> bool:
@@ -80,7 +82,18 @@ def _choose_values(screen: Screen) -> Iterator[Episode]:
         for column in range(whole.table.width):
             if any(_has(row, column, use.label) for row in whole.table.rows) and any(fits(o, column) for o in fellows):
                 yield it_shows_the_rows_with_that_value.on(use.label, str(column), whole, use.whole)
+                yield from _choose_the_others(screen, fellows, column) if use is fellows[-1] else ()
                 break
+
+
+def _choose_the_others(screen: Screen, fellows: list[Use], column: int) -> Iterator[Episode]:
+    """The values of the column that had no effect when they were chosen, or were not tried."""
+    use, field = fellows[0], fellows[0].control.field
+    untried = [o for o in field.options if o not in (field.shown, *(f.label for f in fellows))] if field else []
+    choices = [option for option in untried if any(_has(row, column, option) for row in use.baseline.table.rows)]
+    for choice in choices[:_MOST_OTHERS] if use.steps[0].action == "select" else ():
+        found = joined(list(pages_from(screen, screen.fresh(*use.typing(choice)))))
+        yield it_shows_the_rows_with_that_value.on(choice, str(column), use.baseline, found)
 
 
 def _close_ranges(screen: Screen) -> Iterator[Episode]:
@@ -114,7 +127,9 @@ def _answer_late(screen: Screen) -> Iterator[Episode]:
         # An app may lock its controls while it loads.
         controls = [waiting.view.find(step.target) for step in last.steps if step.target]
         if waiting.effect.met_a_fault and all(control and not control.disabled for control in controls):
-            yield every_read.the_last_request_wins.on(last.pages[0], screen.then(*last.steps, MEND))
+            shown = screen.then(*last.steps, MEND)
+            # A second choice may add to the first.
+            yield every_read.the_last_request_wins.on(screen.fresh(*slow.steps, *last.steps), shown)
         screen.then(MEND)
 
 

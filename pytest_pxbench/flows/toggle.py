@@ -19,6 +19,8 @@ _MOST = 3
 def _position(visit: Visit, name: str, label: str) -> str | None:
     """Of the control with that name, in the row with that label if there is one."""
     rows = {row.id for row in visit.table.rows if label in row.lines} if label else {None}
+    if visit.view.is_covered or not visit.table.rows:  # The row's own dialog or page.
+        rows = {None}
     control = next((c for c in visit.view.controls if c.name == name and c.row in rows), None)
     if control is None:
         return None
@@ -37,6 +39,28 @@ def twice_restores(name: str, label: str, before: Visit, reloaded: Visit) -> str
     """A switch that is pressed twice stands as it did."""
     was, now = _position(before, name, label), _position(reloaded, name, label)
     return f"“{name}” was {was}, and is {now} after two presses and a reload." if was and now and was != now else None
+
+
+@law(INTENT, "blocker")
+def its_page_and_the_list_agree(label: str, before: Visit, after: Visit, ready: Visit, settled: Visit) -> str | None:
+    """After a row's state is changed on its own page, that page and the list say the same."""
+    was, now = ([row for row in each.table.rows if label in row.lines] for each in (before, after))
+    old, new = ({t.text for t in each.view.texts if t.kind == "text" and not t.live} for each in (ready, settled))
+    is_its_page = ready.view.page == settled.view.page and ready.view.is_covered == settled.view.is_covered
+    for column in before.table.state_columns() if is_its_page and len(was) == len(now) == 1 else ():
+        states = set(before.table.column(column)) | {now[0].cell(column)}
+        shown, saved = states & new, now[0].cell(column)
+        if states & old == {was[0].cell(column)} and len(shown) == 1 and saved and saved not in shown:
+            return f"Its page says “{min(shown)}”, and after a reload the list says “{saved}”."
+    return None
+
+
+def _change_a_state(screen: Screen) -> Iterator[Episode]:
+    for action in row_actions(screen):
+        if action.row and (change := action.change) and len(action.steps) > 1:
+            yield its_page_and_the_list_agree.on(
+                action.row.label, change.before, change.after, action.origin, change.settled
+            )
 
 
 def _flips(action: Action) -> bool:
@@ -87,4 +111,4 @@ def _there_and_back(screen: Screen, action: Action, control: Control, label: str
         yield twice_restores.on(control.name, label, before, screen.reopen(*way))
 
 
-TOGGLE = FlowKind("toggle", "One press changes a row or a setting.", (_toggle,))
+TOGGLE = FlowKind("toggle", "One press changes a row or a setting.", (_toggle, _change_a_state))

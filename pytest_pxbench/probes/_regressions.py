@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pytest_pxbench.browser.operating import COVERED
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
+from pytest_pxbench.exploration.words import STAMPS
 from pytest_pxbench.flows.exercising import HOST_FLOWS, HOST_FLOWS_BEFORE
 from pytest_pxbench.flows.law import listed
 from pytest_pxbench.flows.listing import LISTING
@@ -38,11 +39,8 @@ def host_regressions(context: ProbeContext) -> Measurement:
         if not any(begins_with(steps, earlier) or finding.problem == other.problem for earlier, other in losses):
             losses.append((steps, finding))
     # Links, flows and rows go with a lost page or control, and would only repeat it.
-    findings = [finding for _, finding in losses] or [
-        *_lost_links(context, visits),
-        *_lost_flows(context),
-        *_lost_rows(context),
-    ]
+    findings = [finding for _, finding in losses] or [*_lost_links(context, visits), *_lost_flows(context)]
+    findings = findings or list(_lost_rows(context))
     missed = dict.fromkeys(
         [
             *(visit.failure for visit in visits.values() if visit.failure),
@@ -189,7 +187,9 @@ def _lost_rows(context: ProbeContext) -> Iterator[Finding]:
             if old.table.holding(word) and not new.table.holding(word):
                 problems.setdefault(f"A search for “{word}” no longer finds {listed(old.table.holding(word))}.", new)
         is_part_of_it = not (episode.texts or new.is_cut_short or new.table.lacking_in(old.table))
-        if is_part_of_it and episode.screen not in changed and (lost := old.table.lacking_in(new.table)):
+        # The host's rows may have been read hours ago, and one with a time of day may have expired since.
+        lost = [row for row in old.table.lacking_in(new.table) if not STAMPS.search(" ".join(row.cells))]
+        if is_part_of_it and lost and episode.screen not in changed:
             problems.setdefault(f"A list no longer shows {listed(lost)}.", new)
     # The seed data may have lost a row on purpose.
     for problem, visit in list(problems.items())[:1]:

@@ -72,10 +72,14 @@ class Table(Record):
     def holding(self, text: str) -> list[Row]:
         return [row for row in self.rows if any(text.casefold() in cell.casefold() for cell in row.cells)]
 
+    def state_columns(self) -> list[int]:
+        """Those with a few values that many rows share."""
+        few = min(_MOST_STATES, len(self.rows) / 3)
+        return [n for n in range(self.width) if len(set(self.column(n))) <= few]
+
     def most_unlike(self, others: Sequence[Row]) -> Row | None:
         """The row with the most states, such as "Closed", that none of those has."""
-        few = min(_MOST_STATES, len(self.rows) / 3)
-        states = [n for n in range(self.width) if len(set(self.column(n))) <= few]
+        states = self.state_columns()
 
         def novelty(row: Row) -> int:
             return sum(all(row.cell(n) != other.cell(n) for other in others) for n in states)

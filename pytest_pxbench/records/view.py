@@ -88,6 +88,8 @@ class Text(Record):
     overlay: int | None = None
     row: int | None = None
     """In a whole reading: the row that it is in."""
+    on_a_card: bool = False
+    """In an episode: whether it is a figure in one of a few rows beside the screen's list."""
 
     @property
     def is_ours(self) -> bool:
@@ -108,6 +110,7 @@ class View(Record):
     address: str
     page: str
     """The address's path, with ids masked."""
+    language: str = ""
     controls: tuple[Control, ...] = ()
     texts: tuple[Text, ...] = ()
     collections: tuple[Rows, ...] = ()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from datetime import date
+from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock
@@ -68,14 +68,15 @@ def cached_trace(
 def cached_host_flows(setting: Setting, folder: RunFolder, observe: Callable[[], Observations]) -> Observations:
     """For one day, since what a list shows may depend on the date."""
     host = setting.host
-    path = _cached(host, setting.host_map.model_dump_json(), str(date.today()))
+    path = _cached(host, setting.host_map.model_dump_json(), str(datetime.now(UTC).date()))
     if (seen := load_if_whole(Observations, path)) and _are_cached(_pictures(seen)):
         copy_pictures(_pictures(seen), cached_pictures(), folder)
         return seen
     seen = observe()
     require_undisturbed(host.launcher.sandbox)
-    copy_pictures(_pictures(seen), folder, cached_pictures())
-    seen.save(path)
+    if not seen.trails.get("stops"):
+        copy_pictures(_pictures(seen), folder, cached_pictures())
+        seen.save(path)
     return seen
 
 

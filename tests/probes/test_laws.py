@@ -114,7 +114,7 @@ document.body.append(make('button', { onclick: () => edit('New tag', '', create)
 
 
 @pytest.mark.parametrize(
-    ("path", "broken"), [("mine('tags')", []), ("'tags'", ["create.it_is_as_private_as_the_hosts"])]
+    ("path", "broken"), [("mine('tags')", []), ("'tags'", ["belonging.it_is_as_private_as_the_hosts"])]
 )
 def test_a_second_account_sees_no_more_of_the_feature_than_of_the_host(project, path, broken):
     accounts = 'sign_in = [{ click = "Ana" }, { goto = "/" }]\nsecond_sign_in = [{ click = "Ben" }, { goto = "/" }]\n'

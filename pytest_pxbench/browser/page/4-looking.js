@@ -172,6 +172,7 @@ api.look = (columns) => {
     longest_list: Math.max(0, ...runsOfRows(shown).filter((rows) => rows[0].matches(ROWS) && isContent(rows[0])).map((rows) => rows.length)),
     address: location.pathname + location.search + location.hash,
     page,
+    language: document.documentElement.lang,
     controls,
     texts,
     collections: runsOfRows(shown).map(readCollection),

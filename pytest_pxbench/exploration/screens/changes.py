@@ -9,7 +9,7 @@ from pytest_pxbench.exploration.screens.paging import could_turn_pages, ways_onw
 from pytest_pxbench.exploration.screens.screen import Screen, Stopped, click, once_a_screen
 from pytest_pxbench.exploration.screens.variations import WORDS
 from pytest_pxbench.exploration.words import CANCELS
-from pytest_pxbench.records.steps import WAIT, Step, Steps
+from pytest_pxbench.records.steps import WAIT, Step, Steps, press
 from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Visit
 from pytest_pxbench.records.view import Control
@@ -26,6 +26,8 @@ class Change:
     at_once: Visit
     settled: Visit
     after: Visit
+    returned: Visit | None = None
+    """The list as the app's own way back shows it, where the write was made out of its sight."""
 
     @property
     def gone(self) -> list[Row]:
@@ -83,7 +85,19 @@ def conclude(screen: Screen, before: Visit, at_once: Visit) -> Change:
     """Let time pass after the step that the screen has just taken, and look at a fresh load."""
     settled = screen.then(WAIT)
     settled = settled.model_copy(update={"effect": at_once.effect + settled.effect})
-    return Change(before, at_once, settled, whole_list_now(screen))
+    returned = _return_to_the_list(screen, settled) if settled.effect.writes_as("data") else None
+    return Change(before, at_once, settled, whole_list_now(screen), returned)
+
+
+def _return_to_the_list(screen: Screen, here: Visit) -> Visit | None:
+    """Not by the browser's Back, which may fairly show a page from its cache."""
+    view, page = here.view, screen.first.view.page
+    if not screen.first.table.rows or (view.page == page and not view.is_covered):
+        return None
+    if view.is_covered:
+        return screen.then(press("Escape"))
+    link = next((c for c in view.controls if c.leads_to == f"{page}?" and not (c.disabled or c.leaves_app)), None)
+    return screen.then(click(here, link)) if link else None
 
 
 def controls_of(visit: Visit, row: Row) -> list[Control]:
@@ -132,6 +146,8 @@ def own_actions(screen: Screen) -> list[Action]:
     found = [Action((), form.fields[0], None, first, first, form=form) for form in forms]
     beside_a_list = len(first.table.rows) > 2
     buttons = [c for c in ours if c.role in ("switch", "checkbox") or not (c.field or c.leads_to or c.name.isdigit())]
+    sent = {control.group for control in controls if control.submits}
+    buttons += [c for c in ours if c.field and c.field.options and c.group not in sent and not beside_a_list]
     # A pager is no action, and the search has been through the form that creates.
     creating = {step.target.name for way, sending, _ in screen.creations for step in way + sending if step.target}
     buttons = [

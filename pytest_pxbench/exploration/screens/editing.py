@@ -29,17 +29,18 @@ class Editor:
     form: Form
     button: str = ""
     """The name of the button that was seen to save, where none submits."""
+    keeps_the_rows: bool = False
+    """Whether it was seen to change nothing when it is sent untouched."""
 
     @property
     def is_sure(self) -> bool:
-        """Whether it holds its row's own text. Any other may make something new, from defaults."""
-        row, held = self.action.row, [value_of(c) for c in self.form.fields if c.field and is_free_text(c, c.field)]
-        is_a_copy = any(step.target and COPIES.search(step.target.name) for step in self.action.steps)
-        return (
-            bool(row)
-            and not is_a_copy
-            and any(len(text) > 2 and text in line for text in held for line in (row.lines if row else ()))
-        )
+        """Whether it holds its row's own text, or is set to its row's value. Any other may make something new."""
+        row, fields = self.action.row, self.form.fields
+        if not row or any(step.target and COPIES.search(step.target.name) for step in self.action.steps):
+            return False
+        held = [value_of(c) for c in fields if c.field and is_free_text(c, c.field)]
+        is_a_choice = self.keeps_the_rows and all(c.role == "combobox" and value_of(c) in row.lines for c in fields)
+        return is_a_choice or any(len(text) > 2 and text in line for text in held for line in row.lines)
 
     def way(self, row: Row | None) -> Steps:
         return self.action.on(row) if row else self.action.steps
@@ -102,6 +103,7 @@ def saving_editors(screen: Screen) -> list[tuple[Editor, Change]]:
         change = conclude(screen, whole_list(screen), result)
         if changed_nothing(change):
             screen.keep_data()
+            editor = replace(editor, keeps_the_rows=result.effect.was_accepted)
         if change.growth < 0:
             continue  # That button was the editor's way to delete.
         if editor.is_sure or (

@@ -130,10 +130,10 @@ class Screen:
 
 
 def _beside(table: Table, view: View) -> View:
-    """Figures on a few cards or in a total's line read as rows, but belong to the page around its list."""
+    """Figures on a few cards or in a total's line read as rows, but may sum up the list."""
     rows = {row.id for each in view.tables if each is table or len(each.rows) > _MOST_CARDS for row in each.rows}
     texts = tuple(
-        text.model_copy(update={"in_row": False})
+        text.model_copy(update={"on_a_card": True})
         if table.rows and text.in_row and text.row not in rows and _A_FIGURE.fullmatch(text.text)
         else text
         for text in view.texts

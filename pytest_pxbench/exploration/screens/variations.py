@@ -66,7 +66,9 @@ def other_date(_: Control, field: Field, __: str) -> str | None:
         later = f"{date.fromisoformat(field.value[:10]) + timedelta(3)}{field.value[10:]}"
         return None if field.max and later > field.max else later
     if field.type == "text" and (parts := re.fullmatch(r"(\d\d?)([./]\d\d?[./]\d{4})", field.value)):
-        return f"{int(parts[1]) % 25 + 3:02}{parts[2]}"
+        # With slashes, the first number may be a month, and one that has 31 days suits any day.
+        first = int(parts[1]) % 25 + 3 if "." in parts[2] else 7 if int(parts[1]) == 8 else 8
+        return f"{first:02}{parts[2]}"
     return None
 
 
