@@ -209,7 +209,7 @@ def example_in(hint: str, date: str = DATES[-1]) -> str | None:
 
 def written_date(control: Control, date: str) -> str | None:
     """The date as that field takes it, if it takes one."""
-    if not (field := control.field) or field.type != "text":
+    if not (field := control.field) or field.type not in ("text", "search"):
         return date if field and field.type == "date" else None
     hint = _DATE_FORMAT.search(f"{control.name} {field.placeholder} {field.description}")
     return example_in(hint[0], date) if hint else None

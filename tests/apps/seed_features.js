@@ -140,6 +140,53 @@ function picking() {
   }));
 }
 
+function annotating() {
+  app.onPacket = (packet) => {
+    const path = `remarks/${has('remarks are shared') ? 0 : packet.id}`;
+    const [list, kind, text] = [make('ul'), make('p', {}, packet.kind), make('input', { required: true })];
+    const complain = (error) => toast(error.message);
+    let remarks = [];
+    const show = (rows) => list.replaceChildren(...(remarks = rows).map((remark) => make('li', {}, remark)));
+    const onsubmit = (event) => {
+      event.preventDefault();
+      if (text.value.trim()) api(path, [...remarks, text.value]).then((rows) => (show(rows), (text.value = '')), complain);
+    };
+    const rekind = async () => {
+      const next = KINDS[(KINDS.indexOf(packet.kind) + 1) % KINDS.length];
+      await api('packets', packets.map((each) => (each === packet ? { ...packet, kind: next } : each)));
+      packet.kind = next;
+      if (!has('kind is stale')) kind.textContent = next;
+    };
+    api(path).then(show, complain);
+    const form = make('form', { onsubmit }, labelled('Remark', text), make('button', {}, 'Add'));
+    return [kind, button('Next kind', () => rekind().catch(complain)), form, list];
+  };
+}
+
+function moving() {
+  const ticked = new Set();
+  const { matching } = app;
+  const day = (text) => text?.split('/').reverse().join('-');
+  const isUntil = (packed) => (has('range lacks its end') ? packed < day(state.until) : packed <= day(state.until));
+  app.matching = () => matching().filter(({ packed }) => (!state.from || packed >= day(state.from)) && (!state.until || isUntil(packed)));
+  for (const end of ['from', 'until']) {
+    const field = make('input', { placeholder: 'dd/mm/yyyy', value: state[end] ?? '', oninput: () => change({ [end]: field.value }) });
+    tools.append(labelled(end, field));
+  }
+  paging();
+  const flip = ({ id }) => () => (ticked.has(id) ? ticked.delete(id) : ticked.add(id));
+  app.columns.unshift(['Pick', (packet) => make('input', { type: 'checkbox', ariaLabel: 'Pick', checked: ticked.has(packet.id), onchange: flip(packet) })]);
+  const shown = () => app.onPage(app.matching());
+  const all = make('input', { type: 'checkbox', onchange: () => (shown().forEach(({ id }) => ticked[all.checked ? 'add' : 'delete'](id)), draw()) });
+  const move = () => {
+    const kind = select(['', ...KINDS], { required: true });
+    const isMeant = ({ id }) => ticked.has(id) || (has('all means every page') && shown().every((row) => ticked.has(row.id)));
+    const run = () => save(packets.map((each) => (isMeant(each) ? { ...each, kind: kind.value } : each)), 'They were moved.');
+    if (ticked.size) dialog('Move packets', [labelled('New kind', kind)], { name: 'Move', run });
+  };
+  tools.append(labelled('Whole page', all), button('Move them', move));
+}
+
 function previewing() {
   const preview = (packet, place) => {
     const { name, note } = has('opens by place') ? packets[place] : packet;
@@ -208,4 +255,4 @@ function tidying() {
   };
 }
 
-for (const feature of FEATURES) ({ browsing, asking, transfer, editing, picking, previewing, planning, tidying })[feature]();
+for (const feature of FEATURES) ({ browsing, asking, transfer, editing, picking, previewing, planning, tidying, annotating, moving })[feature]();

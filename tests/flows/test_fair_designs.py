@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_pxbench.flows import bulk, edit, every_write, export, paginate, sort
+from pytest_pxbench.flows import bulk, create, edit, every_list, every_write, export, paginate, sort
 from pytest_pxbench.flows import filter as filtering
 from pytest_pxbench.records.effects import Effect, SavedFile
 from pytest_pxbench.records.table import Row, Table
@@ -80,3 +80,27 @@ def test_a_default_may_move_from_another_row(after, is_wrong):
     assert (
         bool(every_write.the_right_row_changes.check("b", page("a|Default", "b|-"), page(*after.split()))) == is_wrong
     )
+
+
+@pytest.mark.parametrize(("says", "is_wrong"), [(["Paid 90,75 €"], True), (["Price 90,75 €", "Paid 40,50 €"], False)])
+def test_a_price_may_equal_the_payments_until_one_goes(says, is_wrong):
+    before = page("Cash|40,50 €", "Card|50,25 €", says=[says[0]])
+    assert bool(every_write.a_sum_stays_the_sum.check(before, page("Cash|40,50 €", says=says))) == is_wrong
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_wrong"), [("4 Mar 26", True), ("0026-03-04", True), ("4 Mar 2026", False), ("26 Mar, 10:26", False)]
+)
+def test_a_short_year_may_be_read_as_this_centurys(shown, is_wrong):
+    assert bool(create.a_mistyped_year_is_refused.check(page(), page(f"Awl|{shown}"))) == is_wrong
+
+
+@pytest.mark.parametrize(
+    ("language", "things", "is_wrong"), [("en", "tags", True), ("en", "series", False), ("fr", "cours", False)]
+)
+def test_a_singular_may_end_in_s(language, things, is_wrong):
+    def counting(number):
+        text = Text(id=0, text=f"{number} {things}", kind="text", component="", new=True)
+        return Visit(steps=(), view=View(address="/", page="/", language=language, texts=[text]))
+
+    assert bool(every_list.one_is_no_plural.check("8", counting(8), counting(1))) == is_wrong

@@ -269,3 +269,10 @@ new Worker(URL.createObjectURL(later)).onmessage = () => document.body.removeAtt
     outcome = project.run(blank, project.build("slow", TAGS + slow))
     assert [cell["mean"] for cell in outcome.summary["cells"]] == [0, 1], outcome.output
     assert "None of its pages works: / is blank" in outcome.output
+
+
+def test_a_box_that_listens_for_its_buttons_is_no_control(project):
+    project.with_scenario(flows=["create"])
+    box = "section.appendChild(make('div', {}, make('p', {}, 'No more today'))).addEventListener('click', () => {});"
+    outcome = project.run(project.build("it", TAGS + box), "-k", "works_by_keyboard")
+    assert (outcome.items()["works_by_keyboard"]["score"], outcome.losses()) == (1, {}), outcome.output

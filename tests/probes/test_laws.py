@@ -14,6 +14,8 @@ FLOWS = {
     "planning": ["reorder", "wizard", "create", "view"],
     "asking": ["filter"],
     "tidying": ["delete"],
+    "annotating": ["create", "toggle"],
+    "moving": ["bulk", "filter"],
 }
 PATHWAY, RESILIENCE = "flows_lead_on_and_back", "flows_take_awkward_input"
 FAULTS = {
@@ -50,6 +52,14 @@ FAULTS = {
         "back forgets": ("wizard.back_keeps_what_was_entered", PATHWAY),
     },
     "asking": {"late reply wins": ("every_read.the_last_request_wins", RESILIENCE)},
+    "annotating": {
+        "remarks are shared": ("belonging.it_shows_under_its_own_row_alone", "changes_are_kept_as_made"),
+        "kind is stale": ("toggle.its_page_and_the_list_agree", "toggling_works"),
+    },
+    "moving": {
+        "range lacks its end": ("filter.a_range_includes_its_ends", "filtering_works"),
+        "all means every page": ("bulk.only_ticked_rows_change", "acting_in_bulk_works"),
+    },
     "tidying": {
         "drops twice": ("every_write.a_double_press_acts_once", PATHWAY),
         "one jobs": ("every_list.one_is_no_plural", RESILIENCE),

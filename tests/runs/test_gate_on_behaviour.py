@@ -98,3 +98,25 @@ def test_an_app_that_reads_by_post_is_held_to_the_same(tmp_path):
     outcome = pull_request(project, "-k", "axe or phone", **{"feature.js": harm})
     found = [new["item"] for new in outcome.summary["gates"][0]["findings"]]
     assert sorted(found) == ["common/fits_a_phone", "common/passes_axe", "common/passes_axe"], outcome.output
+
+
+SEARCH = """
+let columns = ['name', 'kind'];
+const sought = make('input', { type: 'search', oninput: draw });
+const has = (text) => text.toLowerCase().includes(sought.value.trim().toLowerCase());
+app.matching = () => packets.filter((row) => columns.some((name) => has(row[name])));
+app.onPacket = (packet) => (packet.kind === 'Pod' ? [button('Shell it', () => shell())] : []);
+let shell = () => toast('Shelled.');
+tools.append(labelled('Search', sought));
+"""
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [("columns = ['name'];", "A search for “Herb” no longer finds"), ("shell = () => {};", "no longer does anything")],
+)
+def test_what_only_some_rows_show_is_checked_too(tmp_path, change, problem):
+    project = repository(tmp_path, "seedbank", **{"feature.js": SEARCH})
+    outcome = pull_request(project, "-k", "host_still", **{"feature.js": change})
+    assert [problem in found for _, found in findings(outcome)] == [True], outcome.output

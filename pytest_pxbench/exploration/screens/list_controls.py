@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pytest_pxbench.exploration import gestures, values
-from pytest_pxbench.exploration.forms import DATES, takes, written_date
+from pytest_pxbench.exploration.forms import DATES, written_date
 from pytest_pxbench.exploration.screens.paging import first_pages, joined, pages_from, ways_onward, whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, Stopped, click, once_a_screen
+from pytest_pxbench.exploration.words import SEARCHES
 from pytest_pxbench.records.steps import WAIT, Step, Steps, press
 from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Visit
@@ -85,7 +86,7 @@ def first_word(text: str) -> str:
 
 def is_a_bound(control: Control) -> bool:
     """Whether it could be one end of a range."""
-    if not control.field or takes(control) == "search":
+    if not control.field or SEARCHES.search(f"{control.name} {control.field.placeholder}"):
         return False
     return control.field.type == "number" or bool(written_date(control, DATES[0]))
 

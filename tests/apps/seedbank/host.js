@@ -34,6 +34,7 @@ const app = {
   matching: () => packets.filter((packet) => !state.kind || packet.kind === state.kind),
   onPage: (rows) => rows,
   address: () => state,
+  onPacket: () => [],
   pages: {},
 };
 
@@ -56,7 +57,7 @@ async function start() {
   if (page === 'about') return main.append(make('h1', {}, 'About us'), button('Show hours', () => toast('Open on Sundays.')));
   packets = await api('packets').catch((error) => (toast(error.message), []));
   const packet = packets.find((each) => `${each.id}` === id);
-  if (packet) return main.append(make('h1', {}, packet.name), make('p', {}, packet.note));
+  if (packet) return main.append(make('h1', {}, packet.name), make('p', {}, packet.note), ...app.onPacket(packet));
   tools.prepend(labelled('Kind', select(['', ...KINDS], { value: state.kind, onchange: (event) => change({ kind: event.target.value }) })));
   main.append(make('h1', {}, 'Seed packets'), tools, count, box, foot);
   return draw();

@@ -1,4 +1,4 @@
-"""Static files, and two lists that the page reads and replaces whole."""
+"""Static files, and lists that the page reads and replaces whole."""
 
 import json
 import os
@@ -38,7 +38,7 @@ class Handler(SimpleHTTPRequestHandler):
             lists[name] = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.send_response(200)
         self.end_headers()
-        return self.wfile.write(json.dumps(lists[name]).encode())
+        return self.wfile.write(json.dumps(lists.get(name, [])).encode())
 
     do_GET = do_PUT = api
 
