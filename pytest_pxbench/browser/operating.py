@@ -13,7 +13,7 @@ from pytest_pxbench.records.view import TOKENS
 if TYPE_CHECKING:
     from pytest_pxbench.browser.tab import Tab
 
-COVERED = "something covers the control."
+COVERED, NO_OPTION = "something covers the control.", "it has no such option."
 _BETWEEN_PRESSES_MS = 300
 _COMMON_LETTERS = "ae"
 Point = tuple[float, float]
@@ -51,9 +51,9 @@ class Operator:
         if step.action == "fill":
             return self._fill(element, step.value)
         if step.action == "select":
-            index = self._tab.call("optionIndex", element, step.value)
-            choice = {"index": index} if index >= 0 else {"label": step.value}
-            self._tab.handle("element", element).select_option(force=True, **choice)
+            if (index := self._tab.call("optionIndex", element, step.value)) < 0:
+                raise StepFailed(f"“{step}” failed: {NO_OPTION}")
+            self._tab.handle("element", element).select_option(index=index, force=True)
             return None
         if step.action == "upload" and (accepted := self._tab.call("acceptedFiles", element)) is not None:
             return self._tab.handle("element", element).set_input_files(as_upload(step.value, accepted))

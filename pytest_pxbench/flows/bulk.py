@@ -18,6 +18,7 @@ from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.records.table import Row, Table
 from pytest_pxbench.records.trace import Episode, Visit
 from pytest_pxbench.records.view import Control
+from pytest_pxbench.text import counted
 
 _MOST_ACTIONS = 3
 _MOST_BUTTONS = 8
@@ -56,7 +57,7 @@ def only_ticked_rows_change(allowed: Visit, ticked: Visit, before: Visit, after:
     is_counted = any(len(_ticked(ticked)) < number >= len(changed) for number in _figures(before, ticked))
     if not extra or after.is_cut_short or (is_counted and not allowed.table.rows):
         return None
-    return f"{len(_ticked(ticked))} rows showed as ticked, and {listed(extra)} changed too."
+    return f"{counted(len(_ticked(ticked)), 'row')} showed as ticked, and {listed(extra)} changed too."
 
 
 @law(INTENT, "blocker")
@@ -175,7 +176,9 @@ def _tried(screen: Screen) -> list[tuple[Steps, Visit, Change | Visit]]:
 
 
 def _actions(screen: Screen) -> list[tuple[Steps, Visit, Change]]:
-    return [(steps, ticked, done) for steps, ticked, done in _tried(screen) if isinstance(done, Change)][:_MOST_ACTIONS]
+    """First the one that applies to most rows."""
+    changes = [(steps, ticked, done) for steps, ticked, done in _tried(screen) if isinstance(done, Change)]
+    return sorted(changes, key=lambda action: -len(action[2].gone))[:_MOST_ACTIONS]
 
 
 def _tick_all(visit: Visit, screen: Screen) -> Steps:
@@ -229,6 +232,12 @@ def _act(screen: Screen, before: Visit, way: Steps) -> tuple[Steps, Visit]:
         steps, before = (*steps, click(visit, answer)), visit
         visit = screen.then(steps[-1])
     return steps, visit
+
+
+def _act_again(screen: Screen, steps: Steps, before: Visit) -> Visit:
+    """The list after that action on the rows that are now ticked. Its question may be worded for their number."""
+    way = steps[: 2 if steps[0].action == "select" else 1]
+    return conclude(screen, before, _act(screen, screen.then(), way)[1]).after
 
 
 def _answers(before: Visit, asked: Visit) -> Steps:
@@ -286,12 +295,12 @@ def _with_the_list_changed(screen: Screen) -> Iterator[Episode]:
             yield ticks_stay_with_their_rows.on(ticked, screen.fresh(*ticks, *use.steps))
             page = use.pages[0]
             shown = screen.fresh(*use.steps, *_tick(page, page.table.rows[:2]))
-            after = conclude(screen, before, screen.then(*steps)).after
+            after = _act_again(screen, steps, before)
             yield only_ticked_rows_change.on(nothing, shown, before, after)
         for use in narrowing(screen)[:1]:
             page = screen.fresh(*ticks, *use.steps)
             shown = screen.then(*_tick(page, [row for row in page.table.rows if not row.ticked][:1]))
-            after = conclude(screen, before, screen.then(*steps)).after
+            after = _act_again(screen, steps, before)
             yield only_ticked_rows_change.on(nothing, shown, before, after)
 
 
@@ -303,7 +312,7 @@ def _on_the_next_page(screen: Screen) -> Iterator[Episode]:
             yield ticks_stay_with_their_rows.on(ticked, page)
             shown = screen.then(*_tick(page, [row for row in page.table.rows if not row.ticked][-1:]))
             allowed = ticked.model_copy(update={"table": Table(rows=tuple(_ticked(ticked)))})
-            after = conclude(screen, change.before, screen.then(*steps)).after
+            after = _act_again(screen, steps, change.before)
             yield only_ticked_rows_change.on(allowed, shown, change.before, after)
 
 
@@ -312,17 +321,18 @@ def _act_on_all(screen: Screen) -> Iterator[Episode]:
         first, every = screen.first, _tick_all(screen.first, screen)
         for use in narrowing(screen)[:2] if every else ():
             if _ticked(shown := screen.fresh(*use.steps, *every)):
-                after = conclude(screen, change.before, screen.then(*steps)).after
+                after = _act_again(screen, steps, change.before)
                 yield only_ticked_rows_change.on(use.whole, shown, change.before, after)
         if every and len(first_pages(screen)) > 1:
             # It may tick the rows of the other pages too.
             shown = joined(list(pages_from(screen, screen.fresh(*every))))
-            after = conclude(screen, change.before, screen.fresh(*every, *steps)).after
+            screen.fresh(*every)
+            after = _act_again(screen, steps, change.before)
             yield only_ticked_rows_change.on(shown.model_copy(update={"table": Table()}), shown, change.before, after)
         if every and _ticked(screen.fresh(*every)):
             # The row to spare is one that the action was seen to change.
             shown = screen.then(*_tick(first, [row for row in first.table.rows if row in change.gone][:1]))
-            after = conclude(screen, change.before, screen.then(*steps)).after
+            after = _act_again(screen, steps, change.before)
             yield an_unticked_row_is_spared.on(shown, after)
 
 

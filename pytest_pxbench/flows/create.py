@@ -15,6 +15,7 @@ from pytest_pxbench.exploration.screens.variations import (
     ZONES,
     Variation,
     awkward,
+    in_words,
     ordinary,
     other_date,
     short_year,
@@ -171,17 +172,26 @@ def the_last_look_holds(review: Visit, before: Visit, after: Visit) -> str | Non
     )
 
 
+def _has_gone(sent: Visit, shown: Visit) -> bool:
+    return {c.name for c in fields_of(sent)}.isdisjoint(c.name for c in fields_of(shown))
+
+
 def _round(making: Creator, variation: Variation, *start: Step) -> Iterator[Episode]:
     screen = making.screen
     before = whole_list(screen) if making.starts_afresh else whole_list_now(screen)
     pages = making.fill(variation, *start)
-    if variation is not ordinary and not any(page.is_varied for page in pages):
+    is_plain = variation in (ordinary, in_words)
+    if not is_plain and not any(page.is_varied for page in pages):
         return
     sent = only(pages[-1].visit, [field for page in pages for field in page.fields])
     result = screen.then(pages[-1].commit)
-    if not result.effect.may_have_written:
+    change = conclude(screen, before, result) if result.effect.may_have_written else None
+    is_refused = not (change and (change.come or _has_gone(sent, change.settled)))
+    if variation is ordinary and is_refused:
+        yield from _round(making, in_words)
         return
-    change = conclude(screen, before, result)
+    if not change:
+        return
     if before.table.holding(WORDS[0]) and not change.come:
         return  # It was refused, and an earlier round's row is not this one's.
     if variation is short_year:
@@ -190,7 +200,7 @@ def _round(making: Creator, variation: Variation, *start: Step) -> Iterator[Epis
     yield from every_field.after_saving(sent, change.before, change.after)
     if variation is awkward and not change.come:  # It shows where it was made, and not in the screen's list.
         yield every_field.awkward_text_reads_as_typed.on(sent, change.settled)
-    if variation is ordinary:
+    if is_plain:
         yield one_row_is_added.on(change.before, change.after)
         yield from every_write.after_writing(change)
         yield the_last_look_holds.on(pages[-1].visit, change.before, change.after)
@@ -233,9 +243,10 @@ def _vary(screen: Screen) -> Iterator[Episode]:
         _editors(screen)
         steps = [step for page in making.pages for step in page]
         # With a name alone, ordinary values tell nothing that the search has not seen.
-        has_more = len(steps) > 2 or bool(row_actions(screen))
+        has_more = len(steps) > 2 or not making.is_named or bool(row_actions(screen))
         has_room = bool(screen.setting.trace.reopening) or not making.is_named
-        for number, variation in enumerate(VARIATIONS if has_more else (awkward,)):
+        variations = (making.accepted_variation(), *VARIATIONS[1:]) if has_more else (awkward,)
+        for number, variation in enumerate(variations):
             yield from _round(making.another(_LATER_NAMES[number - 1]) if number and has_room else making, variation)
 
 

@@ -213,6 +213,9 @@ def _delete(screen: Screen) -> Iterator[Episode]:
         yield from every_write.under_a_fault(screen, action)
         yield from every_write.pressed_twice(screen, action.steps, action.change)
         yield from every_write.in_another_order(screen, action)
+        if len(rows := screen.first.table.rows) == 3:  # The middle one of three is in its place from either end.
+            change = conclude(screen, action.change.before, screen.fresh(*action.on(rows[0])))
+            yield every_write.the_right_row_changes.on(rows[0].label, change.before, change.after)
 
 
 def _answer_both_ways(screen: Screen) -> Iterator[Episode]:

@@ -110,6 +110,23 @@ def back_returns_to_it(name: str, other: str, shown: Visit, back: Visit) -> str 
 
 
 @law(PATHWAY)
+def its_field_says_what_is_set(name: str, choice: str, first: Visit, narrowed: Visit, shown: Visit) -> str | None:
+    """While a search or filter is in force its field says so, also after another page was opened, and not otherwise."""
+    unset, now = setting_of(first, name), setting_of(shown, name)
+    if now is None or first.table.keys == narrowed.table.keys:
+        return None
+    # A choice may move from its field into a chip.
+    had = {each.text for each in first.view.texts} | {each.name for each in first.view.controls}
+    others = [text.text for text in shown.view.texts if not text.in_row]
+    others += [control.name for control in shown.view.controls if control.row is None]
+    is_a_chip = any(choice.casefold() in text.casefold() for text in others if text not in had)
+    if now == unset and shown.table.keys == narrowed.table.keys and not is_a_chip:
+        return f"The rows are those for “{choice}”, and “{name}” reads “{now}”."
+    is_ignored = now != unset and shown.table.keys == first.table.keys
+    return f"“{name}” reads “{now}”, and the list ignores it." if is_ignored else None
+
+
+@law(PATHWAY)
 def a_failed_read_is_told(ready: Visit, waiting: Visit, failed: Visit) -> str | None:
     """When the server fails to send the rows, the page says so, and stops waiting."""
     if not failed.effect.met_a_fault or set(said(ready, failed)) - set(said(ready, waiting)):
@@ -173,6 +190,22 @@ def leaving_and_returning(screen: Screen, some: list[Use]) -> Iterator[Episode]:
         yield back_returns_to_it.on(use.control.name, next(kept, ""), shown, back)
 
 
+def by_way_of_another_page(screen: Screen, some: list[Use]) -> Iterator[Episode]:
+    first = screen.first
+    links = [c for c in first.view.controls if c.place == "chrome" and c.leads_to and not (c.leaves_app or c.chosen)]
+    pages = {state.page for state in screen.setting.host_map.states} - {first.view.page}
+    away = next((link for link in reversed(links) if link.leads_to.partition("?")[0] in pages), None)
+    # An address may be another name for this page, so the way back is the link that is marked as the current one.
+    back = next((c for c in first.view.controls if c.place == "chrome" and c.leads_to and c.chosen), None)
+    for use in one_of_each([use for use in some if use.narrows and use.control.field and use.whole.table.rows]):
+        if use.steps[0].action in ("select", "fill"):
+            evidence = use.control.name, use.label, first, use.pages[0]
+            yield its_field_says_what_is_set.on(*evidence, use.pages[0])
+            if away and back and screen.claim((by_way_of_another_page, use.is_typed)):
+                shown = screen.fresh(*use.steps, click(first, away), click(first, back))
+                yield its_field_says_what_is_set.on(*evidence, shown)
+
+
 def _there_and_back(screen: Screen, use: Use) -> Visit | None:
     shown = use.pages[0]
     link = next((c for c in controls_of(shown, shown.table.rows[0]) if c.leads_to), None)
@@ -204,4 +237,5 @@ def exercises_for(find: Callable[[Screen], list[Use]]) -> list[Exercise]:
     def bound(exercise: Callable[[Screen, list[Use]], Iterator[Episode]]) -> Exercise:
         return lambda screen: exercise(screen, find(screen))
 
-    return [bound(each) for each in (of_every_use, from_the_last_page, together, leaving_and_returning, under_a_fault)]
+    leaving = leaving_and_returning, by_way_of_another_page
+    return [bound(each) for each in (of_every_use, from_the_last_page, together, *leaving, under_a_fault)]

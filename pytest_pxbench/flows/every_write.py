@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations, compress
 
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.experiments.saving import replaced_the_page
@@ -10,17 +9,12 @@ from pytest_pxbench.exploration.screens.changes import Action, Change, conclude
 from pytest_pxbench.exploration.screens.list_controls import elsewhere
 from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, said
+from pytest_pxbench.flows.arithmetic import a_product_follows, a_sum_stays_the_sum, around_the_list
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed
 from pytest_pxbench.records.steps import MEND, WAIT, Step, Steps, fault
 from pytest_pxbench.records.trace import Episode, Visit
-from pytest_pxbench.records.view import Text
 
-_MOST_STATES = 5
 _A_TIME = re.compile(r"\d:\d\d")
-
-
-def _around_the_list(visit: Visit) -> list[Text]:
-    return [text for text in visit.view.texts if text.on_a_card or not text.in_row]
 
 
 def _is_in_view(visit: Visit, after: Visit) -> bool:
@@ -55,55 +49,11 @@ def totals_follow(before: Visit, after: Visit, settled: Visit) -> str | None:
     shown = settled.table.keys
     if not _is_in_view(settled, after) or after.table.keys[: len(shown)] != shown:
         return None
-    old, now, true = ({(t.component, t.text) for t in _around_the_list(each)} for each in (before, settled, after))
+    old, now, true = ({(t.component, t.text) for t in around_the_list(each)} for each in (before, settled, after))
     for component, text in sorted((old & now) - true):
         later = (t for c, t in sorted(true - now) if c == component and values.shape(t) == values.shape(text))
         if not _A_TIME.search(text) and (right := next(later, None)) and settled.view.address == after.view.address:
             return f"“{text}” stays as it was, and reads “{right}” after a reload."
-    return None
-
-
-def _figures(text: str) -> set[float]:
-    amounts = re.findall(r"(?:\d{1,3}(?:\s\d{3})+|\d[\d.,]*)[.,]\d\d\b", text)
-    return {number for amount in amounts for number in values.numbers(amount)}
-
-
-def _sums(visit: Visit) -> dict[object, float]:
-    """Each sum of a column, or of a column times another, over all rows or those with one value."""
-    rows, columns = visit.table.rows, range(visit.table.width)
-    # A reading needs three cells to be sure of, and a sum is telling with fewer.
-    read = {column: values.readings(visit.table.column(column) * 3) for column in columns}
-    amounts = {
-        column: [value for (value,) in ways[0][: len(rows)]]
-        for column, ways in read.items()
-        if ways and len(ways[0]) == 3 * len(rows) and len(ways[0][0]) == 1
-    }
-    terms: dict[object, list[float]] = {(column,): column_amounts for column, column_amounts in amounts.items()}
-    terms |= {(a, b): [x * y for x, y in zip(amounts[a], amounts[b], strict=True)] for a, b in combinations(amounts, 2)}
-    states = {
-        (c, cell) for c in columns if len(set(visit.table.column(c))) <= _MOST_STATES for cell in visit.table.column(c)
-    }
-    chosen: dict[object, list[bool]] = {"all": [True] * len(rows)}
-    chosen |= {
-        (c, cell, way): [(row.cell(c) == cell) == way for row in rows] for c, cell in states for way in (True, False)
-    }
-    parts = [part for part in chosen if part == "all" or sum(chosen[part]) > 2]
-    return {(t, s): round(sum(compress(terms[t], chosen[s])), 2) for t in terms for s in parts}
-
-
-@law(INTENT)
-def a_sum_stays_the_sum(before: Visit, after: Visit) -> str | None:
-    """A figure that is the sum of a column is still its sum after a change."""
-    if before.is_cut_short or len(before.table.rows) < 2 or not before.table.lacking_in(after.table):
-        return None
-    was, now = _sums(before), _sums(after)
-    texts = {text.text for text in _around_the_list(after)}
-    shown = {figure for text in texts for figure in _figures(text)}
-    for text in (text.text for text in _around_the_list(before) if text.text in texts):
-        # A round figure may be a sum by chance, or a budget. So may a price that was paid in full.
-        formulas = [formula for formula, total in was.items() if total in _figures(text) and total % 50]
-        if formulas and all(formula in now and now[formula] not in shown for formula in formulas):
-            return f"“{text}” was the sum of a column, which is now {now[formulas[0]]:.2f}."
     return None
 
 
@@ -150,6 +100,7 @@ def after_writing(change: Change, label: str = "") -> Iterator[Episode]:
     yield the_list_follows.on(before, after, change.returned or settled)
     yield totals_follow.on(before, after, change.returned or settled)
     yield a_sum_stays_the_sum.on(before, after)
+    yield a_product_follows.on(before, after)
 
 
 def fail(screen: Screen, commit: Step) -> list[Visit]:

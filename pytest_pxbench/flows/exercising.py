@@ -7,6 +7,7 @@ from functools import partial
 
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.screens.choosing import Place, feature_places, feature_scope, host_places, host_scope
+from pytest_pxbench.exploration.screens.creating import creator
 from pytest_pxbench.exploration.screens.screen import Scope, Screen, Stopped, lists_in
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.flows import every_list
@@ -101,16 +102,20 @@ def _shortest(walker: Walker, path: Steps) -> Steps:
     return direct.steps if not direct.failure and direct.view.content == reached.view.content else path
 
 
-def _screens(setting: Setting, walker: Walker, place: Place, scope: Scope) -> Iterator[Screen]:
+def _screens(setting: Setting, walker: Walker, place: Place, scope: Scope) -> Iterator[tuple[Screen, Place]]:
     walker.start_from(place.setup)
     screen = Screen(setting, walker, _shortest(walker, place.path), scope)
     lists = lists_in(screen.first.view)
     if place.setup:
         lists = [table for table in screen.first.view.tables if table.holding(place.name)]
     for table in lists:
-        yield screen if table.key == screen.list_key else Screen(setting, walker, screen.path, scope, table.key)
+        yield screen if table.key == screen.list_key else Screen(setting, walker, screen.path, scope, table.key), place
     if not lists:
-        yield screen
+        yield screen, place
+    # A list that starts empty, and takes no names, gets its rows only now that its form is known.
+    if not lists and screen.list_key and (making := creator(screen)) and not making.is_named:
+        walker.start_from(setup := making.three_rows())
+        yield Screen(setting, walker, screen.path, scope, screen.list_key), replace(place, setup=setup)
 
 
 def _exercise(setting: Setting, places: Sequence[Place], scope: Scope, kinds: Sequence[FlowKind]) -> Observations:
@@ -118,8 +123,8 @@ def _exercise(setting: Setting, places: Sequence[Place], scope: Scope, kinds: Se
         recorder = _Recorder(walker)
         for place in places:
             try:
-                for screen in _screens(setting, walker, place, scope):
-                    recorder.exercise(screen, kinds, place)
+                for screen, populated in _screens(setting, walker, place, scope):
+                    recorder.exercise(screen, kinds, populated)
             except Stopped as stopped:
                 recorder.stops.append(_kept(stopped.visit, place.setup))
         return recorder.observations()

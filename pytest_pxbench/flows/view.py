@@ -52,7 +52,7 @@ def _open(screen: Screen) -> Iterator[Episode]:
         if moved := elsewhere(screen):
             way, row = moved[0], moved[1].table.rows[0]
             yield every_mode.it_shows_that_row.on(row.label, screen.fresh(*way, *action.on(row)))
-        if action.result.view.address != first.view.address:
+        if action.result.view.address != first.view.address and not screen.dialog:
             opened = screen.fresh(*action.steps)
             if action.result.view.page != first.view.page:
                 yield back_leaves_it.on(first, opened, screen.then(BACK))
@@ -63,7 +63,7 @@ def _open(screen: Screen) -> Iterator[Episode]:
 def _arrive(screen: Screen) -> Iterator[Episode]:
     """A page that the host lacks is a view, whatever leads to it."""
     first = screen.first
-    if first.view.page not in screen.setting.host_map.known.controls:
+    if first.view.page not in screen.setting.host_map.known.controls and not screen.dialog:
         yield seen(first)
         screen.fresh()
         yield its_address_reloads.on(first, screen.then(RELOAD))

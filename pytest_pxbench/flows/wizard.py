@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pytest_pxbench.exploration.screens.creating import Creator, creator
 from pytest_pxbench.exploration.screens.screen import Screen, click, only
-from pytest_pxbench.exploration.screens.variations import WORDS, ordinary, value_of
+from pytest_pxbench.exploration.screens.variations import WORDS, Variation, value_of
 from pytest_pxbench.flows.every_field import differences, fields_of
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, seen
@@ -36,9 +36,9 @@ def _is_page(visit: Visit, page: Visit) -> bool:
     return bool(names) and names <= {control.name for control in fields_of(visit)}
 
 
-def _go_back(screen: Screen, making: Creator, number: int) -> Iterator[Episode]:
+def _go_back(screen: Screen, making: Creator, variation: Variation, number: int) -> Iterator[Episode]:
     """From the page with that number, counted from 0."""
-    *earlier, here = making.fill(ordinary, pages=number + 1)
+    *earlier, here = making.fill(variation, pages=number + 1)
     previous = earlier[-1]
     onward = here.commit.target
     buttons = [
@@ -49,7 +49,7 @@ def _go_back(screen: Screen, making: Creator, number: int) -> Iterator[Episode]:
     had = {control.name for control in earlier[0].visit.view.controls}
     for button in sorted(buttons, key=lambda control: control.name in had)[:_MOST_BUTTONS]:
         if not screen.stands_at(here.visit):
-            here = making.fill(ordinary, pages=number + 1)[-1]
+            here = making.fill(variation, pages=number + 1)[-1]
         back = screen.then(click(here.visit, button))
         if _is_page(back, previous.form) and (back.view.page != screen.first.view.page or button.name not in had):
             yield back_keeps_what_was_entered.on(previous.form, only(back, back.view.controls))
@@ -60,15 +60,18 @@ def _go_back(screen: Screen, making: Creator, number: int) -> Iterator[Episode]:
                 review = screen.then(back.view.step("fill", word, WORDS[-1]), previous.commit)
                 yield the_last_look_is_up_to_date.on(value_of(word), WORDS[-1], review)
             elif is_sent and not differences(previous.form, back):
-                yield back_keeps_what_was_entered.on(here.form, screen.then(previous.commit))
+                # Ticks may stand for things that are worked out anew from the page before.
+                entered = only(here.visit, [field for field in here.fields if field.role != "checkbox"])
+                yield back_keeps_what_was_entered.on(entered, screen.then(previous.commit))
             return
 
 
 def _step_through(screen: Screen) -> Iterator[Episode]:
     if (making := creator(screen)) and len(making.pages) > 1:
         yield seen(making.fill(None)[-1].visit)
+        variation = making.accepted_variation()
         for number in range(1, len(making.pages)):
-            yield from _go_back(screen, making, number)
+            yield from _go_back(screen, making, variation, number)
 
 
 WIZARD = FlowKind(

@@ -1,5 +1,6 @@
 """Is the feature where this app would put it?"""
 
+from pytest_pxbench.exploration.forms import IN_THE_PAGE
 from pytest_pxbench.flows.kind import trial_of
 from pytest_pxbench.probes._intent import searched_creation
 from pytest_pxbench.probes.context import Measurement, ProbeContext, fails, holds, nothing_to_test, probe
@@ -13,6 +14,8 @@ def editor_container(context: ProbeContext) -> Measurement:
     create, hosts = searched_creation(context), context.host_map.editors
     if not hosts:
         return nothing_to_test("The host has no editors to compare with.")
+    if set(hosts) <= IN_THE_PAGE and "dialog" in context.host_map.places:
+        hosts += ("dialog",)  # It has dialogs, and no floating editor of another kind that they would depart from.
     editors = [trial for flow in (create, context.found.flows["rename"]) if (trial := trial_of(context.trace, flow))]
     for editor in (editor for editor in editors if not set(editor.containers) & set(hosts)):
         first = next((step.target for step in (*editor.filling, editor.commit) if step.target), None)

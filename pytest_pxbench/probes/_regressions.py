@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pytest_pxbench.browser.operating import COVERED
+from pytest_pxbench.browser.operating import COVERED, NO_OPTION
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
 from pytest_pxbench.exploration.words import STAMPS
@@ -112,7 +112,7 @@ def _lost_controls(context: ProbeContext) -> Iterator[Loss]:
             # Something new, or the same control of another row, may have taken its place. Links are checked apart.
             if visit.failure.endswith(COVERED):
                 yield move.steps, context.finding(visit, f"{target} is covered, and cannot be pressed.")
-            elif not (move.offered or press.leads_to):
+            elif not (move.offered or press.leads_to or visit.failure.endswith(NO_OPTION)):
                 yield move.steps, context.finding(visit, f"{target} is gone, with nothing in its place.")
         elif press.changed and not move.changed:
             yield move.steps, context.finding(visit, f"{target or move.steps[-1]} no longer does anything.")
@@ -128,7 +128,7 @@ def _untried_forms(context: ProbeContext) -> dict[str, str]:
     for token, (sent, shown) in context.trails(HOST_FORMS).items():
         new = [control for control in sent.view.controls if control.new]
         missing = next((s.target for s in sent.steps if s.target and f"“{s}” failed" in sent.failure), None)
-        if missing and any(control.role == missing.role for control in new):
+        if sent.failure.endswith(NO_OPTION) or (missing and any(control.role == missing.role for control in new)):
             reasons[token] = f"{sent.failure} A new one may have taken its place."
         elif any(control.field and control.field.invalid for control in new):
             reasons[token] = "A form of the host asks for more than it did."

@@ -87,11 +87,10 @@ class Survey:
         low_contrast = {
             d.component for each in self.visits for d in each.inspection.defects if d.rule == "axe:color-contrast"
         }
-        # A box that listens for its children's clicks is no control, and needs no keyboard.
-        boxes = [move for move in self._context.trace.moves if move.control and move.control.role == "clickable"]
-        idle = {m.control.component for m in boxes if m.control and not (m.changed or m.visit.failure)}
-        idle -= {move.control.component for move in boxes if move.control and move.changed}
-        defects = [defect for defect in seen.defects if not (defect.rule == "keyboard" and defect.component in idle)]
+        # A box may only listen for its children's clicks. It needs a keyboard if a click on it was seen to act.
+        acting = {move.control.component for move in self._context.trace.moves if move.control and move.changed}
+        idle = {c.id for c in visit.view.controls if c.role == "clickable" and c.component not in acting}
+        defects = [defect for defect in seen.defects if not (defect.rule == "keyboard" and defect.id in idle)]
         return [*defects, *strays(seen.authored, self._context.host_map.style, low_contrast), *self._words(visit)]
 
     def _words(self, visit: Visit) -> Iterator[Blame]:

@@ -68,6 +68,7 @@ function asking() {
     const [own, least] = [++asked, size.value];
     const answer = await api(`packets?least=${least}`).catch((error) => toast(error.message));
     if (answer && (own === asked || has('late reply wins'))) change({ least });
+    if (answer && has('field forgets')) size.value = '0';
   };
   tools.append(labelled('At least', size));
 }
@@ -187,6 +188,24 @@ function moving() {
   tools.append(labelled('Whole page', all), button('Move them', move));
 }
 
+// Each packet's sales, in a dialog. A sale has no name, and the list starts empty.
+function selling() {
+  const open = async (packet) => {
+    const [path, list, price] = [`sales/${packet.id}`, make('ul'), make('input', { type: 'number', step: 0.01, required: true })];
+    const complain = (error) => toast(error.message);
+    const drop = (place) => api(path, sales.toSpliced(has('drops from the end') ? -1 - place : place, 1)).then(show, complain);
+    function show(rows) {
+      sales = rows;
+      list.replaceChildren(...rows.map((sale, place) => make('li', {}, make('b', {}, `$${sale.toFixed(2)}`), button('Drop', () => drop(place)))));
+    }
+    let sales = await api(path);
+    const run = () => api(path, [...sales, has('cents are cut') ? parseInt(price.value) : price.valueAsNumber]).then(show, complain);
+    show(sales);
+    dialog(`Sales of ${packet.name}`, [labelled('Price', price)], { name: 'Add', run }, list);
+  };
+  app.columns.push(['Sales', (packet) => button('Sales', () => open(packet).catch((error) => toast(error.message)))]);
+}
+
 function previewing() {
   const preview = (packet, place) => {
     const { name, note } = has('opens by place') ? packets[place] : packet;
@@ -255,4 +274,4 @@ function tidying() {
   };
 }
 
-for (const feature of FEATURES) ({ browsing, asking, transfer, editing, picking, previewing, planning, tidying, annotating, moving })[feature]();
+for (const feature of FEATURES) ({ browsing, asking, transfer, editing, picking, previewing, planning, tidying, annotating, moving, selling })[feature]();

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_pxbench.flows import bulk, create, edit, every_list, every_write, export, paginate, sort
+from pytest_pxbench.flows import arithmetic, bulk, create, edit, every_list, every_write, export, paginate, sort
 from pytest_pxbench.flows import filter as filtering
 from pytest_pxbench.records.effects import Effect, SavedFile
 from pytest_pxbench.records.table import Row, Table
@@ -85,7 +85,7 @@ def test_a_default_may_move_from_another_row(after, is_wrong):
 @pytest.mark.parametrize(("says", "is_wrong"), [(["Paid 90,75 €"], True), (["Price 90,75 €", "Paid 40,50 €"], False)])
 def test_a_price_may_equal_the_payments_until_one_goes(says, is_wrong):
     before = page("Cash|40,50 €", "Card|50,25 €", says=[says[0]])
-    assert bool(every_write.a_sum_stays_the_sum.check(before, page("Cash|40,50 €", says=says))) == is_wrong
+    assert bool(arithmetic.a_sum_stays_the_sum.check(before, page("Cash|40,50 €", says=says))) == is_wrong
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,9 @@ def test_a_singular_may_end_in_s(language, things, is_wrong):
         return Visit(steps=(), view=View(address="/", page="/", language=language, texts=[text]))
 
     assert bool(every_list.one_is_no_plural.check("8", counting(8), counting(1))) == is_wrong
+
+
+@pytest.mark.parametrize(("edited", "is_wrong"), [("r1|Attic|3|$50", True), ("r1|Attic|3|$150", False)])
+def test_a_total_follows_its_quantity(edited, is_wrong):
+    rows = [f"r{nights}|Attic|{nights}|${nights * 50}" for nights in range(1, 8)]
+    assert bool(arithmetic.a_product_follows.check(page(*rows), page(edited, *rows[1:]))) == is_wrong

@@ -16,6 +16,7 @@ FLOWS = {
     "tidying": ["delete"],
     "annotating": ["create", "toggle"],
     "moving": ["bulk", "filter"],
+    "selling": ["create", "delete"],
 }
 PATHWAY, RESILIENCE = "flows_lead_on_and_back", "flows_take_awkward_input"
 FAULTS = {
@@ -60,12 +61,17 @@ FAULTS = {
         "range lacks its end": ("filter.a_range_includes_its_ends", "filtering_works"),
         "all means every page": ("bulk.only_ticked_rows_change", "acting_in_bulk_works"),
     },
+    "selling": {
+        "cents are cut": ("a value is altered", "changes_are_kept_as_made"),
+        "drops from the end": ("every_write.the_right_row_changes", "changes_are_kept_as_made"),
+    },
     "tidying": {
         "drops twice": ("every_write.a_double_press_acts_once", PATHWAY),
         "one jobs": ("every_list.one_is_no_plural", RESILIENCE),
     },
 }
 MORE_FAULTS = [
+    ("asking", "field forgets", ("every_read.its_field_says_what_is_set", PATHWAY)),
     ("transfer", "drops first row", ("importing.each_row_arrives_once", "importing_works")),
     ("editing", "day slips", ("a value is altered", "editing_works")),
     ("planning", "stale summary", ("wizard.the_last_look_is_up_to_date", "a_wizard_works")),

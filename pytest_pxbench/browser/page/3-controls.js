@@ -174,6 +174,11 @@ api.selectText = (id) => {
 };
 
 api.acceptedFiles = (id) => (numbered[id].type === 'file' ? numbered[id].accept : null);
-api.optionIndex = (id, label) => [...numbered[id].options].findIndex((option) => tidy(option.label) === label);
+// A label may have gained or lost an addition, such as a count.
+api.optionIndex = (id, label) => {
+  const labels = [...(numbered[id].options ?? [])].map((option) => tidy(option.label));
+  const stem = (text) => text.split(/ [(–·-]/)[0];
+  return labels.includes(label) ? labels.indexOf(label) : labels.findIndex((own) => stem(own) === stem(label));
+};
 api.idOfControl = (element) => idOf(ancestry(element).find(roleOf) ?? element);
 api.pressable = (id) => (isShown(numbered[id]) ? numbered[id] : numbered[id].labels[0]);

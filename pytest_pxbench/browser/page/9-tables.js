@@ -40,9 +40,14 @@ const isHeading = (row) => childrenOf(row).length > 0 && childrenOf(row).every((
 // A message, a group's heading or a total.
 const spans = (row) => childrenOf(row).some((cell) => cell.colSpan > 1);
 
-const withoutTotal = (rows) =>
-  rows.length > 2 && !holds(rows.at(-1), NATIVE) && rows.slice(0, -1).every((row) => holds(row, NATIVE)) && /^$/m.test([...cellsOf(rows.at(-1)).values()].join('\n'))
-    ? rows.slice(0, -1) : rows;
+// A row with no actions may be one in its last state. A total lacks data as well.
+function withoutTotal(rows) {
+  const [others, last] = [rows.slice(0, -1), rows.at(-1)];
+  if (others.length < 2 || holds(last, NATIVE) || !others.every((row) => holds(row, NATIVE))) return rows;
+  const isData = (cell) => cell && cellText(cell) && !holds(cell, NATIVE);
+  const lacksData = childrenOf(last).some((cell, index) => !cellText(cell) && others.every((row) => isData(childrenOf(row)[index])));
+  return lacksData ? others : rows;
+}
 
 function headerCellsOf(parent) {
   const table = closest(parent, 'table, [role=table], [role=grid]');

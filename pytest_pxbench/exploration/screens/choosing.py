@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_pxbench.exploration.experiments.setting import Setting
+from pytest_pxbench.exploration.keyboard import DIALOGS
 from pytest_pxbench.exploration.screens.screen import Scope
+from pytest_pxbench.exploration.screens.variations import is_free_text
 from pytest_pxbench.records.steps import Steps, begins_with, retyped
 from pytest_pxbench.records.trace import Move, Trial
 from pytest_pxbench.records.view import TARGET, Control, View
@@ -52,19 +54,19 @@ def feature_places(setting: Setting, *, for_writing: bool, only_lists: bool) -> 
     for move in sorted(moves, key=lambda move: len(move.steps)):
         view = move.visit.view
         is_wanted = view.page == home or any(begins_with(steps, move.steps) for steps in news)
-        if is_wanted and not view.is_covered and not any(begins_with(move.steps, steps) for steps in writes):
-            is_first = view.page not in {place.page for place in places.values()}
-            # A screen may have two addresses, such as / and /#/list.
-            if view.page != home and shown.setdefault(_showing(view), view.page) != view.page:
-                continue
-            lists = {rows.component for rows in view.collections if rows.size > 2}
-            if is_first or (move.is_surface and lists - _lists_before(move, moves)):
-                setup = (
-                    _population(setting, creation, view, for_writing)
-                    if creation and is_first and view.page == home
-                    else ()
-                )
-                places[move.steps] = Place(move.steps, view.page, setup)
+        if not is_wanted or any(begins_with(move.steps, steps) for steps in writes):
+            continue
+        # A screen may have two addresses, such as / and /#/list.
+        is_an_alias = view.page != home and shown.setdefault(_showing(view), view.page) != view.page
+        is_first = view.page not in {place.page for place in places.values()}
+        lists = {rows.component for rows in view.collections if rows.size > 2} - _lists_before(move, moves)
+        if view.is_covered:
+            if for_writing and _is_a_list_in_a_dialog(move, moves):
+                places[move.steps] = Place(move.steps, "")
+        elif not is_an_alias and (is_first or (move.is_surface and lists)):
+            is_home = creation and is_first and view.page == home
+            setup = _population(setting, creation, view, for_writing) if creation and is_home else ()
+            places[move.steps] = Place(move.steps, view.page, setup)
     if only_lists:
         places = {
             steps: place for steps, place in places.items() if place.setup or _may_be_browsed(setting, place, moves)
@@ -72,6 +74,19 @@ def feature_places(setting: Setting, *, for_writing: bool, only_lists: bool) -> 
     # An editor that several lists lead to is tried from the longest, and not from a dashboard's excerpt.
     sizes = {move.steps: move.visit.view.longest_list for move in moves}
     return sorted(list(places.values())[:MOST_SCREENS], key=lambda place: -sizes[place.path])
+
+
+def _is_a_list_in_a_dialog(move: Move, moves: Sequence[Move]) -> bool:
+    """One with actions on its rows, or with a form that may add the first."""
+    own = [control for control in move.offered if control.container in DIALOGS]
+    has_a_list = bool({rows.component for rows in move.visit.view.collections} - _lists_before(move, moves))
+    return move.is_surface and ((has_a_list and any(c.in_row for c in own)) or awaits_an_amount(own))
+
+
+def awaits_an_amount(controls: Sequence[Control]) -> bool:
+    """Whether they are a form that takes no name, and is no editor either."""
+    typed = [(c, c.field) for c in controls if c.field and c.field.type in ("text", "textarea", "number")]
+    return any(not field.value for _, field in typed) and not any(is_free_text(*each) for each in typed)
 
 
 def _showing(view: View) -> object:

@@ -1,12 +1,14 @@
 """Going through the form that the search created something with, this time with other values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pytest_pxbench.exploration.forms import DATES, Form, forms_in, same_form
+from pytest_pxbench.exploration.screens.choosing import awaits_an_amount
 from pytest_pxbench.exploration.screens.paging import ways_onward, whole_list, whole_list_now
 from pytest_pxbench.exploration.screens.screen import Screen, Stopped, click, once_a_screen, only
-from pytest_pxbench.exploration.screens.variations import Variation, is_free_text, vary
+from pytest_pxbench.exploration.screens.variations import Variation, in_words, is_free_text, ordinary, vary
 from pytest_pxbench.exploration.trials import MAX_PAGES_OF_A_FORM
 from pytest_pxbench.records.steps import WAIT, Step, Steps, retyped
 from pytest_pxbench.records.trace import Visit
@@ -45,6 +47,23 @@ class Creator:
     def is_named(self) -> bool:
         return any(TARGET in step.value for page in self.pages for step in page)
 
+    def three_rows(self) -> Steps:
+        """The steps that make three things with no name, told apart by small amounts."""
+        steps: Steps = ()
+        for number in (2, 1, 3):
+            sending = (step for page in self.pages for step in page)
+            steps += (*self.screen.path, *self.opening, *(_with_amount(step, number) for step in sending), WAIT)
+        return steps
+
+    def accepted_variation(self) -> Variation:
+        """One that gets through to the form's last page. A refusal on the way is the app's answer, and no failure."""
+        try:
+            if len(self.pages) > 1:
+                self.fill(ordinary)
+        except Stopped:
+            return in_words
+        return ordinary
+
     def fill(self, variation: Variation | None, *start: Step, pages: int | None = None) -> list[FilledPage]:
         """Up to the step that would send the last of these pages."""
         screen, filled = self.screen, list[FilledPage]()
@@ -76,16 +95,21 @@ class Creator:
         return form.fields if form else ()
 
 
+def _with_amount(step: Step, number: int) -> Step:
+    amount = re.fullmatch(r"\d+([.,]\d\d?)?", step.value) if step.action == "fill" else None
+    return step.model_copy(update={"value": f"{number}{amount[1] or ''}"}) if amount else step
+
+
 @once_a_screen
 def creator(screen: Screen) -> Creator | None:
     """On the screen that shows what is created, if that is still there after a reload."""
     for opening, sending, page in screen.creations:
-        if page == screen.first.view.page and screen.claim(sending):
+        if page == screen.first.view.page and not screen.dialog and screen.claim(sending):
             ways_onward(screen)
             ends = [n + 1 for n, step in enumerate(sending) if step.action in ("click", "press")]
             return Creator(screen, opening, tuple(sending[a:b] for a, b in zip([0, *ends], ends, strict=False)))
-    is_known = any(page == screen.first.view.page for *_, page in screen.creations)
-    return None if is_known or not screen.first.table.rows else _nameless(screen)
+    is_known = not screen.dialog and any(page == screen.first.view.page for *_, page in screen.creations)
+    return None if is_known else _nameless(screen)
 
 
 def _nameless(screen: Screen) -> Creator | None:
@@ -95,14 +119,16 @@ def _nameless(screen: Screen) -> Creator | None:
     moves = (move for move in screen.setting.trace.moves if move.control and _form_among(move.visit, move.offered))
     leading = {move.control.literal for move in moves if move.control}
     ways: Sequence[Steps] = [(click(first, c),) for c in screen.controls(first) if c.literal in leading][:_MOST_WAYS_IN]
-    if not first.table.key or not (
-        ways or _form_among(first, [c for c in screen.controls(first) if screen.is_ours(c)])
-    ):
+    own = [control for control in screen.controls(first) if screen.is_ours(control)]
+    if not ((ways or _form_among(first, own)) if first.table.rows else awaits_an_amount(own)):
         return None
     before = whole_list(screen)
-    for way in ways or [()]:
-        pages = _go_through(screen, screen.fresh(*way))
-        if pages and len(whole_list_now(screen).table.rows) == len(before.table.rows) + 1 and screen.claim(pages):
+    for way in (first.table.rows and ways) or [()]:
+        if not (pages := _go_through(screen, screen.fresh(*way))):
+            continue
+        if not first.table.rows:  # Its list shows only now.
+            screen.list_key = next((table.key for table in screen.reopen().view.tables if table.new), "")
+        if len(whole_list_now(screen).table.rows) == len(before.table.rows) + 1 and screen.claim(pages):
             return Creator(screen, way, pages)
     return None
 

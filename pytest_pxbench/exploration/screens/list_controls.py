@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from pytest_pxbench.exploration import gestures, values
@@ -226,12 +227,7 @@ def _bound(screen: Screen, way: Steps, here: Visit, control: Control) -> Iterato
         return
     table = whole_list(screen).table
     for column in range(table.width):
-        if control.field.type != "number":
-            known = sorted(str(*days) for cell in table.column(column) if len(days := values.days(cell)) == 1)
-        else:
-            read = [r for r in values.readings(table.column(column)) if len(r[0]) == 1]
-            known = [f"{value:g}" for (value,) in sorted(read[0])] if read else []
-        middle = known[len(known) // 2] if known else ""
+        middle = _middle(table.column(column), len(screen.first.table.rows), of_dates=control.field.type != "number")
         typed = middle and (written_date(control, middle) or middle)
         for use in _apply(screen, control, (here.view.step("fill", control, typed),), middle, column) if typed else ():
             if isinstance(use, Use) and _ends_at(middle, use.whole.table.column(column)):
@@ -239,6 +235,16 @@ def _bound(screen: Screen, way: Steps, here: Visit, control: Control) -> Iterato
                 return
         if screen.walker.has_written:
             return
+
+
+def _middle(cells: list[str], shown: int, *, of_dates: bool) -> str:
+    """Of the first page's values, so that either end of a range changes that page."""
+    ways = {tuple(way) for way in values.readings(cells) if (len(way[0]) > 1) == of_dates}
+    if not ways or (of_dates and len(ways) > 1):
+        return ""
+    first_page = sorted(min(ways)[:shown])
+    value = first_page[len(first_page) // 2][0]
+    return str(date.fromordinal(int(value))) if of_dates else f"{value:g}"
 
 
 def _ends_at(bound: str, cells: list[str]) -> bool:

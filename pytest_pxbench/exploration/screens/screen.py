@@ -7,6 +7,7 @@ from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from pytest_pxbench.exploration.experiments.setting import Setting
+from pytest_pxbench.exploration.screens import dialogs
 from pytest_pxbench.exploration.walker import Walker
 from pytest_pxbench.records.steps import Step, Steps
 from pytest_pxbench.records.table import Table
@@ -52,6 +53,8 @@ class Screen:
         self._steps: Steps = ()
         self._is_faulty = False
         self._least_cells = 1
+        self.dialog: str | None = None
+        """The title of the dialog that the screen is. Empty if it is a page."""
 
     @cached_property
     def first(self) -> Visit:
@@ -116,6 +119,9 @@ class Screen:
 
     def _read(self, visit: Visit) -> Visit:
         view = self.walker.tab.look(whole=True)
+        if self.dialog is None:
+            self.dialog = dialogs.title_of(view)
+        view = dialogs.within(self.dialog, view) if self.dialog else view
         visit = visit.model_copy(update={"steps": self._written + self._steps, "view": view})
         if visit.failure:
             raise Stopped(visit)

@@ -38,7 +38,12 @@ def ordinary(control: Control, field: Field, word: str) -> str | None:
     if field.type == "select":
         later = field.options[field.options.index(field.shown) + 1 :] if field.shown in field.options else ()
         return next((option for option in (*later, *field.options) if option != field.shown), None)
-    return word if is_free_text(control, field) else other_date(control, field, word) or _other_amount(field)
+    return word if is_free_text(control, field) else other_date(control, field, word) or _other_amount(control, field)
+
+
+def in_words(control: Control, field: Field, word: str) -> str | None:
+    """For a form that refuses other amounts, dates or choices."""
+    return word if is_free_text(control, field) else None
 
 
 def at_the_edge(control: Control, field: Field, _: str) -> str | None:
@@ -86,18 +91,19 @@ def _is_amount(field: Field) -> bool:
     return bool(limits_are_numbers and (field.type == "number" or is_written))
 
 
-def _other_amount(field: Field) -> str | None:
+def _other_amount(control: Control, field: Field) -> str | None:
     if not (_is_amount(field) and field.value):
         return None
-    # 19.99 times 100 is just under 1999, which finds a conversion that cuts off.
+    # 4.35 times 100 is just under 435, which finds a conversion that cuts off. Less is refused less often than more.
     if field.type == "text":
         decimals = re.search(r"([.,])\d\d?$", field.value)
-        return f"19{decimals[1]}99" if decimals else str(int(field.value) + 1)
+        point = decimals[1] if decimals else "." if re.search("[£$]", control.name) else ""
+        return f"4{point}35" if point else str(int(field.value) - 1 or 2)
     step, value = field.step, float(field.value)
     is_fine = step == "any" or (re.fullmatch(r"0?\.0+1", step) is not None)
     size = float(step) if re.fullmatch(r"\d*\.?\d+", step) else 1
     low, high = float(field.min or "-inf"), float(field.max or "inf")
-    choices = (*([19.99] if is_fine and value != 19.99 else []), value + size, value - size)
+    choices = (*([4.35] if is_fine and value != 4.35 else []), value + size, value - size)
     return next((f"{choice:.10g}" for choice in choices if low <= choice <= high), None)
 
 
