@@ -45,7 +45,9 @@ def _sums(visit: Visit) -> dict[object, float]:
     }
     chosen: dict[object, list[bool]] = {"all": [True] * len(rows)}
     chosen |= {
-        (c, cell, way): [(row.cell(c) == cell) == way for row in rows] for c, cell in states for way in (True, False)
+        (c, cell, way): [(row.cell(c) == cell) == way for row in rows]
+        for c, cell in sorted(states)
+        for way in (True, False)
     }
     parts = [part for part in chosen if part == "all" or sum(chosen[part]) > 2]
     return {(t, s): round(sum(compress(terms[t], chosen[s])), 2) for t in terms for s in parts}
@@ -60,9 +62,9 @@ def a_sum_stays_the_sum(before: Visit, after: Visit) -> str | None:
     texts = {text.text for text in around_the_list(after)}
     shown = {figure for text in texts for figure in _figures(text)}
     for text in (text.text for text in around_the_list(before) if text.text in texts):
-        # A round figure may be a sum by chance, or a budget. So may a price that was paid in full.
+        # A round figure may be a sum by chance, or a budget. A price that was paid in full now has a balance.
         formulas = [formula for formula, total in was.items() if total in _figures(text) and total % 50]
-        if formulas and all(formula in now and now[formula] not in shown for formula in formulas):
+        if formulas and all(f in now and shown.isdisjoint((now[f], round(was[f] - now[f], 2))) for f in formulas):
             return f"“{text}” was the sum of a column, which is now {now[formulas[0]]:.2f}."
     return None
 

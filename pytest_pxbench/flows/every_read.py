@@ -18,8 +18,9 @@ _MOST_PAIRS = 6
 
 
 def setting_of(visit: Visit, name: str) -> str | None:
-    """What the field with that name holds."""
-    return next((value_of(c) for c in visit.view.controls if c.field and c.name == name and c.row is None), None)
+    """What the field with that name holds, if there is just one."""
+    held = [value_of(c) for c in visit.view.controls if c.field and c.name == name and c.row is None]
+    return held[0] if len(held) == 1 else None
 
 
 def _counterpart(text: Text, here: Visit, there: Visit) -> Text | None:

@@ -18,6 +18,7 @@ from pytest_pxbench.flows.table import KINDS, feature_in
 from pytest_pxbench.records.runs import FLOWS
 from pytest_pxbench.records.steps import Steps, goto
 from pytest_pxbench.records.trace import Episode, Observations, Trace, Visit
+from pytest_pxbench.records.view import Text
 
 _UNSET = re.compile(r"undefined|NaN|null|Invalid Date|\[object")
 
@@ -77,14 +78,14 @@ class _Recorder:
         )
 
 
+def _tells_more(text: Text) -> bool:
+    return text.live or text.on_a_card or text.overlay is not None or bool(_UNSET.search(text.text))
+
+
 def _kept(visit: Visit, setup: Steps) -> Visit:
     """The rows are in its table, so the page need not hold them again."""
     view, has_list = visit.view, bool(visit.table.rows)
-    texts = tuple(
-        t
-        for t in view.texts
-        if not (t.in_row and has_list) or t.on_a_card or t.overlay is not None or _UNSET.search(t.text)
-    )
+    texts = tuple(text for text in view.texts if not (text.in_row and has_list) or _tells_more(text))
     controls = tuple(
         c for c in view.controls if c.row is None or c.field or c.role in ("switch", "checkbox") or c.chosen or c.new
     )

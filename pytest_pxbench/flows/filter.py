@@ -91,7 +91,9 @@ def _choose_the_others(screen: Screen, fellows: list[Use], column: int) -> Itera
     use, field = fellows[0], fellows[0].control.field
     untried = [o for o in field.options if o not in (field.shown, *(f.label for f in fellows))] if field else []
     choices = [option for option in untried if any(_has(row, column, option) for row in use.baseline.table.rows)]
-    for choice in choices[:_MOST_OTHERS] if use.steps[0].action == "select" else ():
+    # Where a choice takes in other values, as "at least" does, its lowest rightly leaves all rows.
+    is_exact = all(_has(row, column, each.label) for each in fellows for row in each.whole.table.rows)
+    for choice in choices[:_MOST_OTHERS] if is_exact and len(fellows) > 1 and use.steps[0].action == "select" else ():
         found = joined(list(pages_from(screen, screen.fresh(*use.typing(choice)))))
         yield it_shows_the_rows_with_that_value.on(choice, str(column), use.baseline, found)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pytest_pxbench.exploration.screens.changes import Action, own_actions, row_actions
-from pytest_pxbench.exploration.screens.screen import Screen
+from pytest_pxbench.exploration.screens.screen import Screen, said
 from pytest_pxbench.exploration.screens.variations import value_of
 from pytest_pxbench.flows import every_write
 from pytest_pxbench.flows.delete import undoing
@@ -50,7 +50,8 @@ def its_page_and_the_list_agree(label: str, before: Visit, after: Visit, ready: 
     for column in before.table.state_columns() if is_its_page and len(was) == len(now) == 1 else ():
         states = set(before.table.column(column)) | {now[0].cell(column)}
         shown, saved = states & new, now[0].cell(column)
-        if states & old == {was[0].cell(column)} and len(shown) == 1 and saved and saved not in shown:
+        is_said = any(saved in each for each in (*new, *(value_of(c) for c in settled.view.controls if c.field)))
+        if states & old == {was[0].cell(column)} and len(shown) == 1 and not is_said:
             return f"Its page says “{min(shown)}”, and after a reload the list says “{saved}”."
     return None
 
@@ -73,7 +74,12 @@ def _toggles(screen: Screen) -> list[Action]:
     def changes_its_row(action: Action) -> bool:
         return bool(action.row and action.change and action.change.successors(action.row) and not action.change.growth)
 
-    actions = (*row_actions(screen), *own_actions(screen))
+    def only_asks(action: Action) -> bool:
+        """A select that sends its choice may get an estimate back, where a setting says that it was saved."""
+        told = set(said(action.origin, action.result)) & {text.text for text in action.result.view.texts if text.live}
+        return action.steps[-1].action == "select" and not (action.row or told or action.result.effect.stored)
+
+    actions = [action for action in (*row_actions(screen), *own_actions(screen)) if not only_asks(action)]
     return [action for action in actions if action.change and (_flips(action) or changes_its_row(action))][:_MOST]
 
 

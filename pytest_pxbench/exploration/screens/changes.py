@@ -94,10 +94,13 @@ def _return_to_the_list(screen: Screen, here: Visit) -> Visit | None:
     view, page = here.view, screen.first.view.page
     if not screen.first.table.rows or (view.page == page and not view.is_covered):
         return None
-    if view.is_covered:
-        return screen.then(press("Escape"))
-    link = next((c for c in view.controls if c.leads_to == f"{page}?" and not (c.disabled or c.leaves_app)), None)
-    return screen.then(click(here, link)) if link else None
+    links = (c for c in view.controls if c.leads_to == f"{page}?" and not (c.disabled or c.leaves_app))
+    step = press("Escape") if view.is_covered else next((click(here, link) for link in links), None)
+    try:
+        return screen.then(step) if step else None
+    except Stopped as stopped:
+        screen.stops.append(stopped.visit)
+        return None
 
 
 def controls_of(visit: Visit, row: Row) -> list[Control]:
@@ -208,8 +211,10 @@ def _follow(
             or (moved and not is_elsewhere)
             or _vanished(screen, result, row)
         ):
-            if is_ours:
-                yield Action(steps, control, row, origin, result, conclude(screen, whole_list(screen), result))
+            change = conclude(screen, whole_list(screen), result) if is_ours else None
+            # In a dialog, the list may be a draft that its own button saves.
+            if change and (change.settled.effect.may_have_written or not screen.dialog):
+                yield Action(steps, control, row, origin, result, change)
             continue
         form = next(editors_in(result, shown), None)
         if form and (is_ours or any(screen.is_ours(field, result) for field in form.fields)):

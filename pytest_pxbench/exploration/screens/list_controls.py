@@ -242,7 +242,7 @@ def _middle(cells: list[str], shown: int, *, of_dates: bool) -> str:
     ways = {tuple(way) for way in values.readings(cells) if (len(way[0]) > 1) == of_dates}
     if not ways or (of_dates and len(ways) > 1):
         return ""
-    first_page = sorted(min(ways)[:shown])
+    first_page = sorted(max(ways)[:shown])  # “45,000” is seldom 45.
     value = first_page[len(first_page) // 2][0]
     return str(date.fromordinal(int(value))) if of_dates else f"{value:g}"
 

@@ -71,7 +71,9 @@ class Screen:
 
     def reopen(self, *steps: Step) -> Visit:
         """Open the screen again on the data as it now is, and take these steps."""
-        return self.then(*self.path, *steps)
+        if self.dialog and (opened := self.then(*self.path)).view.page.endswith(dialogs.CLOSED):
+            raise Stopped(opened.model_copy(update={"failure": f"The same steps no longer open “{self.dialog}”."}))
+        return self.then(*steps) if self.dialog else self.then(*self.path, *steps)
 
     def then(self, *steps: Step) -> Visit:
         """Go on from here."""
@@ -140,7 +142,7 @@ def _beside(table: Table, view: View) -> View:
     rows = {row.id for each in view.tables if each is table or len(each.rows) > _MOST_CARDS for row in each.rows}
     texts = tuple(
         text.model_copy(update={"on_a_card": True})
-        if table.rows and text.in_row and text.row not in rows and _A_FIGURE.fullmatch(text.text)
+        if table.rows and text.in_row and not text.live and text.row not in rows and _A_FIGURE.fullmatch(text.text)
         else text
         for text in view.texts
     )
