@@ -49,7 +49,9 @@ def values_come_back(sent: Visit, reopened: Visit) -> str | None:
 @law(RESILIENCE, cause="awkward text is altered")
 def awkward_text_comes_back(sent: Visit, reopened: Visit) -> str | None:
     """Ampersands, quotes, accents and line breaks are in the form as they were typed, when it is opened again."""
-    return _first([each for each in differences(sent, reopened) if _is_awkward(each[1])], "saved as")
+    # A field that comes back empty loses plain text too.
+    found = [(control, was, now) for control, was, now in differences(sent, reopened) if _is_awkward(was) and now]
+    return _first(found, "saved as")
 
 
 @law(RESILIENCE, cause="awkward text is altered")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from pytest_pxbench.errors import NotAttempted, Unreached
+from pytest_pxbench.flows.consequences import without_consequences
 from pytest_pxbench.flows.exercising import BROWSING, CHANGING, GROWING, HOST_FLOWS, HOST_FLOWS_BEFORE
 from pytest_pxbench.flows.law import LAWS, breach
 from pytest_pxbench.flows.table import KINDS, unexplored
@@ -18,7 +19,7 @@ _LEAST_FOR_A_WORKING_FLOW = 0.25
 
 
 def episodes(context: ProbeContext) -> list[Episode]:
-    return [episode for experiment in EXERCISING for episode in context.observe(experiment).episodes]
+    return without_consequences([each for experiment in EXERCISING for each in context.observe(experiment).episodes])
 
 
 def sightings(context: ProbeContext, name: FlowName) -> list[Visit]:
@@ -41,7 +42,7 @@ def findings_in(context: ProbeContext, some: list[Episode]) -> list[Finding]:
 
 def new_in_the_host(context: ProbeContext) -> list[Episode]:
     """The episodes of the host's own flows that break a law in the build, and kept it in the host."""
-    now = [episode for episode in context.observe(HOST_FLOWS).episodes if breach(episode)]
+    now = [episode for episode in without_consequences(context.observe(HOST_FLOWS).episodes) if breach(episode)]
     kept = {(e.law, e.screen) for e in context.observe(HOST_FLOWS_BEFORE).episodes if e.law and not breach(e)}
     broken = {e.law for e in context.observe(HOST_FLOWS_BEFORE).episodes if breach(e)}
     return [episode for episode in now if (episode.law, episode.screen) in kept and episode.law not in broken]

@@ -2,12 +2,25 @@
 
 import pytest
 
-from pytest_pxbench.flows import arithmetic, bulk, create, edit, every_list, every_write, export, paginate, sort
+from pytest_pxbench.flows import (
+    arithmetic,
+    bulk,
+    create,
+    edit,
+    every_list,
+    every_read,
+    every_write,
+    export,
+    paginate,
+    sort,
+)
 from pytest_pxbench.flows import filter as filtering
+from pytest_pxbench.flows.consequences import without_consequences
+from pytest_pxbench.flows.law import breach
 from pytest_pxbench.records.effects import Effect, SavedFile
 from pytest_pxbench.records.table import Row, Table
 from pytest_pxbench.records.trace import Visit
-from pytest_pxbench.records.view import Text, View
+from pytest_pxbench.records.view import Control, Field, Text, View
 
 
 def page(*lines, says=(), ticked=(), saves=None, headers=()):
@@ -110,3 +123,20 @@ def test_a_singular_may_end_in_s(language, things, is_wrong):
 def test_a_total_follows_its_quantity(edited, is_wrong):
     rows = [f"r{nights}|Attic|{nights}|${nights * 50}" for nights in range(1, 8)]
     assert bool(arithmetic.a_product_follows.check(page(*rows), page(edited, *rows[1:]))) == is_wrong
+
+
+@pytest.mark.parametrize(
+    ("second", "reported"), [("Paid", "sort.no_row_is_lost"), ("Any", "every_read.it_holds_on_every_page")]
+)
+def test_a_setting_that_the_next_page_drops_is_one_defect(second, reported):
+    def set_to(choice):
+        field = Field(type="select", shown=choice)
+        names = dict.fromkeys(("role", "name", "literal", "kind", "component", "place"), "State")
+        control = Control(id=0, siblings=0, group=0, field=field, **names)
+        return Visit(steps=(), view=View(address="/", page="/", controls=[control]))
+
+    episodes = [
+        every_read.it_holds_on_every_page.on("State", set_to("Paid"), set_to(second)),
+        sort.no_row_is_lost.on(page("a", "b"), page("a")),
+    ]
+    assert [episode.law for episode in without_consequences(episodes) if breach(episode)] == [reported]
