@@ -79,8 +79,8 @@ def _toggles(screen: Screen) -> list[Action]:
         told = set(said(action.origin, action.result)) & {text.text for text in action.result.view.texts if text.live}
         return action.steps[-1].action == "select" and not (action.row or told or action.result.effect.stored)
 
-    actions = [action for action in (*row_actions(screen), *own_actions(screen)) if not only_asks(action)]
-    return [action for action in actions if action.change and (_flips(action) or changes_its_row(action))][:_MOST]
+    writes = (action for action in (*row_actions(screen), *own_actions(screen)) if action.change)
+    return [each for each in writes if not only_asks(each) and (_flips(each) or changes_its_row(each))][:_MOST]
 
 
 def _toggle(screen: Screen) -> Iterator[Episode]:

@@ -160,7 +160,10 @@ function annotating() {
     };
     api(path).then(show, complain);
     const form = make('form', { onsubmit }, labelled('Remark', text), make('button', {}, 'Add'));
-    return [kind, button('Next kind', () => rekind().catch(complain)), form, list];
+    const note = make('input', { value: packet.note });
+    const keep = (event) => (event.preventDefault(), api('packets', packets.map((each) => (each === packet ? { ...packet, note: note.value } : each))).catch(complain));
+    const editor = make('form', { onsubmit: keep }, labelled('Note', note), make('button', {}, 'Keep the note'));
+    return [editor, kind, button('Next kind', () => rekind().catch(complain)), form, list];
   };
 }
 
