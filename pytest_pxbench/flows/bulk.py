@@ -160,9 +160,8 @@ def _tried(screen: Screen) -> list[tuple[Steps, Visit, Change | Visit]]:
     ticks, found = _tick(first, rows), list[tuple[Steps, Visit, Change | Visit]]()
     ticked = screen.fresh(*ticks)
     had = {control.literal for control in screen.controls(first)}
-    near = (
-        c for c in screen.controls(ticked) if c.literal not in had or c.group == boxes[0].group or c.role == "button"
-    )
+    sent = {boxes[0].group, *(control.group for control in screen.controls(ticked) if control.submits)}
+    near = (c for c in screen.controls(ticked) if c.literal not in had or c.group in sent or c.role == "button")
     controls = [c for c in near if c.column is None and screen.is_ours(c)]
     for way in _ways_to_act(ticked, sorted(controls, key=lambda control: control.literal in had))[:_MOST_BUTTONS]:
         screen.fresh(*ticks)

@@ -34,7 +34,7 @@ from pytest_pxbench.flows import every_field, every_mode, every_write
 from pytest_pxbench.flows.every_field import differences
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed, seen
-from pytest_pxbench.records.steps import Step, Steps, press
+from pytest_pxbench.records.steps import WAIT, Step, Steps, press
 from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Episode, Visit
 
@@ -105,6 +105,13 @@ def a_failure_keeps_the_input(sent: Visit, failed: Visit) -> str | None:
     """When the server fails a save, what was typed is kept."""
     is_lost = failed.effect.met_a_fault and (differences(sent, failed) or not failed.view.controls)
     return "The server failed, and what was typed is lost." if is_lost else None
+
+
+@law(PATHWAY, "blocker")
+def it_can_be_sent_again(retried: Visit) -> str | None:
+    """A form that was refused can be put right and saved."""
+    is_stuck = retried.view.controls and not (retried.effect.requests or retried.effect.stored)
+    return "The field was put right, and the form no longer sends." if is_stuck else None
 
 
 def _rows_to_try(editor: Editor) -> list[Row | None]:
@@ -346,6 +353,18 @@ def _be_refused(screen: Screen) -> Iterator[Episode]:
                 )
 
 
+def _try_again(screen: Screen) -> Iterator[Episode]:
+    for editor, change in saving_editors(screen)[:1]:
+        name = next((c for c in editor.form.fields if c.field and c.field.value and is_free_text(c, c.field)), None)
+        if name and editor.is_sure and change.at_once.effect.writes_as("data"):
+            opened, typing = screen.fresh(*editor.action.steps), editor.form.view.step("fill", name, WORDS[0])
+            commit = editor.commit(opened)
+            refused = screen.then(typing.model_copy(update={"value": " "}), commit)
+            if editor.read(refused).view.controls and not refused.effect.was_accepted:
+                # A form may check a field only once it is left.
+                yield it_can_be_sent_again.on(editor.read(screen.then(typing, press("Tab"), WAIT, commit)))
+
+
 def _fail(screen: Screen) -> Iterator[Episode]:
     # Where the search made something with the same form, the items on creating have tried this.
     made_with = {step.target.name for step in screen.setting.found.flows["create"].filling if step.target}
@@ -375,6 +394,7 @@ EDIT = FlowKind(
         _cancel,
         _edit_in_another_order,
         _be_refused,
+        _try_again,
         _fail,
     ),
     may_be=lambda control: bool(control.field),

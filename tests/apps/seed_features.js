@@ -24,7 +24,7 @@ function dialog(title, parts, submit, ...more) {
     event.preventDefault();
     send.disabled = true;
     if (await submit.run()) shown.close();
-    send.disabled = false;
+    send.disabled = has('refusal locks the form');
   };
   document.body.append(shown);
   shown.showModal();

@@ -71,6 +71,7 @@ FAULTS = {
     },
 }
 MORE_FAULTS = [
+    ("editing", "refusal locks the form", ("edit.it_can_be_sent_again", PATHWAY)),
     ("asking", "field forgets", ("every_read.its_field_says_what_is_set", PATHWAY)),
     ("transfer", "drops first row", ("importing.each_row_arrives_once", "importing_works")),
     ("editing", "day slips", ("a value is altered", "editing_works")),
