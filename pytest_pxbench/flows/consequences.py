@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pytest_pxbench.flows import every_read, sort
+from pytest_pxbench.flows import every_read, export, sort
 from pytest_pxbench.flows import filter as filtering
 from pytest_pxbench.flows.law import breach
 from pytest_pxbench.records.trace import Episode
@@ -12,6 +12,8 @@ _CONSEQUENCES = {
     every_read.it_holds_on_every_page.name: (
         every_read.they_combine,
         every_read.the_count_is_right,
+        export.it_holds_the_rows,
+        export.it_follows_the_filter,
         filtering.it_shows_the_rows_with_that_value,
         sort.the_column_is_in_order,
         sort.no_row_is_lost,
