@@ -31,6 +31,8 @@ def shows_at_once(trial: Trial) -> bool:
 def is_a_search(trial: Trial) -> bool:
     """What was typed went into the address, and nothing was sent to be saved."""
     result = trial.result
+    if trial.continued and not result.view.holding(trial.typed):
+        return False  # A wizard may carry its answers in the address.
     return mentions(result.view.address.partition("?")[2], trial.typed) and not result.effect.may_have_written
 
 
