@@ -71,7 +71,10 @@ class _Recorder:
         if shown.pictures:
             return episode
         self._walker.lose_place()
-        self._walker.visit(shown.steps)
+        texts = self._walker.visit(shown.steps).view.texts
+        quoted = re.findall("“(.+?)”", breach(episode) or "")
+        for element in [text.id for words in reversed(quoted) for text in texts if text.text == words][:1]:
+            self._walker.tab.call("reveal", element)
         pictured = shown.model_copy(update={"pictures": (self._walker.picture(),)})
         return episode.model_copy(
             update={"evidence": tuple(pictured if each is shown else each for each in episode.evidence)}
