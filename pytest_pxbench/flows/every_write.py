@@ -126,7 +126,7 @@ def pressed_twice(screen: Screen, steps: Steps, change: Change) -> Iterator[Epis
         pressed = pressed.model_copy(update={"effect": pressed.effect + screen.then(MEND).effect})
         sent = [(r.method, r.path, _without_boundaries(r.body)) for r in pressed.effect.writes]
         # The second press may have landed on the next row, which is another request and a fair one.
-        if len(sent) > 1 and sent[0] == sent[1]:
+        if sent and sent.count(sent[0]) > 1:
             twice = conclude(screen, change.before, pressed)
             yield a_double_press_acts_once.on(change.before, change.after, twice.after)
 

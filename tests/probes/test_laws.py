@@ -12,6 +12,8 @@ FLOWS = {
     "editing": ["edit", "rename", "delete"],
     "picking": ["bulk", "toggle"],
     "planning": ["reorder", "wizard", "create", "view"],
+}
+MORE_FLOWS = {
     "asking": ["filter"],
     "tidying": ["delete"],
     "annotating": ["create", "toggle"],
@@ -88,9 +90,9 @@ def score(path, name, *faults, flows=()):
     return outcome
 
 
-@pytest.mark.parametrize("name", FLOWS)
+@pytest.mark.parametrize("name", [*FLOWS, *(pytest.param(name, marks=pytest.mark.sweep) for name in MORE_FLOWS)])
 def test_a_clean_build_delivers_its_flows_and_breaks_no_law(tmp_path, name):
-    outcome = score(tmp_path, name, flows=FLOWS[name])
+    outcome = score(tmp_path, name, flows=(FLOWS | MORE_FLOWS)[name])
     assert (outcome.losses(), outcome.cell()["delivered"]) == ({}, 1), outcome.output
 
 
