@@ -11,7 +11,7 @@ from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.screens.variations import value_of
 from pytest_pxbench.flows import every_read
 from pytest_pxbench.flows.kind import FlowKind
-from pytest_pxbench.flows.law import INTENT, law, listed
+from pytest_pxbench.flows.law import INTENT, law, listed, seen
 from pytest_pxbench.records.steps import MEND, Step
 from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Episode, Visit
@@ -66,6 +66,14 @@ def clearing_restores(first: Visit, filtered: Visit, cleared: Visit) -> str | No
 
 def _filters(screen: Screen) -> list[Use]:
     return [use for use in uses(screen) if use.narrows and (not use.is_typed or is_a_bound(use.control))]
+
+
+def _filter_by_typing(screen: Screen) -> Iterator[Episode]:
+    """A box to type in is a filter too. Where a search is also asked for, the list must have a choice besides."""
+    asked = screen.setting.build.scenario.settings.flows
+    typed = [use for use in uses(screen) if use.is_typed and use.narrows] if "filter" in asked else []
+    if typed and ("search" not in asked or any(not use.is_typed for use in narrowing(screen))):
+        yield seen(typed[0].pages[0])
 
 
 def _choose_values(screen: Screen) -> Iterator[Episode]:
@@ -138,6 +146,6 @@ def _answer_late(screen: Screen) -> Iterator[Episode]:
 FILTER = FlowKind(
     "filter",
     "A choice leaves some of the rows.",
-    (*every_read.exercises_for(_filters), _choose_values, _close_ranges, _clear, _answer_late),
+    (*every_read.exercises_for(_filters), _filter_by_typing, _choose_values, _close_ranges, _clear, _answer_late),
     writes=False,
 )
