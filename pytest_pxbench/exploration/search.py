@@ -1,6 +1,7 @@
 """The search for a build's feature: look around, create something, and look again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from pytest_pxbench.browser.tab_factory import page_failure
 from pytest_pxbench.builds.app import AppFailed
@@ -11,12 +12,13 @@ from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.listing import Lister
 from pytest_pxbench.exploration.trials import Trier, prefixes, took
 from pytest_pxbench.exploration.walker import Walker, stored
-from pytest_pxbench.exploration.words import SEARCHES
+from pytest_pxbench.exploration.words import DESTROYS, SEARCHES
 from pytest_pxbench.records.effects import MAY_ONLY_READ
 from pytest_pxbench.records.steps import WAIT, Steps, begins_with, retyped
 from pytest_pxbench.records.trace import Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
 
+_MOST_LATER_OPENINGS = 3
 Enough = Callable[[Trace], bool]
 """Whether the trace shows all that the scenario asks for."""
 OnCreated = Callable[[Trace], object]
@@ -133,9 +135,10 @@ class Search:
         first_page = max((each for each in listed if begins_with(creation.home, each)), key=len, default=creation.home)
         trier.places = [creation.home, first_page, *(path for path in turned if begins_with(first_page, path))]
         self._trace = Trace(setup=first, home=creation.home, created=(TARGET,))
-        for opening in dict.fromkeys(openings):
+        known, failures = list(dict.fromkeys(openings)), list[Visit]()
+        for opening in chain(known, self._later_opening(creation)):
             if (visit := walker.then(*opening, *second)).failure:
-                self._failures += [stored(visit)] if opening == openings[-1] else []
+                failures += [stored(visit)] if opening == openings[-1] else []
                 continue
             found = trier.lister.look_for((TARGET, BYSTANDER), trier.places)
             if found.tokens == {TARGET, BYSTANDER}:
@@ -148,14 +151,31 @@ class Search:
                     setup=first + opening + second, reopening=opening, home=home, created=(TARGET, BYSTANDER)
                 )
                 walker.adopt(self._trace.setup)
+                failures = []
                 break
-            if BYSTANDER in found.tokens:
+            if BYSTANDER in found.tokens or opening not in known[:-1]:
                 break  # A form that overwrites one value, like a setting, has room for no second thing.
+        self._failures += failures
         walker.start_from(self._trace.setup)
         trier.places = list(dict.fromkeys([self._trace.home, *trier.places]))
         self._trace = self._trace.model_copy(update={"listing": tuple(trier.places)})
         trier.expected = (TARGET, BYSTANDER) if self._trace.reopening else (TARGET,)
         return creation
+
+    def _later_opening(self, creation: Trial) -> Iterator[Steps]:
+        """A way to the empty form through a control that shows only once the list has a row."""
+        field = next((step.target for step in creation.filling if step.target), None)
+        view = self._walker.then(*creation.home).view
+        tried = {move.control.literal for move in self._frontier.moves if move.control}
+        usable = (c for c in view.controls if c.new and not (c.in_row or c.field or c.disabled or c.leaves_app))
+        later = sorted((c for c in usable if c.literal not in tried), key=lambda c: bool(DESTROYS.search(c.name)))
+        for control in later[:_MOST_LATER_OPENINGS]:
+            visit = self._walker.then(*(opening := (*creation.home, view.step("click", control))))
+            if visit.effect.may_have_written:
+                return
+            if field and visit.view.find(field) and not visit.view.holding(TARGET):
+                yield opening
+                return
 
     def _populate_without_reloading(self, creation: Trial, first: Steps, second: Steps) -> Trial:
         """Nothing outlasts a reload, so every later path begins by creating both things again."""

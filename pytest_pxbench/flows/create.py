@@ -244,7 +244,7 @@ def _vary(screen: Screen) -> Iterator[Episode]:
         steps = [step for page in making.pages for step in page]
         # With a name alone, ordinary values tell nothing that the search has not seen.
         has_more = len(steps) > 2 or not making.is_named or bool(row_actions(screen))
-        has_room = bool(screen.setting.trace.reopening) or not making.is_named
+        has_room = making.opening == screen.setting.trace.reopening or not making.is_named
         variations = (making.accepted_variation(), *VARIATIONS[1:]) if has_more else (awkward,)
         for number, variation in enumerate(variations):
             yield from _round(making.another(_LATER_NAMES[number - 1]) if number and has_room else making, variation)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pytest_pxbench.records.trace import Trace
 from tests.support.project import ONE_SCRIPT, TAGS, Project, changed
 
 pytestmark = pytest.mark.slow
@@ -98,6 +99,10 @@ function turn(page, tags) {
   Object.assign(next, { disabled: page * 4 + 4 >= all.length, onclick: () => turn(page + 1, tags) });
 }""",
     ),
+    "another button once there is a row": changed(
+        TAGS,
+        ("function show(tags) {", "function show(tags) {\n  add.textContent = tags.length ? 'One more' : 'Begin';"),
+    ),
     "a last look": changed(
         TAGS,
         ("edit('New tag', '', create)", "wizard()"),
@@ -161,6 +166,11 @@ def test_finds_every_flow_of(designs, design):
     label = f"dir-{design.replace(' ', '-')}"
     assert designs.losses(label) == {}, designs.output
     assert designs.items(label)["deleting_works"]["score"] == 1
+
+
+def test_a_second_thing_is_made_by_a_control_that_the_empty_list_lacks(designs):
+    trace = Trace.read(designs.build_file("trace.json", "dir-another-button-once-there-is-a-row"))
+    assert (len(trace.created), trace.reopening[-1].target.name, trace.failures) == (2, "One more", ())
 
 
 def test_a_list_that_keeps_nothing_loses_only_for_that_and_a_cancel_that_saves_is_caught(project):
