@@ -1,4 +1,4 @@
-"""The experiments that hold flows to their laws: on a feature's screens, and on the host's own."""
+"""The experiments that hold flows to their laws on a feature's screens."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,18 +6,17 @@ from dataclasses import replace
 from functools import partial
 
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
-from pytest_pxbench.exploration.screens.choosing import Place, feature_places, feature_scope, host_places, host_scope
+from pytest_pxbench.exploration.screens.choosing import Place, feature_places, feature_scope
 from pytest_pxbench.exploration.screens.creating import creator
 from pytest_pxbench.exploration.screens.screen import Scope, Screen, Stopped, lists_in
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.flows import every_list
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import breach
-from pytest_pxbench.flows.listing import LISTING
-from pytest_pxbench.flows.table import KINDS, feature_in
+from pytest_pxbench.flows.table import KINDS
 from pytest_pxbench.records.runs import FLOWS
 from pytest_pxbench.records.steps import Steps, goto
-from pytest_pxbench.records.trace import Episode, Observations, Trace, Visit
+from pytest_pxbench.records.trace import Episode, Observations, Visit
 from pytest_pxbench.records.view import Text
 
 _UNSET = re.compile(r"undefined|NaN|null|Invalid Date|\[object")
@@ -122,7 +121,7 @@ def _screens(setting: Setting, walker: Walker, place: Place, scope: Scope) -> It
         yield Screen(setting, walker, screen.path, scope, screen.list_key), replace(place, setup=setup)
 
 
-def _exercise(setting: Setting, places: Sequence[Place], scope: Scope, kinds: Sequence[FlowKind]) -> Observations:
+def exercise_places(setting: Setting, places: Sequence[Place], scope: Scope, kinds: Sequence[FlowKind]) -> Observations:
     with Walker(replace(setting.build, reads_whole=True), setting.store) as walker:
         recorder = _Recorder(walker)
         for place in places:
@@ -139,7 +138,7 @@ def _in_the_feature(setting: Setting, *, writes: bool) -> Observations:
     # Our own kinds that only read are all about lists. A plugin's may be about anything.
     only_lists = not writes and all(kind.name in FLOWS for kind in kinds)
     places = feature_places(setting, for_writing=writes, only_lists=only_lists)
-    return _exercise(setting, places, feature_scope(setting, places), kinds)
+    return exercise_places(setting, places, feature_scope(setting, places), kinds)
 
 
 def _with_any_number_of_rows(setting: Setting) -> Observations:
@@ -149,19 +148,6 @@ def _with_any_number_of_rows(setting: Setting) -> Observations:
         return recorder.observations()
 
 
-def _in_the_host(setting: Setting, *, untouched: bool) -> Observations:
-    if not setting.coverage.host_screens:
-        return Observations()
-    # Neither side depends on the feature, so that they can be compared, and the host's can be cached.
-    setting = replace(setting, trace=Trace(), found=feature_in(Trace(), setting.host_map, ()))
-    setting = replace(setting, build=setting.host) if untouched else setting
-    return _exercise(
-        setting, host_places(setting), host_scope(setting, untouched=untouched), [LISTING, *KINDS.values()]
-    )
-
-
 BROWSING = Experiment("reading-flows", partial(_in_the_feature, writes=False), "creation")
 CHANGING = Experiment("writing-flows", partial(_in_the_feature, writes=True), "all")
 GROWING = Experiment("row-counts", _with_any_number_of_rows)
-HOST_FLOWS = Experiment("host-flows", partial(_in_the_host, untouched=False), "nothing")
-HOST_FLOWS_BEFORE = Experiment("host-flows-before", partial(_in_the_host, untouched=True), "nothing")

@@ -25,4 +25,4 @@ def _search_each_column(screen: Screen) -> Iterator[Episode]:
             yield Episode(evidence=(screen.fresh(*use.typing(word)), word))
 
 
-LISTING = FlowKind("list", "A screen lists its rows.", [_list, _search_each_column])
+LISTING = FlowKind("list", "A screen lists its rows.", [_list, _search_each_column], writes=False)

@@ -1,16 +1,17 @@
 """Can the build still do what the host could?"""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from pytest_pxbench.browser.operating import COVERED, NO_OPTION
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
 from pytest_pxbench.exploration.words import STAMPS
-from pytest_pxbench.flows.exercising import HOST_FLOWS, HOST_FLOWS_BEFORE
+from pytest_pxbench.flows.host_flows import REPLAYS
 from pytest_pxbench.flows.law import listed
 from pytest_pxbench.flows.listing import LISTING
 from pytest_pxbench.probes._intent import visit_to
-from pytest_pxbench.probes._laws import findings_in, new_in_the_host
+from pytest_pxbench.probes._laws import findings_in, new_in_the_host, replayed
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, probe
 from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Surface
@@ -22,9 +23,10 @@ Loss = tuple[Steps, Finding]
 """A finding, and the state behind which nothing else need be reported."""
 _ALWAYS_FOUND = ("search", "filter", "sort", "export")
 """Flows whose recognition depends on nothing but their own control."""
+_READING = REPLAYS["reading"]
 
 
-@probe(HOST_FORMS, HOST_CONTROLS, HOST_FLOWS, HOST_FLOWS_BEFORE, severity="blocker")
+@probe(*(replay.now for replay in REPLAYS.values()), _READING.before, HOST_CONTROLS, HOST_FORMS, severity="blocker")
 def host_regressions(context: ProbeContext) -> Measurement:
     """The host's own pages still show, its links are still there, and its controls and forms still work."""
     visits = {move.steps: move.visit for move in context.trace.moves if not move.depth and not move.visit.populated}
@@ -48,7 +50,7 @@ def host_regressions(context: ProbeContext) -> Measurement:
             *untried.values(),
         ]
     )
-    presses, flows = context.observe(HOST_CONTROLS).moves, context.observe(HOST_FLOWS).episodes
+    presses, flows = context.observe(HOST_CONTROLS).moves, replayed(context)
     tried = [
         counted(sum(not visit.failure for visit in visits.values()), "state"),
         counted(len(context.host_map.flows), "form"),
@@ -148,12 +150,18 @@ def _lost_forms(context: ProbeContext, untried: dict[str, str]) -> Iterator[Loss
 
 
 def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
-    before, after = context.observe(HOST_FLOWS_BEFORE), context.observe(HOST_FLOWS)
     for finding in findings_in(context, new_in_the_host(context)):
         yield finding.model_copy(update={"id": f"host: {finding.id}"})
-    for visit in after.trails.get("troubles", ())[:1] if not before.trails.get("troubles") else ():
+    troubles = (
+        visit
+        for replay in REPLAYS.values()
+        for visit in context.trails(replay.now).get("troubles", ())
+        if not context.trails(replay.before).get("troubles")
+    )
+    for visit in islice(troubles, 1):
         for problem in context.host_map.new_problems(visit.effect)[:1]:
             yield context.finding(visit, f"A flow of the host now fails: {problem}", cause=problem)
+    before, after = context.observe(_READING.before), context.observe(_READING.now)
     still = {(episode.flow, episode.screen) for episode in after.episodes}
     changed = _screens_with_news(context)
     for episode in before.episodes if not after.trails.get("stops") else ():
@@ -177,7 +185,7 @@ def _listings(seen: Observations) -> dict[object, Episode]:
 
 
 def _lost_rows(context: ProbeContext) -> Iterator[Finding]:
-    before, after = _listings(context.observe(HOST_FLOWS_BEFORE)), _listings(context.observe(HOST_FLOWS))
+    before, after = _listings(context.observe(_READING.before)), _listings(context.observe(_READING.now))
     changed, problems = _screens_with_news(context), dict[str, Visit]()
     for key, episode in before.items():
         if key not in after:

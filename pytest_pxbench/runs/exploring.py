@@ -89,7 +89,10 @@ class Exploration:
 
 
 def _observe(store: ExperimentStore, experiment: Experiment, browser: Browser) -> Observations:
-    return store.observe(experiment, lambda: browser)
+    seen = store.observe(experiment, lambda: browser)
+    if follow_up := experiment.follow_up(seen):
+        store.observe(follow_up, lambda: browser)
+    return seen
 
 
 def _visit(setting: Setting, walker: Walker, paths: Sequence[Steps]) -> list[Visit]:

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from pytest_pxbench import paths
 from pytest_pxbench.browser.tab_factory import TabFactory
-from pytest_pxbench.exploration.experiments.setting import Setting
+from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host import explore_host
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.records.run_folder import RunFolder, load_if_whole
@@ -65,14 +65,14 @@ def cached_trace(
     return trace
 
 
-def cached_host_flows(setting: Setting, folder: RunFolder, observe: Callable[[], Observations]) -> Observations:
+def cached_host_flows(setting: Setting, folder: RunFolder, experiment: Experiment) -> Observations:
     """For one day, since what a list shows may depend on the date."""
     host = setting.host
-    path = _cached(host, setting.host_map.model_dump_json(), str(datetime.now(UTC).date()))
+    path = _cached(host, experiment.name, setting.host_map.model_dump_json(), str(datetime.now(UTC).date()))
     if (seen := load_if_whole(Observations, path)) and _are_cached(_pictures(seen)):
         copy_pictures(_pictures(seen), cached_pictures(), folder)
         return seen
-    seen = observe()
+    seen = experiment.run(setting)
     require_undisturbed(host.launcher.sandbox)
     if not seen.trails.get("stops"):
         copy_pictures(_pictures(seen), folder, cached_pictures())

@@ -35,6 +35,8 @@ class Experiment:
     run: Callable[[Setting], Observations]
     needs: Literal["nothing", "creation", "all"] = "creation"
     """How much of the search it reads, so that it can run beside the rest."""
+    follow_up: Callable[[Observations], "Experiment | None"] = lambda _: None
+    """Another that probes will ask for once they see its result, so that it can start early."""
 
 
 def observed(trails: Mapping[str, Sequence[Visit]]) -> Observations:
