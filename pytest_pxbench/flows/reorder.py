@@ -31,14 +31,15 @@ def the_order_lasts(moved: Visit, after: Visit) -> str | None:
 
 @law(INTENT)
 def a_button_moves_one_place(label: str, before: Visit, moved: Visit) -> str | None:
-    """A button moves its own row, by one place or to an end."""
+    """A button moves its own row, by one place, to an end or to another group."""
     was, now = _order(before), _order(moved)
     if label not in was or label not in now:
         return None
     if [each for each in was if each != label] != [each for each in now if each != label]:
         return f"Moving “{label}” changed the order of other rows."
     distance = abs(was.index(label) - now.index(label))
-    return f"“{label}” moved by {distance} places." if distance > 1 and label not in (now[0], now[-1]) else None
+    is_fair = distance <= 1 or label in (now[0], now[-1]) or max(before.table.groups, moved.table.groups) > 1
+    return None if is_fair else f"“{label}” moved by {distance} places."
 
 
 @law(Category.ACCESSIBILITY)

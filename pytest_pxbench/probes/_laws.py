@@ -1,11 +1,11 @@
 """The probes that read episodes: whether a flow is there, and which laws it breaks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from pytest_pxbench.errors import NotAttempted, Unreached
 from pytest_pxbench.flows.consequences import without_consequences
 from pytest_pxbench.flows.exercising import BROWSING, CHANGING, GROWING
-from pytest_pxbench.flows.host_flows import REPLAYS, replay_of
+from pytest_pxbench.flows.host_flows import Replay, replays_of
 from pytest_pxbench.flows.law import LAWS, breach
 from pytest_pxbench.flows.table import KINDS, unexplored
 from pytest_pxbench.flows.verdict import GIVE_STEPS
@@ -41,26 +41,20 @@ def findings_in(context: ProbeContext, some: list[Episode]) -> list[Finding]:
     return list(findings.values())
 
 
+def replays(context: ProbeContext, pages: Collection[str] | None = None) -> list[Replay]:
+    return replays_of(context.host_map, pages) if context.coverage.host_screens else []
+
+
 def new_in_the_host(context: ProbeContext) -> list[Episode]:
     """The episodes of the host's own flows that break a law in the build, and kept it in the host."""
-    now = [episode for episode in without_consequences(replayed(context)) if breach(episode)]
-    before = _in_the_host(context, now)
+    now, before = list[Episode](), list[Episode]()
+    for replay in replays(context):
+        if breaches := [each for each in without_consequences(context.observe(replay.now).episodes) if breach(each)]:
+            now += breaches
+            before += context.observe(replay.before).episodes
     kept = {(episode.law, episode.screen) for episode in before if episode.law and not breach(episode)}
     broken = {episode.law for episode in before if breach(episode)}
     return [episode for episode in now if (episode.law, episode.screen) in kept and episode.law not in broken]
-
-
-def replayed(context: ProbeContext) -> list[Episode]:
-    """The episodes of the host's own flows in the build, in the order of their kinds."""
-    order = {name: number for number, name in enumerate(KINDS)}
-    found = (episode for replay in REPLAYS.values() for episode in context.observe(replay.now).episodes)
-    return sorted(found, key=lambda episode: order.get(episode.flow, -1))
-
-
-def _in_the_host(context: ProbeContext, suspects: list[Episode]) -> list[Episode]:
-    """The untouched host's episodes of the same kinds of flow."""
-    replays = dict.fromkeys(replay_of(KINDS[each.flow]) for each in suspects if context.coverage.host_screens)
-    return [episode for replay in replays for episode in context.observe(replay.before).episodes]
 
 
 def _reach(context: ProbeContext, some: list[Episode]) -> Reach:
@@ -76,9 +70,9 @@ def _measure(context: ProbeContext, belongs: Callable[[Episode], bool]) -> Measu
         return None
     reach = _reach(context, own)
     # Under the gate, a control may be new only in its name, and have had its defect all along.
+    suspect = replays(context, {visit.view.page for episode in own if breach(episode) for visit in episode.visits})
+    old = {episode.law for replay in suspect for episode in context.observe(replay.before).episodes if breach(episode)}
     pages = context.host_map.known.controls
-    suspects = [episode for episode in own if breach(episode) and episode.visits[-1].view.page in pages]
-    old = {episode.law for episode in _in_the_host(context, suspects) if breach(episode)}
     added = [e for e in own if e.law not in old or e.visits[-1].view.page not in pages]
     kept = f"{counted(len({episode.law for episode in added}), 'law')} held, on: {', '.join(reach.flows)}."
     return by_count(findings_in(context, added), kept).reaching(reach)

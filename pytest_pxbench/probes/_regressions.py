@@ -1,32 +1,31 @@
 """Can the build still do what the host could?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pytest_pxbench.browser.operating import COVERED, NO_OPTION
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
 from pytest_pxbench.exploration.words import STAMPS
-from pytest_pxbench.flows.host_flows import REPLAYS
+from pytest_pxbench.flows.host_flows import READING_BEFORE, REPLAYS
 from pytest_pxbench.flows.law import listed
 from pytest_pxbench.flows.listing import LISTING
 from pytest_pxbench.probes._intent import visit_to
-from pytest_pxbench.probes._laws import findings_in, new_in_the_host, replayed
+from pytest_pxbench.probes._laws import findings_in, new_in_the_host, replays
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, probe
 from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Surface
 from pytest_pxbench.records.steps import Steps, begins_with
-from pytest_pxbench.records.trace import Episode, Observations, Visit
+from pytest_pxbench.records.trace import Episode, Visit
 from pytest_pxbench.text import counted
 
 Loss = tuple[Steps, Finding]
 """A finding, and the state behind which nothing else need be reported."""
 _ALWAYS_FOUND = ("search", "filter", "sort", "export")
 """Flows whose recognition depends on nothing but their own control."""
-_READING = REPLAYS["reading"]
 
 
-@probe(*(replay.now for replay in REPLAYS.values()), _READING.before, HOST_CONTROLS, HOST_FORMS, severity="blocker")
+@probe(*(replay.now for replay in REPLAYS), HOST_CONTROLS, READING_BEFORE, HOST_FORMS, severity="blocker")
 def host_regressions(context: ProbeContext) -> Measurement:
     """The host's own pages still show, its links are still there, and its controls and forms still work."""
     visits = {move.steps: move.visit for move in context.trace.moves if not move.depth and not move.visit.populated}
@@ -50,7 +49,7 @@ def host_regressions(context: ProbeContext) -> Measurement:
             *untried.values(),
         ]
     )
-    presses, flows = context.observe(HOST_CONTROLS).moves, replayed(context)
+    presses, flows = context.observe(HOST_CONTROLS).moves, _replayed(context)
     tried = [
         counted(sum(not visit.failure for visit in visits.values()), "state"),
         counted(len(context.host_map.flows), "form"),
@@ -58,6 +57,10 @@ def host_regressions(context: ProbeContext) -> Measurement:
     tried += [counted(len(presses), "control")] if presses else []
     reach = Reach(flows=tuple(dict.fromkeys(f"the host's {episode.flow}" for episode in flows)), missed=tuple(missed))
     return by_count(findings, f"Of the host's own, {', '.join(tried)} work as before.").reaching(reach)
+
+
+def _replayed(context: ProbeContext) -> list[Episode]:
+    return [episode for replay in replays(context) for episode in context.observe(replay.now).episodes]
 
 
 def _failed_pages(context: ProbeContext) -> Iterator[Loss]:
@@ -154,17 +157,18 @@ def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
         yield finding.model_copy(update={"id": f"host: {finding.id}"})
     troubles = (
         visit
-        for replay in REPLAYS.values()
+        for replay in replays(context)
         for visit in context.trails(replay.now).get("troubles", ())
         if not context.trails(replay.before).get("troubles")
     )
     for visit in islice(troubles, 1):
         for problem in context.host_map.new_problems(visit.effect)[:1]:
             yield context.finding(visit, f"A flow of the host now fails: {problem}", cause=problem)
-    before, after = context.observe(_READING.before), context.observe(_READING.now)
-    still = {(episode.flow, episode.screen) for episode in after.episodes}
+    if not replays(context) or context.trails(*(replay.now for replay in replays(context))).get("stops"):
+        return
+    still = {(episode.flow, episode.screen) for episode in _replayed(context)}
     changed = _screens_with_news(context)
-    for episode in before.episodes if not after.trails.get("stops") else ():
+    for episode in context.observe(READING_BEFORE).episodes:
         if (
             episode.flow in _ALWAYS_FOUND
             and (episode.flow, episode.screen) not in still
@@ -178,14 +182,15 @@ def _screens_with_news(context: ProbeContext) -> set[Steps]:
     return {move.steps for move in context.trace.moves if any(c.new for c in move.visit.view.controls)}
 
 
-def _listings(seen: Observations) -> dict[object, Episode]:
+def _listings(episodes: Iterable[Episode]) -> dict[object, Episode]:
     """By screen, and by the word that was searched for or else the list."""
-    own = (episode for episode in seen.episodes if episode.flow == LISTING.name)
+    own = (episode for episode in episodes if episode.flow == LISTING.name)
     return {(episode.screen, *(episode.texts or [episode.visits[0].table.key])): episode for episode in own}
 
 
 def _lost_rows(context: ProbeContext) -> Iterator[Finding]:
-    before, after = _listings(context.observe(_READING.before)), _listings(context.observe(_READING.now))
+    after = _listings(_replayed(context))
+    before = _listings(context.observe(READING_BEFORE).episodes) if after else {}
     changed, problems = _screens_with_news(context), dict[str, Visit]()
     for key, episode in before.items():
         if key not in after:

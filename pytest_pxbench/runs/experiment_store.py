@@ -17,7 +17,7 @@ from pytest_pxbench.builds.app import Launcher
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.flows.exercising import BROWSING, CHANGING
-from pytest_pxbench.flows.host_flows import REPLAYS
+from pytest_pxbench.flows.host_flows import IN_THE_HOST
 from pytest_pxbench.flows.table import KINDS
 from pytest_pxbench.probes.context import PLANS
 from pytest_pxbench.records.base import Record
@@ -30,7 +30,6 @@ from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.scenario.loader import Scenario
 
 R = TypeVar("R", bound=Record)
-_IN_THE_HOST = [replay.before for replay in REPLAYS.values()]
 _NOT_SEARCHED = Trace()
 _NOTHING_FOUND = FeatureMap(surfaces=(), entries=(), flows={}, new_content=False, steps_taken=0, exhausted=False)
 
@@ -94,7 +93,7 @@ class ExperimentStore:
 
     def _run(self, experiment: Experiment, setting: Setting) -> Observations:
         # The cache's key does not cover a plugin's code.
-        if experiment in _IN_THE_HOST and self.coverage.host_screens and KINDS.keys() == set(FLOWS):
+        if experiment in IN_THE_HOST and self.coverage.host_screens and KINDS.keys() == set(FLOWS):
             return cached_host_flows(setting, self.run_folder, experiment)
         return experiment.run(setting)
 

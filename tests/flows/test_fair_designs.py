@@ -12,6 +12,7 @@ from pytest_pxbench.flows import (
     every_write,
     export,
     paginate,
+    reorder,
     sort,
 )
 from pytest_pxbench.flows import filter as filtering
@@ -23,13 +24,13 @@ from pytest_pxbench.records.trace import Visit
 from pytest_pxbench.records.view import Control, Field, Text, View
 
 
-def page(*lines, says=(), ticked=(), saves=None, headers=()):
+def page(*lines, says=(), ticked=(), saves=None, headers=(), groups=1):
     rows = [
         Row(id=n, cells=line.split("|"), label=line.split("|")[0], ticked=n in ticked) for n, line in enumerate(lines)
     ]
     view = View(address="/", page="/", texts=[Text(id=0, text=text, kind="text", component="") for text in says])
     effect = Effect(downloads=[SavedFile(name="a.csv", text=saves)] if saves else [])
-    return Visit(steps=(), view=view, effect=effect, table=Table(key="k", rows=rows, headers=headers))
+    return Visit(steps=(), view=view, effect=effect, table=Table(key="k", rows=rows, headers=headers, groups=groups))
 
 
 @pytest.mark.parametrize(
@@ -140,3 +141,9 @@ def test_a_setting_that_the_next_page_drops_is_one_defect(second, reported):
         sort.no_row_is_lost.on(page("a", "b"), page("a")),
     ]
     assert [episode.law for episode in without_consequences(episodes) if breach(episode)] == [reported]
+
+
+@pytest.mark.parametrize(("groups", "is_wrong"), [(1, True), (3, False)])
+def test_a_row_may_move_far_to_another_group(groups, is_wrong):
+    before, moved = page(*"abcde", groups=groups), page(*"acdbe", groups=groups)
+    assert bool(reorder.a_button_moves_one_place.check("b", before, moved)) == is_wrong

@@ -286,3 +286,24 @@ def test_a_box_that_listens_for_its_buttons_is_no_control(project):
     box = "section.appendChild(make('div', {}, make('p', {}, 'No more today'))).addEventListener('click', () => {});"
     outcome = project.run(project.build("it", TAGS + box), "-k", "works_by_keyboard")
     assert (outcome.items()["works_by_keyboard"]["score"], outcome.losses()) == (1, {}), outcome.output
+
+
+BOARD = """
+const lanes = { Planned: ['Sweep yard', 'Paint gate'], Started: ['Oil hinges', 'Fix tap'], Finished: ['Mow', 'Weed'] };
+const board = make('div'), sought = make('input', { type: 'search', ariaLabel: 'Find', oninput: drawBoard });
+const card = (name) => make('li', {}, make('b', {}, name), make('p', {}, 'Chore'));
+function drawBoard() {
+  board.replaceChildren(...Object.entries(lanes).map(([lane, names]) => {
+    const found = names.filter((name) => name.toLowerCase().includes(sought.value.trim().toLowerCase()));
+    const cards = found.length ? make('ul', {}, ...found.map(card)) : make('p', {}, 'Nothing is in this lane');
+    return make('section', {}, make('h3', {}, lane), cards);
+  }));
+}
+drawBoard();
+document.querySelector('main').append(sought, board);
+"""
+
+
+def test_a_board_that_a_search_nearly_empties_is_still_a_list_of_cards(project):
+    outcome = project.with_scenario(flows=["search"]).run(project.build("it", BOARD), "-k", "searching")
+    assert outcome.items()["searching_works"]["score"] == 1, outcome.output

@@ -81,13 +81,16 @@ function dataRowsIn(parent, seen) {
   return alike.every(isCard) && commonest.length * 3 >= alike.length * 2 ? alike : [];
 }
 
-// Of runs within runs, the outer one is only a grouping if the inner ones hold most of its words.
-function withoutNesting(runs) {
+// Of runs within runs, the outer one is only a grouping if the inner ones hold most of its words,
+// or were seen before it, as the cards of a board that a search has nearly emptied.
+function withoutNesting(runs, seen) {
   const rows = new Map(runs.flatMap((run) => run.map((row) => [row, run])));
   const outerOf = (run) => rows.get(ancestry(run[0]).slice(1).find((node) => rows.has(node)));
   const size = (some) => some.reduce((sum, row) => sum + tidy(textOf(row)).length, 0);
   const inner = Map.groupBy(runs, outerOf);
-  const isGrouping = (run) => size((inner.get(run) ?? []).flat()) > 0.6 * size(run);
+  const turnOf = (run, key = keyOf(parentOf(run[0]), run[0])) => [...Object.keys(seen), key].indexOf(key);
+  const isGrouping = (run, within = inner.get(run) ?? []) =>
+    size(within.flat()) > 0.6 * size(run) || within.some((each) => turnOf(each) < turnOf(run));
   return runs.filter((run) => !isGrouping(run) && (!outerOf(run) || isGrouping(outerOf(run))));
 }
 
@@ -140,7 +143,7 @@ function readTable(key, runs, known, controls, texts) {
 
 // `seen` holds the columns of each collection so far, so that a cell keeps its place from state to state.
 function readTables(shown, controls, texts, seen) {
-  const runs = withoutNesting([document.body, ...shown].filter(Boolean).map((parent) => dataRowsIn(parent, seen)).filter((run) => run.length));
+  const runs = withoutNesting([document.body, ...shown].filter(Boolean).map((parent) => dataRowsIn(parent, seen)).filter((run) => run.length), seen);
   const byKey = Map.groupBy(runs, (run) => keyOf(parentOf(run[0]), run[0]));
   return [...byKey].map(([key, own]) => readTable(key, own, seen[key] ?? [], controls, texts));
 }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_pxbench.exploration.experiments.setting import Setting
+from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.keyboard import DIALOGS
 from pytest_pxbench.exploration.screens.screen import Scope
 from pytest_pxbench.exploration.screens.variations import is_free_text
@@ -176,11 +177,11 @@ def feature_scope(setting: Setting, places: Sequence[Place]) -> Scope:
     return Scope(is_ours, [(opening, (*creation.filling, creation.commit), creation.afterwards.view.page)])
 
 
-def host_places(setting: Setting) -> list[Place]:
+def host_places(host_map: HostMap) -> list[Place]:
     # A screen may have two addresses, such as / and /#/list. Then its pictures are the same.
-    screens = {state.pictures: state for state in reversed(setting.host_map.states) if state.pictures}
-    pages = {state.page: state.steps for state in reversed(setting.host_map.states) if state in screens.values()}
-    sizes = {state.steps: state.longest_list for state in setting.host_map.states}
+    screens = {state.pictures: state for state in reversed(host_map.states) if state.pictures}
+    pages = {state.page: state.steps for state in reversed(host_map.states) if state in screens.values()}
+    sizes = {state.steps: state.longest_list for state in host_map.states}
     places = [Place(path, page) for page, path in reversed(pages.items())][:MOST_SCREENS]
     return sorted(places, key=lambda place: -sizes[place.path])
 
