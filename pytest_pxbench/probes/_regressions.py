@@ -74,7 +74,9 @@ def _lost_pages(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[L
         visit = visits.get(state.steps)
         if visit is None or visit.failure or not state.pictures:
             continue
-        if state.content_size and not visit.view.content_size:
+        # What took its place may stand in a header or footer, which is not counted as content.
+        arrived = sum(text.new for text in visit.view.texts)
+        if state.content_size > arrived and not visit.view.content_size:
             # One style or script that empties every page is one defect.
             yield () if blank else state.steps, context.finding(visit, "A page that had content is blank.")
             blank = True

@@ -80,6 +80,15 @@ def test_breaking_the_base_is_one_finding(tmp_path, name):
     )
 
 
+def test_a_page_whose_new_content_stands_in_its_header_is_not_blank(tmp_path):
+    project = repository(
+        tmp_path, "pinboard", **{"index.html": '<main><p>Soon</p></main><script src="feature.js"></script>'}
+    )
+    source = "document.body.innerHTML = '<header><h1>Chores</h1><p>None today</p></header>';"
+    outcome = pull_request(project, "-k", "host_still", **{"feature.js": source})
+    assert (outcome.status, findings(outcome)) == (0, []), outcome.output
+
+
 def test_a_finding_under_the_severity_is_told_and_passes(tmp_path):
     project = repository(tmp_path, "pinboard")
     faint = {"host.css": "main > p { color: #cccccc; }"}
