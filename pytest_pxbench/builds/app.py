@@ -93,7 +93,8 @@ class App:
                 process.stop()
                 kind = BootTimedOut if problem.startswith(_NO_ANSWER) else AppFailed
                 raise kind(f"`{settings.start}` {problem}:\n{tail(job.log)}")
-            self.relay = stack.enter_context(closing(Relay(lambda asked: process.connect(ports[asked]), shown, ports)))
+            relay = Relay(lambda asked: process.connect(ports[asked]), shown, ports, port)
+            self.relay = stack.enter_context(closing(relay))
             self.url = self.relay.url
             self._resources = stack.pop_all()
 

@@ -18,6 +18,7 @@ from pytest_pxbench.records.steps import FaultKind
 USUAL_PORT = 3000
 """Where browsers see an app that has no fixed port, so that no page or log differs by port."""
 _LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(\d{1,5})")
+_THIS_MACHINE = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])"
 _HOP_BY_HOP = {"connection", "keep-alive", "proxy-connection", "transfer-encoding"}
 _ASSETS = (".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".woff2", ".wasm")
 _MAX_BODY_BYTES = 1_000_000_000
@@ -37,8 +38,14 @@ class Fault:
 
 class Relay(LoopbackServer):
     def __init__(
-        self, connect: Callable[[int], socket.socket], app_port: int = USUAL_PORT, others: Collection[int] = ()
+        self,
+        connect: Callable[[int], socket.socket],
+        app_port: int = USUAL_PORT,
+        others: Collection[int] = (),
+        real_port: int | None = None,
     ) -> None:
+        """The app listens on `real_port`, and browsers see it on `app_port`."""
+        self._own_address = re.compile(rf"{_THIS_MACHINE}(:|%3A){real_port or app_port}(?!\d)", re.IGNORECASE)
         self._connect, self._app_port, self._ports = connect, app_port, {app_port, *others}
         self._counting = threading.Lock()
         self.log: list[Exchange] = []
@@ -51,6 +58,12 @@ class Relay(LoopbackServer):
         """None for anything but the app's own servers."""
         local = _LOOPBACK.fullmatch(authority)
         return int(local[1]) if local and int(local[1]) in self._ports else None
+
+    def _as_shown(self, header: str, value: str) -> str:
+        """Some servers, such as Next's, redirect to the address that they listen on, whatever was asked for."""
+        if not header.lower().endswith(("location", "redirect", "refresh")):
+            return value
+        return self._own_address.sub(lambda found: f"localhost{found[1]}{self._app_port}", value)
 
     def note(self, exchange: Exchange) -> Fault | None:
         """Log a request, and return the fault that it meets."""
@@ -85,7 +98,7 @@ class Relay(LoopbackServer):
             return None
         with closing(http.client.HTTPConnection("app")) as app, suppress(http.client.HTTPException):
             app.sock = self._connect(port)
-            _forward(request, app, exchange)
+            _forward(request, app, exchange, self._as_shown)
         return None
 
     def _inject_fault(self, request: Request, exchange: Exchange) -> bool:
@@ -113,7 +126,9 @@ def _kind(request: Request) -> Literal["page", "data", "asset"]:
     return "page" if destination in ("document", "iframe") else "data" if destination == "empty" else "asset"
 
 
-def _forward(request: Request, app: http.client.HTTPConnection, exchange: Exchange) -> None:
+def _forward(
+    request: Request, app: http.client.HTTPConnection, exchange: Exchange, as_shown: Callable[[str, str], str]
+) -> None:
     try:
         app.putrequest(request.method, exchange.path, skip_host=True, skip_accept_encoding=True)
         for name, value in request.headers:
@@ -130,7 +145,7 @@ def _forward(request: Request, app: http.client.HTTPConnection, exchange: Exchan
     exchange.status = response.status
     is_attached = response.getheader("Content-Disposition", "").startswith("attachment")
     exchange.is_file = exchange.kind == "page" and (is_attached or "csv" in response.getheader("Content-Type", ""))
-    headers = ((name, " ".join(value.splitlines())) for name, value in response.getheaders())
+    headers = ((name, as_shown(name, " ".join(value.splitlines()))) for name, value in response.getheaders())
     request.start_reply(response.status, (each for each in headers if each[0].lower() not in _HOP_BY_HOP))
     with response:
         while chunk := response.read1(CHUNK_BYTES):

@@ -19,6 +19,11 @@ def upstream():
             self.end_headers()
             self.wfile.write(seen[-1])
 
+        def do_GET(self):
+            self.send_response(307)
+            self.send_header("Location", self.headers["Wanted"])
+            self.end_headers()
+
     seen = []
     with ThreadingHTTPServer(("127.0.0.1", 0), Echo) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -44,6 +49,22 @@ def test_forwards_to_the_app_and_to_nothing_else(relay, upstream):
     assert post(relay, "http://localhost:3000/things?a=1") == (201, b"hello")
     assert post(relay, f"http://127.0.0.1:{upstream.server_port}/") == (403, b"")
     assert (list(map(str, relay.log)), len(upstream.seen)) == (["POST /things?a=1 → 201"], 1)
+
+
+@pytest.mark.parametrize(
+    ("sent", "seen"),
+    [
+        ("http://127.0.0.1:4100/door", "http://localhost:3000/door"),
+        ("/door?next=http%3A%2F%2Flocalhost%3A4100%2F", "/door?next=http%3A%2F%2Flocalhost%3A3000%2F"),
+        ("http://localhost:41000/", "http://localhost:41000/"),
+    ],
+)
+def test_a_redirect_to_the_apps_real_port_stays_with_the_app(upstream, sent, seen):
+    relay = Relay(lambda _: socket.create_connection(upstream.server_address), real_port=4100)
+    with closing(relay), closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as connection:
+        connection.request("GET", "/", headers={"Wanted": sent})
+        with connection.getresponse() as response:
+            assert response.getheader("Location") == seen
 
 
 def test_faults(relay, upstream):
