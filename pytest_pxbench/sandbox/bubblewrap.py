@@ -14,6 +14,8 @@ from pytest_pxbench.sandbox.supervised_process import SUPERVISOR, Piped, Supervi
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SYSTEM_SETTINGS = ("alternatives", "ld.so.cache", "ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "mime.types")
 _NETWORK_SETTINGS = ("resolv.conf", "hosts", "pki/ca-trust")
+_NODE_SCRATCH = (".cache", ".tmp", ".vite", ".vite-temp")
+"""Where tools write inside node_modules as they start."""
 _OWN_SETTINGS = {
     "passwd": "dev:x:1000:1000:dev:/home/dev:/bin/sh\n",
     "group": "dev:x:1000:\n",
@@ -68,11 +70,13 @@ class Bubblewrap:
             else:
                 place.mkdir()
                 argv += ["--ro-bind", str(cached), f"/workspace/{relative}"]
+                for name in _unused_scratch_folders(cached) if place.name == "node_modules" else ():
+                    argv += ["--tmpfs", f"/workspace/{relative}/{name}"]
         # A copy, since the mount table would name our package.
         argv += ["--ro-bind", shutil.copy(SUPERVISOR, f"{settings.name}/init"), "/init"]
         argv += [str(toolchains.python()), "-IS", "/init"]
         path = toolchains.toolchain_path("/usr/local/bin:/usr/bin:/bin")
-        env = environment(job, home="/home/dev", path=path)
+        env = environment(job, home="/home/dev", path=path, shared=_SYSTEM)
         return Supervised(Piped(argv, job.workspace, settings.cleanup), job, env)
 
     @cached_property
@@ -97,6 +101,14 @@ class Bubblewrap:
             if path.is_dir() and any(root in path.parents for root in roots):
                 argv += ["--tmpfs", str(path)]
         return argv
+
+
+def _unused_scratch_folders(node_modules: Path) -> list[str]:
+    """Makes them in the cache, since nothing can be mounted under a read-only folder that lacks them."""
+    folders = [node_modules / name for name in _NODE_SCRATCH if not (node_modules / name).is_symlink()]
+    for folder in folders:
+        folder.mkdir(exist_ok=True)
+    return [folder.name for folder in folders if not any(folder.iterdir())]
 
 
 def _shown(paths: Iterable[str]) -> list[str]:

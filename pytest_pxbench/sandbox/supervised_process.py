@@ -21,10 +21,15 @@ from pytest_pxbench.text import tail
 SUPERVISOR = script("supervisor")
 
 
-def environment(job: Job, *, home: str, path: str | None, scorers: str = SCORERS) -> dict[str, str]:
-    """A job's environment. Of the user's variables, it has only those for package registries."""
+def environment(
+    job: Job, *, home: str, path: str | None, scorers: str = SCORERS, shared: Sequence[str] = ()
+) -> dict[str, str]:
+    """A job's environment. Of the user's variables, it has only those for package registries.
+
+    `shared` names the folders of this machine that the job sees.
+    """
     variables = {"HOME": home, "LANG": "C.UTF-8", "TZ": "UTC"} | ({"PATH": path} if path else {})
-    variables |= package_registries.variables() if job.network else {}
+    variables |= package_registries.variables(shared) if job.network else {}
     return variables | ({"SCORERS": scorers} if job.scorers else {}) | dict(job.env)
 
 

@@ -27,7 +27,7 @@ class Unconfined:
                 place.symlink_to(cached)
         home = tempfile.TemporaryDirectory(prefix="home-", ignore_cleanup_errors=True)
         path = toolchain_path(os.environ.get("PATH", os.defpath))
-        env = environment(job, home=home.name, path=path, scorers=str(job.scorers))
+        env = environment(job, home=home.name, path=path, scorers=str(job.scorers), shared=["/"])
         supervisor = Piped([sys.executable, "-IS", str(SUPERVISOR)], job.workspace, home.cleanup)
         # The job shares our loopback, so no port needs forwarding.
         return Supervised(supervisor, replace(job, reachable=()), env)

@@ -95,6 +95,19 @@ def test_dependencies_can_be_written_without_changing_the_cache(sandbox, job, tm
     assert (output(sandbox, work), (tmp_path / "cache" / "file").read_text()) == ("cached\nmore\n", "cached\n")
 
 
+def test_a_server_can_write_its_scratch_files_among_its_packages(sandbox, job, tmp_path):
+    (tmp_path / "cache").mkdir()
+    command = "mkdir -p node_modules/.vite-temp; echo loaded > node_modules/.vite-temp/config; cat node_modules/.v*/*"
+    assert output(sandbox, job(command, dependencies={"node_modules": tmp_path / "cache"}, keep=False)) == "loaded\n"
+
+
+def test_a_package_managers_variable_gets_in_unless_it_names_a_folder_out_of_sight(sandbox, job, monkeypatch, tmp_path):
+    monkeypatch.setenv("npm_config_cache", str(tmp_path))
+    monkeypatch.setenv("UV_HTTP_TIMEOUT", "90")
+    seen = output(sandbox, job('echo "$UV_HTTP_TIMEOUT $npm_config_cache"', network=True))
+    assert seen.split() == ["90", *([str(tmp_path)] if sandbox.name == "none" else [])]
+
+
 def test_a_port_can_be_reached(sandbox, job):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
