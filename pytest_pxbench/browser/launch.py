@@ -22,10 +22,22 @@ _ARGUMENTS = [
 ]
 
 
+def on_the_path(*, headed: bool, even_a_snap: bool) -> str | None:
+    found = filter(None, (shutil.which(name) for name in _PROGRAMS if not (headed and "headless" in name)))
+    return next((each for each in sorted(found, key=_is_a_snap) if even_a_snap or not _is_a_snap(each)), None)
+
+
+def _is_a_snap(program: str) -> bool:
+    """Ubuntu's chromium is a snap, which has a /tmp of its own, or a script that only asks for that snap."""
+    with Path(program).open("rb") as file:
+        start = file.read(4096)
+    return Path(program).resolve().name == "snap" or (start.startswith(b"#!") and b"/snap/bin/" in start)
+
+
 def launch(playwright: Playwright, *, headed: bool = False) -> Browser:
-    installed = (shutil.which(name) for name in _PROGRAMS if not (headed and "headless" in name))
-    program = os.environ.get("PXBENCH_BROWSER") or next(filter(None, installed), None)
-    if not program and not Path(playwright.chromium.executable_path).exists():
+    has_its_own = Path(playwright.chromium.executable_path).exists()
+    program = os.environ.get("PXBENCH_BROWSER") or on_the_path(headed=headed, even_a_snap=not has_its_own)
+    if not (program or has_its_own):
         lacking = "--headed needs a full Chromium, and none" if headed else "No Chromium"
         raise Refusal(
             f"{lacking} was found. Run `playwright install chromium`, install your system's chromium "

@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from pytest_pxbench.browser.launch import on_the_path
 from tests.support.project import ONE_SCRIPT
 
 pytestmark = pytest.mark.slow
@@ -32,6 +33,18 @@ def test_context_args_and_tracing_reach_our_pages(project):
         traces = [path for path in project.path.glob("traces/**/*.zip") if name in str(path.relative_to(project.path))]
         assert traces, name
         assert all("trace.trace" in zipfile.ZipFile(path).namelist() for path in traces)
+
+
+def test_a_script_that_asks_for_a_snap_is_the_last_choice(tmp_path, monkeypatch):
+    def install(name, text):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}")
+        (tmp_path / name).chmod(0o755)
+        return str(tmp_path / name)
+
+    monkeypatch.setenv("PATH", str(tmp_path))
+    stub = install("chromium-browser", "exec /snap/bin/chromium")
+    assert [on_the_path(headed=False, even_a_snap=even) for even in (False, True)] == [None, stub]
+    assert install("google-chrome", "exec /opt/chrome") == on_the_path(headed=False, even_a_snap=True)
 
 
 def test_headed_asks_for_a_window(project):
