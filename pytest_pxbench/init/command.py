@@ -145,7 +145,7 @@ def _write_drafts(scenario: Scenario, conventions: list[Convention] | None, say:
 
 def _scenario(recipe: Recipe, folder: Path, options: InitOptions) -> Scenario:
     host = {key: getattr(recipe, key) for key in ("setup", "build", "start", "env", "checks")}
-    host |= {"path": Path(os.path.relpath(recipe.root, folder.resolve())).as_posix(), "guides": "keep"}
+    host |= {"path": Path(os.path.relpath(recipe.root, folder.resolve())).as_posix()}
     host |= {"pages": options.pages or ["/"]}
     title = _title(options, folder)
     try:

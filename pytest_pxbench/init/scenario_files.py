@@ -11,13 +11,12 @@ from tomlkit.items import Item, Table
 from pytest_pxbench.scenario.settings import Settings
 
 _LONGEST_LINE = 90
-_HOST_KEYS = ("path", "setup", "build", "start", "env", "checks", "pages", "sign_in", "guides")
+_HOST_KEYS = ("path", "setup", "build", "start", "env", "checks", "pages", "sign_in")
 _HOST_COMMENTS = {
     "setup": "Runs once, with the network.",
     "build": "Runs for each build, with no network. Add fixed seed data here.",
     "pages": "Where exploring begins.",
     "sign_in": "A test account: whoever reads this file has its password.",
-    "guides": "Agents see the app's own AGENTS.md, CLAUDE.md and their like.",
 }
 
 
@@ -51,7 +50,7 @@ def stand_ins_text(urls: Iterable[str]) -> str:
 def scenario_text(settings: Settings, withheld: Iterable[str] = ()) -> str:
     document = tomlkit.document()
     document.update(format=1, title=settings.title, brief=settings.brief, rubric=list(settings.rubric))
-    document.add(tomlkit.comment("What the brief asks for, of create, rename, delete, switch and cancel."))
+    document.add(tomlkit.comment("What the brief asks for, such as create, edit, delete, search or export."))
     document.update(flows=list(settings.flows), host=_host_table(settings, _HOST_KEYS, _HOST_COMMENTS))
     if stand_ins := stand_ins_text(withheld).splitlines():
         advice = "Other hosts are blocked. Save these files here, then take the # off the lines below."

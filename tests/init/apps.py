@@ -31,6 +31,7 @@ NEXT = {
     "app/page.js": "export default function Home() { return <h1>Home</h1> }",
     "app/about/page.js": "export default function About() { return <h1>About</h1> }",
 }
+NEXT_EXPORT = NEXT | {"next.config.js": "module.exports = { output: 'export' };"}
 FLASK = {
     "requirements.txt": "\ufeffFlask\r\n",
     "shop/__init__.py": f"""\
@@ -42,6 +43,10 @@ def create_app():
     app.add_url_rule("/about", "about", lambda: '{NAV}<h1>About</h1>')
     return app
 """,
+}
+FLASK_PROJECT = {
+    "pyproject.toml": '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.11"\ndependencies = ["flask"]\n',
+    "shop/__init__.py": FLASK["shop/__init__.py"],
 }
 FASTAPI = {
     "pyproject.toml": '[project]\nname = "mini"\nversion = "1"\ndependencies = ["fastapi"]\n',

@@ -69,12 +69,35 @@ def test_a_failed_boot_keeps_the_files_and_init_tries_them_again(project):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("stack", ["VITE", "NEXT", "DJANGO", "FLASK", "FASTAPI"])
+@pytest.mark.parametrize("stack", ["VITE", "NEXT", "NEXT_EXPORT", "DJANGO", "FLASK", "FASTAPI"])
 def test_each_stack_boots(project, stack):
     lay_out(project.path, getattr(apps, stack))
     done = project.command("init", *(ACCOUNT if stack == "DJANGO" else ()))
     assert done.status == 0, done.output
     assert written(project).settings.host.pages == ("/", "/about")
+
+
+LOCKING = {
+    "pnpm": (apps.VITE, "npx --yes pnpm@10 install --lockfile-only"),
+    "yarn": (apps.VITE, "npx --yes yarn@1 install --registry $(npm config get registry) && rm -r node_modules"),
+    "bun": (apps.VITE, "npx --yes bun@1 install --lockfile-only"),
+    "uv": (apps.FLASK_PROJECT, "python3 -m venv ../tool && ../tool/bin/pip -q install uv && ../tool/bin/uv lock"),
+    "poetry": (
+        apps.FLASK_PROJECT,
+        "python3 -m venv ../tool && ../tool/bin/pip -q install poetry && ../tool/bin/poetry lock",
+    ),
+}
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("manager", LOCKING)
+def test_each_package_manager_installs_from_its_own_lock_file(project, manager):
+    files, locking = LOCKING[manager]
+    subprocess.run(["sh", "-c", locking], cwd=lay_out(project.path, files), check=True)
+    done = project.command("init")
+    assert done.status == 0, done.output
+    host = written(project).settings.host
+    assert (manager in host.setup[-1], host.pages) == (True, ("/", "/about"))
 
 
 @pytest.mark.sweep

@@ -39,7 +39,7 @@ def test_each_stack_gets_a_scenario_that_loads(here, capsys, files, stack, start
     lay_out(here, {name: "\ufeff" + text.lstrip("\ufeff").replace("\n", "\r\n") for name, text in files.items()})
     assert main(["init", "--no-boot"]) == 0
     host = load_scenario("a-project", here).settings.host
-    assert (host.path, host.guides) == ("../..", "keep")
+    assert (host.path, host.guides) == ("../..", "strip")
     assert start in host.start
     assert f".: {stack}\n" in capsys.readouterr().out
 

@@ -2,12 +2,15 @@
 
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from pytest_pxbench.init.stacks.node_packages import TOOLS, manager_of, read_package, workspace_of
 from pytest_pxbench.init.stacks.recipe import Recipe, peek, source_files
 
 _SERVERS = ("server.js", "server.mjs", "server.cjs", "app.js", "index.js", "server/index.js", "src/server.js")
+_FILE_SERVER = ".file-server"
+_NEXT_QUIET = {"NEXT_TELEMETRY_DISABLED": "1"}
 _CHECKS = ("lint", "typecheck", "type-check")
 
 
@@ -61,8 +64,13 @@ def next_js(app: Path) -> Recipe | None:
         return None
     start = None if package.own_server("next") else "next start --hostname 127.0.0.1 --port $PORT"
     if any(re.search(r"""output:\s*['"]export""", peek(path)) for path in app.glob("next.config.*")):
-        start = "python3 -m http.server $PORT --bind 127.0.0.1 --directory out"
-    return package.recipe("Next.js", start=start, build="next build", NEXT_TELEMETRY_DISABLED="1")
+        # Python's own server would not find /about in about.html.
+        start = f"{_FILE_SERVER}/node_modules/.bin/serve --no-clipboard --listen tcp://127.0.0.1:$PORT"
+        recipe = package.recipe("Next.js", start=start, build="next build", **_NEXT_QUIET, NO_UPDATE_CHECK="1")
+        out = shlex.quote((app / "out").relative_to(recipe.root).as_posix())
+        fetch = f"npm install --no-save --no-audit --no-fund --prefix {_FILE_SERVER} serve@14"
+        return replace(recipe, setup=(*recipe.setup, fetch), start=f"{start} {out}")
+    return package.recipe("Next.js", start=start, build="next build", **_NEXT_QUIET)
 
 
 def vite(app: Path) -> Recipe | None:
