@@ -29,6 +29,8 @@ from pytest_pxbench.text import well_formed, well_formed_json
 
 FROZEN_SECONDS = 120
 _LEAVING_SECONDS = 2
+_SEVERAL = 3
+"""With fewer groups, each may be a card with a list in it."""
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
 
@@ -104,6 +106,7 @@ class Tab:
         self._views: dict[bool, View] = {}
         """The readings of this state: the usual one, and the whole one."""
         self._columns: dict[str, tuple[str, ...]] = {}
+        self._grouped: set[str] = set()
         self._files = Files(self.page)
         self._operator = Operator(self, self._files, self._faults)
         self.page.on("request", self._requested)
@@ -163,9 +166,11 @@ class Tab:
         whole = self._reads_whole if whole is None else whole
         if whole not in self._views or again:
             with self._watched():
-                reading = self.page.evaluate("columns => __px.look(columns)", self._columns if whole else None)
+                earlier = [self._columns if whole else None, sorted(self._grouped)]
+                reading = self.page.evaluate("earlier => __px.look(...earlier)", earlier)
             self._views[whole] = View.model_validate_json(reading)
             self._columns |= {table.key: table.columns for table in self._views[whole].tables}
+            self._grouped |= {table.key for table in self._views[whole].tables if table.groups >= _SEVERAL}
         return self._views[whole]
 
     def walk(self, steps: Iterable[Step]) -> Effect:

@@ -45,7 +45,7 @@ class Relay(LoopbackServer):
         real_port: int | None = None,
     ) -> None:
         """The app listens on `real_port`, and browsers see it on `app_port`."""
-        self._own_address = re.compile(rf"{_THIS_MACHINE}(:|%3A){real_port or app_port}(?!\d)", re.IGNORECASE)
+        self._real_port = real_port or app_port
         self._connect, self._app_port, self._ports = connect, app_port, {app_port, *others}
         self._counting = threading.Lock()
         self.log: list[Exchange] = []
@@ -61,9 +61,9 @@ class Relay(LoopbackServer):
 
     def _as_shown(self, header: str, value: str) -> str:
         """Some servers, such as Next's, redirect to the address that they listen on, whatever was asked for."""
-        if not header.lower().endswith(("location", "redirect", "refresh")):
+        if self._real_port == self._app_port or not header.lower().endswith(("location", "redirect", "refresh")):
             return value
-        return self._own_address.sub(lambda found: f"localhost{found[1]}{self._app_port}", value)
+        return re.sub(rf"{_THIS_MACHINE}(:|%3A){self._real_port}(?!\d)", rf"localhost\g<1>{self._app_port}", value)
 
     def note(self, exchange: Exchange) -> Fault | None:
         """Log a request, and return the fault that it meets."""

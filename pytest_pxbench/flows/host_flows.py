@@ -20,16 +20,18 @@ class Replay:
 
     now: Experiment
     before: Experiment
+    lists_before: Experiment
+    """What the host's lists show and find, which the build may lose without breaking a law."""
 
 
-def _run(screens: slice, setting: Setting, *, untouched: bool, only_reading: bool = False) -> Observations:
+def _run(number: int, setting: Setting, *, untouched: bool, only_reading: bool = False) -> Observations:
     if not setting.coverage.host_screens:
         return Observations()
     # Neither side depends on the feature, so that they can be compared, and the host's can be cached.
     setting = replace(setting, trace=Trace(), found=feature_in(Trace(), setting.host_map, ()))
     setting = replace(setting, build=setting.host) if untouched else setting
     kinds = [kind for kind in (LISTING, *KINDS.values()) if not (only_reading and kind.writes)]
-    places = host_places(setting.host_map)[screens]
+    places = host_places(setting.host_map)[number : number + 1]
     return exercise_places(setting, places, host_scope(setting, untouched=untouched), kinds)
 
 
@@ -39,18 +41,15 @@ def _went_wrong(seen: Observations) -> bool:
 
 def _replay(number: int) -> Replay:
     """The host's side is needed only where something went wrong, to tell whether it did so before."""
-    run, name = partial(_run, slice(number, number + 1)), f"host-screen-{number + 1}"
+    run, name = partial(_run, number), f"host-screen-{number + 1}"
     before = Experiment(f"{name}-before", partial(run, untouched=True), "nothing")
     now = Experiment(name, partial(run, untouched=False), "nothing", lambda seen: before if _went_wrong(seen) else None)
-    return Replay(now, before)
+    lists = Experiment(f"{name}-lists-before", partial(run, untouched=True, only_reading=True), "nothing")
+    return Replay(now, before, lists)
 
 
 REPLAYS = tuple(map(_replay, range(MOST_SCREENS)))
-READING_BEFORE = Experiment(
-    "host-lists-before", partial(_run, slice(None), untouched=True, only_reading=True), "nothing"
-)
-"""What the host's lists show and find, which the build may lose without breaking a law."""
-IN_THE_HOST = (READING_BEFORE, *(replay.before for replay in REPLAYS))
+IN_THE_HOST = [experiment for replay in REPLAYS for experiment in (replay.before, replay.lists_before)]
 
 
 def replays_of(host_map: HostMap, pages: Collection[str] | None = None) -> list[Replay]:

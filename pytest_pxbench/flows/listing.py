@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pytest_pxbench.exploration.screens.creating import creator
 from pytest_pxbench.exploration.screens.list_controls import all_uses, first_word, is_a_bound, words_to_find
 from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Screen
@@ -15,6 +16,8 @@ _MOST_COLUMNS = 4
 def _list(screen: Screen) -> Iterator[Episode]:
     if screen.first.table.rows:
         yield seen(whole_list(screen))
+    else:
+        creator(screen)  # A list that starts empty is given rows once its form is known.
 
 
 def _search_each_column(screen: Screen) -> Iterator[Episode]:

@@ -31,7 +31,7 @@ def the_order_lasts(moved: Visit, after: Visit) -> str | None:
 
 @law(INTENT)
 def a_button_moves_one_place(label: str, before: Visit, moved: Visit) -> str | None:
-    """A button moves its own row, by one place, to an end or to another group."""
+    """A button moves its own row, and in a list with no groups by one place or to an end."""
     was, now = _order(before), _order(moved)
     if label not in was or label not in now:
         return None

@@ -70,9 +70,14 @@ def _measure(context: ProbeContext, belongs: Callable[[Episode], bool]) -> Measu
         return None
     reach = _reach(context, own)
     # Under the gate, a control may be new only in its name, and have had its defect all along.
-    suspect = replays(context, {visit.view.page for episode in own if breach(episode) for visit in episode.visits})
-    old = {episode.law for replay in suspect for episode in context.observe(replay.before).episodes if breach(episode)}
     pages = context.host_map.known.controls
+    suspect = {
+        replay
+        for episode in own
+        if breach(episode) and episode.visits[-1].view.page in pages
+        for replay in replays(context, {visit.view.page for visit in episode.visits}) or replays(context)
+    }
+    old = {episode.law for replay in suspect for episode in context.observe(replay.before).episodes if breach(episode)}
     added = [e for e in own if e.law not in old or e.visits[-1].view.page not in pages]
     kept = f"{counted(len({episode.law for episode in added}), 'law')} held, on: {', '.join(reach.flows)}."
     return by_count(findings_in(context, added), kept).reaching(reach)

@@ -7,7 +7,7 @@ from pytest_pxbench.browser.operating import COVERED, NO_OPTION
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
 from pytest_pxbench.exploration.words import STAMPS
-from pytest_pxbench.flows.host_flows import READING_BEFORE, REPLAYS
+from pytest_pxbench.flows.host_flows import REPLAYS
 from pytest_pxbench.flows.law import listed
 from pytest_pxbench.flows.listing import LISTING
 from pytest_pxbench.probes._intent import visit_to
@@ -25,7 +25,13 @@ _ALWAYS_FOUND = ("search", "filter", "sort", "export")
 """Flows whose recognition depends on nothing but their own control."""
 
 
-@probe(*(replay.now for replay in REPLAYS), HOST_CONTROLS, READING_BEFORE, HOST_FORMS, severity="blocker")
+@probe(
+    *(replay.now for replay in REPLAYS),
+    HOST_CONTROLS,
+    *(replay.lists_before for replay in REPLAYS),
+    HOST_FORMS,
+    severity="blocker",
+)
 def host_regressions(context: ProbeContext) -> Measurement:
     """The host's own pages still show, its links are still there, and its controls and forms still work."""
     visits = {move.steps: move.visit for move in context.trace.moves if not move.depth and not move.visit.populated}
@@ -75,7 +81,7 @@ def _lost_pages(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[L
         if visit is None or visit.failure or not state.pictures:
             continue
         # What took its place may stand in a header or footer, which is not counted as content.
-        arrived = sum(text.new for text in visit.view.texts)
+        arrived = sum(t.new and t.kind != "control" and not t.live and t.overlay is None for t in visit.view.texts)
         if state.content_size > arrived and not visit.view.content_size:
             # One style or script that empties every page is one defect.
             yield () if blank else state.steps, context.finding(visit, "A page that had content is blank.")
@@ -166,11 +172,10 @@ def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
     for visit in islice(troubles, 1):
         for problem in context.host_map.new_problems(visit.effect)[:1]:
             yield context.finding(visit, f"A flow of the host now fails: {problem}", cause=problem)
-    if not replays(context) or context.trails(*(replay.now for replay in replays(context))).get("stops"):
-        return
     still = {(episode.flow, episode.screen) for episode in _replayed(context)}
     changed = _screens_with_news(context)
-    for episode in context.observe(READING_BEFORE).episodes:
+    finished = [replay for replay in replays(context) if not context.trails(replay.now).get("stops")]
+    for episode in (episode for replay in finished for episode in context.observe(replay.lists_before).episodes):
         if (
             episode.flow in _ALWAYS_FOUND
             and (episode.flow, episode.screen) not in still
@@ -192,7 +197,7 @@ def _listings(episodes: Iterable[Episode]) -> dict[object, Episode]:
 
 def _lost_rows(context: ProbeContext) -> Iterator[Finding]:
     after = _listings(_replayed(context))
-    before = _listings(context.observe(READING_BEFORE).episodes) if after else {}
+    before = _listings(each for replay in replays(context) for each in context.observe(replay.lists_before).episodes)
     changed, problems = _screens_with_news(context), dict[str, Visit]()
     for key, episode in before.items():
         if key not in after:

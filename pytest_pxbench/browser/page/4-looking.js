@@ -143,7 +143,7 @@ api.spots = () => {
 api.rowMarks = () => runsOfRows().flat().map(rowMark);
 
 // With `columns`, which are those of the tables so far, nothing is left out and tables are read.
-api.look = (columns) => {
+api.look = (columns, grouped) => {
   sampling = settings.sampleRows && !columns;
   const shown = shownElements();
   const page = maskAddress(location);
@@ -166,7 +166,7 @@ api.look = (columns) => {
   const isContent = (element) => placeOf(element, '') === 'content' && !overlayOf(element);
   const links = controls.filter((control) => control.leads_to && !control.leaves_app && !control.in_row);
   return asJson({
-    tables: columns ? readTables(shown, controls, texts, columns) : [],
+    tables: columns ? readTables(shown, controls, texts, columns, grouped) : [],
     links: [...new Set(links.map((control) => control.leads_to.split('?')[0]))],
     content_size: shown.filter((element) => (ownText(element) || element.matches(`${NATIVE}, img, canvas`)) && isContent(element)).length,
     longest_list: Math.max(0, ...runsOfRows(shown).filter((rows) => rows[0].matches(ROWS) && isContent(rows[0])).map((rows) => rows.length)),

@@ -82,15 +82,14 @@ function dataRowsIn(parent, seen) {
 }
 
 // Of runs within runs, the outer one is only a grouping if the inner ones hold most of its words,
-// or were seen before it, as the cards of a board that a search has nearly emptied.
-function withoutNesting(runs, seen) {
+// or are `grouped`: seen in several groups before, as the cards of a board that a search has nearly emptied.
+function withoutNesting(runs, grouped) {
   const rows = new Map(runs.flatMap((run) => run.map((row) => [row, run])));
   const outerOf = (run) => rows.get(ancestry(run[0]).slice(1).find((node) => rows.has(node)));
   const size = (some) => some.reduce((sum, row) => sum + tidy(textOf(row)).length, 0);
   const inner = Map.groupBy(runs, outerOf);
-  const turnOf = (run, key = keyOf(parentOf(run[0]), run[0])) => [...Object.keys(seen), key].indexOf(key);
   const isGrouping = (run, within = inner.get(run) ?? []) =>
-    size(within.flat()) > 0.6 * size(run) || within.some((each) => turnOf(each) < turnOf(run));
+    size(within.flat()) > 0.6 * size(run) || within.some(([row]) => grouped.includes(keyOf(parentOf(row), row)));
   return runs.filter((run) => !isGrouping(run) && (!outerOf(run) || isGrouping(outerOf(run))));
 }
 
@@ -142,8 +141,8 @@ function readTable(key, runs, known, controls, texts) {
 }
 
 // `seen` holds the columns of each collection so far, so that a cell keeps its place from state to state.
-function readTables(shown, controls, texts, seen) {
-  const runs = withoutNesting([document.body, ...shown].filter(Boolean).map((parent) => dataRowsIn(parent, seen)).filter((run) => run.length), seen);
+function readTables(shown, controls, texts, seen, grouped) {
+  const runs = withoutNesting([document.body, ...shown].filter(Boolean).map((parent) => dataRowsIn(parent, seen)).filter((run) => run.length), grouped);
   const byKey = Map.groupBy(runs, (run) => keyOf(parentOf(run[0]), run[0]));
   return [...byKey].map(([key, own]) => readTable(key, own, seen[key] ?? [], controls, texts));
 }
