@@ -12,7 +12,7 @@ from pytest_pxbench.sandbox.log import KEPT_BYTES
 from pytest_pxbench.sandbox.protocol import Job, run_job
 from pytest_pxbench.sandbox.registry import choose
 from pytest_pxbench.sandbox.unconfined import Unconfined
-from tests.support.processes import running_with, wait_until
+from tests.support.processes import own_sleep, running_with, wait_until
 from tests.support.project import CHECKOUT
 
 
@@ -68,16 +68,16 @@ def test_the_brief_is_in_no_command_line(sandbox, job):
 
 
 def test_a_server_left_behind_does_not_hold_up_the_exit_and_is_ended(sandbox, job):
-    process = sandbox.start(job("setsid sleep 7201 & (sleep 7201 &); true"))
+    process = sandbox.start(job(f"setsid {own_sleep()} & ({own_sleep()} &); true"))
     assert process.wait(60) == 0
-    wait_until(lambda: len(running_with("sleep 7201")) == 2)
+    wait_until(lambda: len(running_with(own_sleep())) == 2)
     process.stop()
-    assert not running_with("sleep 7201")
+    assert not running_with(own_sleep())
 
 
 def test_a_timeout_ends_the_whole_tree(sandbox, job):
-    assert run_job(sandbox, job("trap '' TERM; sleep 7202 & sleep 7202"), 0.3) is None
-    assert not running_with("sleep 7202")
+    assert run_job(sandbox, job(f"trap '' TERM; {own_sleep()} & {own_sleep()}"), 0.3) is None
+    assert not running_with(own_sleep())
 
 
 def test_endless_output_keeps_its_head_and_tail(sandbox, job):

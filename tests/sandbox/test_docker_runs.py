@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.support.processes import running_with, wait_until
+from tests.support.processes import own_sleep, running_with, wait_until
 from tests.support.project import APPS, FROM_FILES, ONE_SCRIPT
 from tests.support.providers import KEYS
 from tests.support.repository import TOKEN, private_host
@@ -80,16 +80,16 @@ def test_a_timeout_leaves_no_container_and_keeps_the_work(project, engine):
     ids=["ctrl-c", "twice", "term", "kill", "kill and clean"],
 )
 def test_no_container_outlives_an_interrupted_run(project, engine, signals, afterwards):
-    agent = "--pxbench-agent=cmd:setsid sleep 7321 & sleep 7321"
+    agent = f"--pxbench-agent=cmd:setsid {own_sleep()} & {own_sleep()}"
     process, _ = project.with_scenario(FROM_FILES).start(agent, env=engine.env)
     with process:
-        wait_until(lambda: len(running_with("sleep 7321")) == 2)
+        wait_until(lambda: len(running_with(own_sleep())) == 2)
         assert [container["HostConfig"]["NetworkMode"] for container in engine.containers()] == ["none"]
         for each in signals:
             process.send_signal(each)
             time.sleep(0.1)
         process.communicate(timeout=60)
-    wait_until(lambda: not running_with("sleep 7321"), seconds=15)
+    wait_until(lambda: not running_with(own_sleep()), seconds=15)
     if afterwards:
         assert engine.containers()
         afterwards(project, engine.env)

@@ -1,6 +1,12 @@
 import contextlib
+import os
 import time
 from pathlib import Path
+
+
+def own_sleep():
+    """A long command that no test on another worker runs."""
+    return f"sleep 7200.{os.getpid()}"
 
 
 def running_with(command):
