@@ -16,7 +16,7 @@ test: setup lint ## Everything but the sweeps.
 	$(BIN)/pytest -n 2 --dist=loadfile --no-loadscope-reorder -m "not sweep"
 
 quick: .venv/installed ## The tests that boot nothing.
-	$(BIN)/pytest -m "not slow and not sweep"
+	$(BIN)/pytest -n 2 -m "not slow and not sweep"
 
 verify: setup ## The sweeps: every known answer, and repeatability.
 	@scripts/system-packages.sh --tests
