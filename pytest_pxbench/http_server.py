@@ -4,6 +4,7 @@ Both are proxies that must answer CONNECT and drop connections on purpose, which
 """
 
 import socket
+import ssl
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -48,6 +49,11 @@ class Request:
         self.start_reply(status, [*headers, ("Content-Length", str(len(body)))])
         self.send(body)
         self.finish_reply()
+
+    def secured(self, context: ssl.SSLContext) -> socket.socket:
+        """Accept a CONNECT, and be its far end."""
+        self.start_reply(200)
+        return context.wrap_socket(self._client, server_side=True)
 
     def tunnel(self, far: socket.socket) -> None:
         """Accept a CONNECT, and carry bytes both ways until the far end closes."""

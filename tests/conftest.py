@@ -16,6 +16,8 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # No test may use the developer's own engine.
 os.environ["DOCKER_HOST"] = f"unix://{CHECKOUT}/tests/no-engine.sock"
+# Nor may one fetch an app's fonts and scripts from the web.
+os.environ["PXBENCH_CDN"] = "off"
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pytest_pxbench.agents.installed import InstalledAgent
 from pytest_pxbench.agents.programs.registry import PROGRAMS
 from pytest_pxbench.agents.protocol import Agent
 from pytest_pxbench.errors import Refusal, suggest
-from pytest_pxbench.records.runs import FINISHED_KINDS, AgentPlan
+from pytest_pxbench.records.runs import FINISHED_KINDS, SCREEN, AgentPlan
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.text import digest, slug
 
@@ -31,7 +31,8 @@ def plan_agents(specs: Sequence[str]) -> tuple[AgentPlan, ...]:
             argument = digest(argument)[:6]
         elif argument and kind in ("dir", "patch"):
             argument = Path(argument).stem
-        stem = label = slug(f"{kind}-{argument or ''}")
+        is_a_section = spec.startswith(SCREEN)
+        stem = label = slug(str(argument).strip("/") or "home" if is_a_section else f"{kind}-{argument or ''}")
         while label in plans:
             label = f"{stem}-{len(plans) + 1}" if label == stem else f"{label}x"
         plans[label] = AgentPlan(spec=spec, label=label)
@@ -44,6 +45,8 @@ def make_agent(spec: str, registered: Mapping[str, AgentFactory], cwd: Path) -> 
         raise Refusal(f"The agent {spec!r} is incomplete. Write {kind}:{_ARGUMENTS[kind]}.")
     match kind, argument:
         case "nop", None | "probed":
+            return Nop()
+        case "nop", str(address) if address.startswith("/"):
             return Nop()
         case "reference", variant:
             return Reference(variant)

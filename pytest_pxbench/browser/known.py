@@ -17,6 +17,8 @@ class Known(Record):
     """The places whose content changes by itself, which no reading includes."""
     rules: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
+    elsewhere: tuple[str, ...] = ()
+    """The pages that are left to another search. Nothing on them is new, and no link to one is followed."""
 
 
 @dataclass

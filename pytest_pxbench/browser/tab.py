@@ -3,7 +3,7 @@
 import contextlib
 import json
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
@@ -13,6 +13,7 @@ from playwright.sync_api import BrowserContext, Dialog, ElementHandle, Error, Pa
 
 from pytest_pxbench.browser.faults import Faults
 from pytest_pxbench.browser.files import Files
+from pytest_pxbench.browser.foreign_files import ForeignFiles
 from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.operating import Operator, StepFailed
 from pytest_pxbench.browser.playwright_internals import closed_after
@@ -31,7 +32,6 @@ FROZEN_SECONDS = 120
 _LEAVING_SECONDS = 2
 _SEVERAL = 3
 """With fewer groups, each may be a card with a list in it."""
-_ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
 
 def context_options(app: App, zone: str = "UTC") -> dict[str, Any]:
@@ -64,7 +64,7 @@ class Tab:
         *,
         known: Known | None = None,
         habits: LearntHabits | None = None,
-        stand_ins: Mapping[str, Path] | None = None,
+        foreign: ForeignFiles | None = None,
         scripted: bool = True,
         watched: bool = False,
         reads_whole: bool = False,
@@ -88,9 +88,8 @@ class Tab:
             f"(() => {{ const settings = JSON.parse({json.dumps(json.dumps(settings))}), api = {{}};\n"
             f"{_page_scripts()}\nObject.defineProperty(window, '__px', {{ value: api }}); }})()"
         )
-        self._stand_ins, self._reads_whole = stand_ins or {}, reads_whole
-        for url, path in self._stand_ins.items():
-            context.route(url, lambda route, _, path=path: route.fulfill(path=path, headers=_ANY_ORIGIN))
+        self._foreign, self._reads_whole = foreign or ForeignFiles({}), reads_whole
+        self._foreign.serve(context)
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page = context.new_page()
         self._window = Window(self.page, watched=watched or not scripted)
@@ -117,6 +116,10 @@ class Tab:
     @property
     def width(self) -> int:
         return self._window.width
+
+    @property
+    def is_at_the_app(self) -> bool:
+        return self.page.url.startswith(self.app.origin)
 
     def close(self) -> None:
         if self.trace_file:
@@ -333,7 +336,7 @@ class Tab:
 
     def _requested(self, request: Request) -> None:
         elsewhere = request.url.startswith("http") and not self.app.relay.port_of(urlsplit(request.url).netloc)
-        if elsewhere and request.resource_type in ("stylesheet", "script") and request.url not in self._stand_ins:
+        if elsewhere and request.resource_type in ("stylesheet", "script") and self._foreign.lacks(request.url):
             self._seen["withheld"].append(request.url)
 
     def _asked(self, dialog: Dialog) -> None:

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserContext
 
+from pytest_pxbench.browser.foreign_files import ForeignFiles
 from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.operating import StepFailed
 from pytest_pxbench.browser.tab import Tab, context_options
 from pytest_pxbench.builds.app import App, AppFailed, Launcher
+from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.steps import Steps, goto
 from pytest_pxbench.records.view import View
@@ -48,8 +50,14 @@ class TabFactory:
     reads_whole: bool = False
     zone: str = "UTC"
     as_second_account: bool = False
+    records: bool = False
+    """Whether to fetch the files of other hosts that are not yet recorded. Only for the user's own app."""
     next_trace_file: Callable[[], Path] | None = None
     """If set, each tab records a Playwright trace."""
+
+    @property
+    def recording(self) -> Recording:
+        return Recording.of(self.scenario.host_folder)
 
     @property
     def starts(self) -> list[Steps]:
@@ -80,7 +88,9 @@ class TabFactory:
             app,
             known=self.known,
             habits=self.habits,
-            stand_ins=self.scenario.stand_ins,
+            foreign=ForeignFiles(
+                self.recording.files() | self.scenario.stand_ins, self.recording if self.records else None
+            ),
             scripted=self.scripted,
             reads_whole=self.reads_whole,
             watched=self.watched or bool(self.next_trace_file),
@@ -97,7 +107,9 @@ class TabFactory:
 
     def _sign_in(self, tab: Tab) -> None:
         host = self.scenario.settings.host
-        steps = recorded(host.second_sign_in if self.as_second_account else host.sign_in)
+        own = host.sign_in if tab.app.has_account else host.sign_up or host.sign_in
+        tab.app.has_account = True
+        steps = recorded(host.second_sign_in if self.as_second_account else own)
         if not steps:
             return
         try:

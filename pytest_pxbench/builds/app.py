@@ -12,11 +12,13 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
+from pytest_pxbench.activity import activity
 from pytest_pxbench.builds.extra_servers import beside_processes
 from pytest_pxbench.builds.packages import COMMAND_SECONDS, failure, host_job, was_cut_short
 from pytest_pxbench.builds.relay import USUAL_PORT, Relay
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import Record
+from pytest_pxbench.redaction import redact
 from pytest_pxbench.sandbox.protocol import Job, Process, Sandbox, run_job
 from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import tail
@@ -42,6 +44,15 @@ class Compiled(Record):
     files: Path
     """The frozen files, with what `setup` and `build` made."""
     dependencies: dict[str, Path]
+
+    def linked(self, folder: Path) -> "Compiled":
+        """The same files as another build's, with no copy."""
+        folder.mkdir(exist_ok=True)
+        own = Compiled(source=folder / "source", files=folder / "files", dependencies=self.dependencies)
+        own.source.symlink_to(self.source)
+        own.files.symlink_to(self.files)
+        own.save(folder / "compiled.json")
+        return own
 
 
 @dataclass(frozen=True)
@@ -83,13 +94,18 @@ class App:
     def __init__(self, launcher: Launcher, log: Path | None) -> None:
         settings, port = launcher.settings, launcher.settings.port or _free_port()
         shown = settings.port or _shown_port(settings)
+        self.has_account = False
+        """Whether a browser has signed up in it."""
         self.origin = f"http://localhost:{shown}"
         ports = {other.port: other.port for other in settings.processes if other.port} | {shown: port}
         with ExitStack() as stack:
             job = launcher.job(stack, settings.start, {"PORT": str(port)}, log)
+            self._log = job.log
             process = self._process = launcher.sandbox.start(beside_processes(job, settings))
             stack.callback(process.stop)
-            if problem := _await_ready(process, port, shown, settings.ready):
+            with activity("starting the app"):
+                problem = _await_ready(process, port, shown, settings.ready)
+            if problem:
                 process.stop()
                 kind = BootTimedOut if problem.startswith(_NO_ANSWER) else AppFailed
                 raise kind(f"`{settings.start}` {problem}:\n{tail(job.log)}")
@@ -97,6 +113,9 @@ class App:
             self.relay = stack.enter_context(closing(relay))
             self.url = self.relay.url
             self._resources = stack.pop_all()
+
+    def log_tail(self) -> str:
+        return redact(tail(self._log))
 
     def require_alive(self) -> None:
         """Raises NotMeasured if a signal ended the app, which may be the machine's doing. A crash is still scored."""

@@ -48,6 +48,11 @@ class TreeStore:
     def files(self, tree: str) -> list[str]:
         return names(git("ls-tree", "-rz", "--name-only", tree, cwd=self._path))
 
+    def blobs(self, tree: str) -> dict[str, str]:
+        """The id of each file's content, by its name."""
+        listed = (line.partition("\t") for line in names(git("ls-tree", "-rz", tree, cwd=self._path)))
+        return {name: facts.split()[2] for facts, _, name in listed}
+
     def freeze(self, folder: Path, candidates: Iterable[str]) -> str:
         """Store those of `candidates` that exist. Links are stored as links, and never followed."""
         folder = folder.resolve()

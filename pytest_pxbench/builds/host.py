@@ -3,8 +3,8 @@
 import os
 import re
 import shutil
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -18,16 +18,30 @@ from pytest_pxbench.builds.extra_servers import beside_processes
 from pytest_pxbench.builds.frozen_trees import TooBig, TreeStore
 from pytest_pxbench.builds.git import git
 from pytest_pxbench.builds.oversize import largest_additions
-from pytest_pxbench.builds.packages import COMMAND_SECONDS, InstalledPackages, failure, host_job, install, was_cut_short
+from pytest_pxbench.builds.packages import (
+    InstalledPackages,
+    failure,
+    host_job,
+    host_toolchain,
+    install,
+    numbered,
+    run_step,
+    was_cut_short,
+)
+from pytest_pxbench.builds.recording import Recording
+from pytest_pxbench.builds.replay_proxy import ReplayProxy
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.sandbox.protocol import Sandbox, run_job, toolchain
+from pytest_pxbench.sandbox.protocol import Job, Sandbox
 from pytest_pxbench.sandbox.supervised_process import clear_path
 from pytest_pxbench.scenario.settings import HostSettings
-from pytest_pxbench.text import digest, tail
+from pytest_pxbench.text import clip, digest, tail
 
 _MANIFEST = re.compile(
-    r"package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|requirements.*\.txt|pyproject\.toml|(uv|poetry)\.lock"
+    r"package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|requirements.*\.txt|pyproject\.toml|"
+    r"(uv|poetry|Pipfile|bun)\.lock|bun\.lockb"
 )
+_BUILD_CACHES = (".next/cache", "*/.next/cache", "*/*/.next/cache")
+"""They can be hundreds of megabytes, which every fresh app would copy."""
 _AUTHOR = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -45,6 +59,7 @@ class Host:
     tree_store: TreeStore
     settings: HostSettings
     sandbox: Sandbox
+    recording: Recording
 
     @cached_property
     def installed(self) -> InstalledPackages:
@@ -88,23 +103,37 @@ class Host:
 
     def compile_once_a_day(self, folder: Path, log: Path) -> Launcher:
         """The untouched host. It is not kept for longer, since `build` may write today's date into its data."""
-        if self.settings.seed or not self.settings.build:
+        if not self.settings.build:
             return self.compile(self.tree, folder, log, self.installed)
-        home = paths.cache("compiled") / digest(
-            self.tree, self.settings.how_it_runs(), toolchain(self.sandbox, self.settings.image)
-        )
+        recipe = self.settings.model_dump_json(include={"setup", "build", "env"})
+        home = paths.cache("compiled") / digest(self.tree, recipe, host_toolchain(self.sandbox, self.settings))
         today = home / datetime.now(UTC).date().isoformat()
         with FileLock(home.with_suffix(".lock")):
             if not today.exists():
                 shutil.rmtree(home, ignore_errors=True)
-                self.compile(self.tree, home / "draft", log, self.installed)
+                self._build(self.tree, home / "draft", log, self.installed, own_work=True)
                 (home / "draft").rename(today)
             shutil.copytree(today, folder, symlinks=True, dirs_exist_ok=True)
         compiled = Compiled(source=folder / "source", files=folder / "files", dependencies=self.installed.dependencies)
+        return self._seeded(compiled, log)
+
+    def compile(
+        self, tree: str, folder: Path, log: Path, installed: InstalledPackages, *, own_work: bool = False
+    ) -> Launcher:
+        """Raises AppFailed if a `build` or `seed` command fails."""
+        return self._seeded(self._build(tree, folder, log, installed, own_work=own_work or tree == self.tree), log)
+
+    def seed(self, compiled: Compiled, command: str, log: Path, what: str) -> None:
+        """Run a command on the build's own data, with its servers up."""
+        job = host_job(self.settings, command, compiled.files, log, dependencies=compiled.dependencies)
+        self._run(command, beside_processes(job, self.settings), what)
+
+    def _seeded(self, compiled: Compiled, log: Path) -> Launcher:
+        for command, what in numbered("seed", self.settings.seed):
+            self.seed(compiled, command, log, what)
         return Launcher(compiled, self.settings, self.sandbox)
 
-    def compile(self, tree: str, folder: Path, log: Path, installed: InstalledPackages) -> Launcher:
-        """Raises AppFailed if a `build` or `seed` command fails."""
+    def _build(self, tree: str, folder: Path, log: Path, installed: InstalledPackages, *, own_work: bool) -> Compiled:
         compiled = Compiled(source=folder / "source", files=folder / "files", dependencies=installed.dependencies)
         self.tree_store.checkout(tree, compiled.source)
         for link in filter(Path.is_symlink, list(compiled.source.rglob("*"))):
@@ -113,13 +142,19 @@ class Host:
                 link.unlink()
         installed.copy_files_to(compiled.files)
         self.tree_store.checkout(tree, compiled.files)
-        for number, command in enumerate((*self.settings.build, *self.settings.seed)):
+        for command, what in numbered("build", self.settings.build):
             job = host_job(self.settings, command, compiled.files, log, dependencies=compiled.dependencies)
-            if number >= len(self.settings.build):
-                job = beside_processes(job, self.settings)
-            if (status := run_job(self.sandbox, job, COMMAND_SECONDS)) != 0:
-                kind = NotMeasured if was_cut_short(status) else AppFailed
-                raise kind(f"`{command}` {failure(status)}:\n{tail(log)}")
-        for relative in compiled.dependencies if self.settings.build or self.settings.seed else ():
-            clear_path(compiled.files, relative)
-        return Launcher(compiled, self.settings, self.sandbox)
+            with closing(ReplayProxy(self.recording, may_fetch=own_work)) as proxy:
+                self._run(command, proxy.serve(job), what, proxy.refused)
+        for cache in [cache for pattern in _BUILD_CACHES for cache in compiled.files.glob(pattern)]:
+            clear_path(compiled.files, cache.relative_to(compiled.files).as_posix())
+        return compiled
+
+    def _run(self, command: str, job: Job, what: str, refused: Sequence[str] = ()) -> None:
+        status = run_step(self.sandbox, job, what)
+        for relative in job.dependencies:
+            clear_path(job.workspace, relative)
+        if status != 0:
+            kind = NotMeasured if was_cut_short(status) else AppFailed
+            lacking = f"\nIt asked for {clip(refused[-1], 200)}, which is not recorded." if refused else ""
+            raise kind(f"`{command}` {failure(status)}:\n{tail(job.log)}{lacking}")

@@ -9,8 +9,8 @@ from importlib import import_module
 from pytest_pxbench.cli._typos import print_suggestions
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
-_RUNNING_PYTEST = ("noise", "check", "calibrate")
-_COMMANDS = "setup doctor init report compare noise check calibrate audit review lens merge leaderboard clean"
+_RUNNING_PYTEST = ("noise", "check", "calibrate", "survey")
+_COMMANDS = "setup doctor survey init report compare noise check calibrate audit review lens merge leaderboard clean"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -22,6 +22,15 @@ class OutOfSteps(Exception):
     pass
 
 
+class LacksFiles(NotMeasured):
+    def __init__(self, urls: list[str]) -> None:
+        self.urls = urls
+        super().__init__(
+            f"The build loads {urls[0]}, which is out of reach, so it would not look or work as it should. "
+            f'Give a local copy in scenario.toml:\n\n    [host.stand_ins]\n    "{urls[0]}" = "path/to/the/file"'
+        )
+
+
 @dataclass(frozen=True)
 class Place:
     """A state, and those of its controls that belong to the feature."""
@@ -143,6 +152,7 @@ class Frontier:
         # The same dialog is gone through once, whichever way leads to it.
         dialog = frozenset(without_digits(text.text) for text in view.texts if text.overlay is not None)
         wanted = [c for c in place.controls if c.owner != BYSTANDER or (c.overlay and BYSTANDER not in c.name)]
+        wanted = [c for c in wanted if not self.host_map.is_elsewhere(c)]
         # What is likely to write comes last, since the next step then needs a fresh app.
         for control in sorted(gestures.sample(view, wanted), key=lambda control: bool(DESTROYS.search(control.name))):
             step = gestures.operate(view, control)
@@ -162,10 +172,7 @@ class Frontier:
     def _record(self, move: Move, *, may_be_surface: bool = True) -> Move:
         visit, view = move.visit, move.visit.view
         if lacking := sorted(set(visit.effect.withheld) - set(self.host_map.withheld)):
-            raise NotMeasured(
-                f"The build loads {lacking[0]}, which is out of reach, so it would not look or work as it should. "
-                f'Give a local copy in scenario.toml:\n\n    [host.stand_ins]\n    "{lacking[0]}" = "path/to/the/file"'
-            )
+            raise LacksFiles(lacking)
         showing = {*view.marks, *(control.literal + control.container for control in view.controls if control.new)}
         is_surface = may_be_surface and not visit.failure and not showing <= self._marks
         self._marks |= showing if is_surface else set()

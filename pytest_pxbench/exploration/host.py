@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
+from pytest_pxbench.activity import activity
 from pytest_pxbench.browser.known import Known
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
 from pytest_pxbench.browser.window import DESKTOP_WIDTH, PHONE_WIDTH
@@ -19,8 +20,9 @@ from pytest_pxbench.exploration.walker import Store, Walker
 from pytest_pxbench.exploration.words import CANCELS
 from pytest_pxbench.records.effects import MAY_ONLY_READ, Effect
 from pytest_pxbench.records.steps import WAIT, Step, Steps, fault, press
-from pytest_pxbench.records.trace import Visit
+from pytest_pxbench.records.trace import Habits, Visit
 from pytest_pxbench.records.view import TARGET, Control, View
+from pytest_pxbench.text import counted
 
 MAX_DEPTH = 3
 MAX_FLOWS = 3
@@ -31,10 +33,23 @@ _KEPT_AS_SEEN = ("editors", "places", "pagers", "requests", "problems", "writes"
 
 def explore_host(tab_factory: TabFactory, store: Store) -> HostMap:
     seen = _Seen()
-    with Walker(tab_factory, store) as walker:
-        volatile = sorted(place for start in tab_factory.starts for place in _watch(walker, start, seen))
+    watched: list[set[str]] = []
+    with (
+        activity("watching the host's pages", lambda: f"{len(watched)} of {len(tab_factory.starts)}"),
+        Walker(tab_factory, store) as walker,
+    ):
+        watched.extend(_watch(walker, start, seen) for start in tab_factory.starts)
+    volatile = sorted(place for places in watched for place in places)
     with Walker(replace(tab_factory, known=Known(volatile=tuple(volatile))), store) as walker:
-        return _HostExplorer(walker, seen).explore()
+        explorer = _HostExplorer(walker, seen)
+        with activity("mapping the host", explorer.progress):
+            return explorer.explore()
+
+
+def learn_what_changes(tab_factory: TabFactory, start: Steps) -> tuple[tuple[str, ...], Habits]:
+    """The places of one page that change by themselves, and how it talks to its server."""
+    with Walker(tab_factory, lambda _content, _suffix: "") as walker:
+        return tuple(sorted(_watch(walker, start, _Seen()))), tab_factory.habits.frozen()
 
 
 def _watch(walker: Walker, start: Steps, seen: "_Seen") -> set[str]:
@@ -93,6 +108,9 @@ class _HostExplorer:
         self._forms: dict[tuple[str, ...], tuple[Steps, Form]] = {}
         self._flows: list[HostFlow] = []
         self._presses: list[HostPress] = []
+
+    def progress(self) -> str:
+        return f"{counted(len(self._tried), 'step')}, {counted(len(self._states), 'state')}, {len(self._queue)} to go"
 
     def explore(self) -> HostMap:
         walker, exhausted = self._walker, False

@@ -6,6 +6,7 @@ from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.records.trace import Habits
+from pytest_pxbench.records.view import Control
 
 
 class HostState(Record):
@@ -47,33 +48,39 @@ class HostMap(Record):
     """The id of the host's files."""
     known: Known
     habits: Habits
+    starts: tuple[str, ...] = ()
+    """Where it is a map of only some screens: their addresses."""
     states: tuple[HostState, ...]
-    flows: tuple[HostFlow, ...]
+    flows: tuple[HostFlow, ...] = ()
     presses: tuple[HostPress, ...] = ()
-    editors: tuple[str, ...]
+    editors: tuple[str, ...] = ()
     """The kinds of container that hold its forms."""
-    places: tuple[str, ...]
+    places: tuple[str, ...] = ()
     """The kinds of place that hold any of its controls."""
     style: dict[str, tuple[str, ...]]
     """The values in use, by kind: font-size, spacing, radius, colour, font-family and so on."""
     texts: dict[str, tuple[str, ...]]
     """By kind: heading, control, label, text, and data for whatever is in a row."""
-    pagers: tuple[str, ...]
+    pagers: tuple[str, ...] = ()
     """Its controls that bring other rows into a collection."""
-    requests: tuple[str, ...]
-    problems: tuple[str, ...]
+    requests: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
     """Failed requests and uncaught exceptions that it has by itself."""
-    writes: tuple[str, ...]
+    writes: tuple[str, ...] = ()
     """How it sends changes to its server: as `page` loads, as `data` requests, or not at all."""
-    withheld: tuple[str, ...]
+    withheld: tuple[str, ...] = ()
     """Stylesheets and scripts of other hosts that have no stand-in."""
-    exhausted: bool
+    exhausted: bool = False
     failures: tuple[str, ...] = ()
     """The steps that failed in it. What lies behind them is not mapped, and so not checked in a build."""
 
     @property
     def pictures(self) -> list[str]:
         return [path for state in self.states for path in state.pictures]
+
+    def is_elsewhere(self, control: Control) -> bool:
+        """Whether it only leads to a page that is left to another search."""
+        return control.leads_to.partition("?")[0] in self.known.elsewhere and not control.owner
 
     def had(self, problem: str) -> bool:
         return is_among(problem, self.problems)

@@ -30,7 +30,9 @@ def roots_of(starts: Sequence[Steps], given: Sequence[Steps], host_map: HostMap)
     known = [state.steps for state in host_map.states]
     order = {path: number for number, path in enumerate(known)}
     known.sort(key=lambda path: [order.get(path[: length + 1], -1) for length in range(len(path))])
-    return list(dict.fromkeys([*given, *known, (*starts[0], PALETTE)]))
+    # A palette belongs to the frame, which only one section of a survey explores.
+    palette = [] if host_map.starts and host_map.known.elements else [(*starts[0], PALETTE)]
+    return list(dict.fromkeys([*given, *known, *palette]))
 
 
 def require_life(walker: Walker) -> None:
@@ -52,6 +54,10 @@ class Search:
         self._failures: list[Visit] = []
         self._prompts: list[Arrival] = []
         self._edited: set[object] = set()
+
+    @property
+    def steps_taken(self) -> int:
+        return self._frontier.steps_taken
 
     def run(self, roots: Sequence[Visit]) -> Trace:
         """Go on from the visits to the host's own states."""

@@ -30,3 +30,4 @@ KINDS_OF_VALUE = (
     (re.compile(r"\b(date|yyyy)\b", re.I), "date"),
     (re.compile(r"\b(cost|price|amount|quantity|hours|minutes|decimal|numeric)\b|[£$€]", re.I), "number"),
 )
+SIGNS_OUT = re.compile(r"(sign|log)[ _-]?(out|off)|abmelden|déconnexion|cerrar sesión", re.I)

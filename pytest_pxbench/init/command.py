@@ -2,28 +2,33 @@
 
 import os
 import shlex
-import textwrap
+from collections.abc import Collection
 from pathlib import Path
 
 import tomlkit
 from pydantic import ValidationError
 
+from pytest_pxbench.activity import reporting
 from pytest_pxbench.browser.tab_factory import SignInFailed
+from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.exploration.site_map import MAX_SCREENS
+from pytest_pxbench.init.account import NeedsAccount
 from pytest_pxbench.init.conventions import Convention, observe
-from pytest_pxbench.init.crawler import NoSuchPage
 from pytest_pxbench.init.drafts import MAP_FILE, RUBRIC_FILE, map_text, rubric_text
+from pytest_pxbench.init.first_boot import FirstBoot, NoSuchPage
 from pytest_pxbench.init.frozen_host import open_host
-from pytest_pxbench.init.host_survey import NeedsAccount, Survey
 from pytest_pxbench.init.options import InitOptions
-from pytest_pxbench.init.scenario_files import create, host_lines, scenario_text, stand_ins_text, template
-from pytest_pxbench.init.stacks.recipe import Recipe
+from pytest_pxbench.init.proposal import Proposal
+from pytest_pxbench.init.repository.variables import missing_in
+from pytest_pxbench.init.scenario_files import create, host_lines, scenario_text, template
 from pytest_pxbench.init.stacks.registry import locate, recipe_for, recognise
 from pytest_pxbench.runs.host_setup import Say
 from pytest_pxbench.runs.map_cache import cached_host_map
+from pytest_pxbench.sandbox.programs import KINDS, MissingProgram
 from pytest_pxbench.scenario.loader import FILE, Scenario, load_scenario
 from pytest_pxbench.scenario.settings import Settings, explain
-from pytest_pxbench.text import slug
+from pytest_pxbench.text import counted, slug
 
 BRIEF_FILE = "brief.md"
 
@@ -52,27 +57,32 @@ def start_scenario(options: InitOptions, cwd: Path, say: Say) -> None:
     say(template("next.txt", brief=brief, scenario=shlex.quote(f"--pxbench-scenario=scenarios/{folder.name}")).rstrip())
 
 
-def _begin(app: Path, folder: Path, options: InitOptions, cwd: Path, say: Say) -> Scenario:
-    recipe = recipe_for(app, options)
-    survey = Survey(_scenario(recipe, folder, options), recipe.manage)
-    say(f"{os.path.relpath(app)}: {recipe.stack}")
+def first_boot(app: Path, folder: Path, options: InitOptions, say: Say) -> FirstBoot:
+    proposal = Proposal.of(app, recipe := recipe_for(app, options), options)
+    boot = FirstBoot(_scenario(proposal, folder, options), options, say, recipe.manage, proposal)
+    servers = "".join(f", on {KINDS[server.program].title}" for server in proposal.databases)
+    say(f"{os.path.relpath(app)}: {recipe.stack}{servers}")
     for note in recipe.notes:
         say(note)
+    return boot
+
+
+def _begin(app: Path, folder: Path, options: InitOptions, cwd: Path, say: Say) -> Scenario:
+    boot = first_boot(app, folder, options, say)
 
     def save(rubric: tuple[str, ...]) -> None:
-        settings = survey.scenario.settings.model_copy(update={"rubric": rubric})
-        _write(folder / FILE, scenario_text(settings, sorted(survey.withheld)), say)
-        _write(folder / BRIEF_FILE, survey.scenario.brief, say)
+        _write(folder / FILE, scenario_text(boot.scenario.settings.model_copy(update={"rubric": rubric})), say)
+        _write(folder / BRIEF_FILE, boot.scenario.brief, say)
 
     try:
-        conventions = None if options.no_boot else _boot(survey, options, cwd, say)
+        conventions = None if options.no_boot else _boot(boot, options, cwd, say)
     except NeedsAccount as refusal:
         raise Refusal(f"{refusal} Nothing was written.") from None
     except (Refusal, OSError):
         save(("common",))
         raise
-    save(("common", RUBRIC_FILE) if _write_drafts(survey.scenario, conventions, say) else ("common",))
-    return survey.scenario
+    save(("common", RUBRIC_FILE) if _write_drafts(boot.scenario, conventions, say) else ("common",))
+    return boot.scenario
 
 
 def _revisit(scenario: Scenario, options: InitOptions, cwd: Path, say: Say) -> Scenario:
@@ -85,10 +95,11 @@ def _revisit(scenario: Scenario, options: InitOptions, cwd: Path, say: Say) -> S
     if options.no_boot:
         return scenario
     django = recognise(scenario.host_folder, "django")
-    survey = Survey(scenario, django.manage if django else "")
-    has_items = _write_drafts(scenario, _boot(survey, options, cwd, say), say)
-    before, after = scenario.settings, survey.scenario.settings
-    changed = [key for key in ("build", "pages", "sign_in") if getattr(before.host, key) != getattr(after.host, key)]
+    boot = FirstBoot(scenario, options, say, django.manage if django else "")
+    has_items = _write_drafts(scenario, _boot(boot, options, cwd, say), say)
+    before, after = scenario.settings, boot.scenario.settings
+    found = ("seed", "pages", "sign_up", "sign_in")
+    changed = [key for key in found if getattr(before.host, key) != getattr(after.host, key)]
     if changed:
         say(f"To use what was found, set these under [host] in {file}:\n{host_lines(after, *changed)}")
     if has_items and RUBRIC_FILE not in before.rubric:
@@ -96,35 +107,40 @@ def _revisit(scenario: Scenario, options: InitOptions, cwd: Path, say: Say) -> S
     return scenario
 
 
-def _boot(survey: Survey, options: InitOptions, cwd: Path, say: Say) -> list[Convention] | None:
+def _boot(boot: FirstBoot, options: InitOptions, cwd: Path, say: Say) -> list[Convention] | None:
     """Boot the host and complete its settings. Returns its conventions, if a draft was asked for."""
     try:
-        with open_host(survey.scenario, options.sandbox, cwd) as frozen_host:
+        with reporting(say), open_host(boot.scenario, options.sandbox, cwd) as frozen_host:
             say(f"Installing, building and booting it in the sandbox {frozen_host.sandbox.name}")
-            tab_factory = survey.take(frozen_host, options, say)
-            say(f"It runs. Pages: {' '.join(page.address for page in survey.pages)}")
+            tab_factory = boot.run(frozen_host)
+            say(f"It runs. Pages: {' '.join(screen.address for screen in boot.site.screens)}")
+            if boot.site.beyond:
+                say(f"Left out, over the limit of {MAX_SCREENS}: {counted(len(boot.site.beyond), 'further link')}")
             if not options.draft:
                 return None
             host_map = cached_host_map(tab_factory, frozen_host.tree, lambda: say("Exploring it, for the draft"))
-            survey.withheld.update(host_map.withheld)
             if host_map.exhausted:
                 steps = tab_factory.scenario.settings.discovery.max_steps * 2
                 say(f"Exploring ran out of steps. Before a run, set max_steps = {steps} under [discovery].")
-            return observe(survey.pages, host_map, tab_factory.launcher.compiled.source)
+            return observe(boot.site.screens, host_map, tab_factory.launcher.compiled.source)
     except NotMeasured as failure:
-        file, name = os.path.relpath(survey.scenario.file), shlex.quote(f"--name={survey.scenario.folder.name}")
-        raise Refusal(f"{_diagnosis(failure, file)}\nThen try it again with: pxbench init {name}") from None
+        file, name = os.path.relpath(boot.scenario.file), shlex.quote(f"--name={boot.scenario.folder.name}")
+        advice = diagnosis(failure, file, boot.scenario.settings.host.env)
+        raise Refusal(f"{advice}\nThen try it again with: pxbench init {name}") from None
     finally:
-        if stand_ins := stand_ins_text(sorted(survey.withheld)):
-            say(f"The app loads files from other hosts, which are blocked. Save each beside {FILE}, and add there:")
-            say(textwrap.indent(stand_ins.strip(), "  "))
+        for line in Recording.of(boot.scenario.host_folder).report():
+            say(line)
 
 
-def _diagnosis(failure: NotMeasured, file: str) -> str:
+def diagnosis(failure: NotMeasured, file: str, env: Collection[str]) -> str:
+    if isinstance(failure, MissingProgram):
+        return str(failure)
     if isinstance(failure, SignInFailed):
-        return f"{failure}\nCorrect sign_in in {file}, or create the account with a command under build."
+        return f"{failure}\nCorrect sign_in in {file}, or create the account with a command under seed."
     if isinstance(failure, NoSuchPage):
         return f"The app runs, but {failure}\nSet pages in {file} to addresses that it has."
+    if missing := missing_in(str(failure), env):
+        return f"The app does not start. {failure}\nIt asks for {missing[0]}. Add a test value under env in {file}."
     return (
         f"The app does not start. {failure}\nCorrect setup, build, start or env in {file}. The commands run in a "
         "copy of the app without .env and ignored files, and only setup has the network."
@@ -143,10 +159,8 @@ def _write_drafts(scenario: Scenario, conventions: list[Convention] | None, say:
     return bool(rubric)
 
 
-def _scenario(recipe: Recipe, folder: Path, options: InitOptions) -> Scenario:
-    host = {key: getattr(recipe, key) for key in ("setup", "build", "start", "env", "checks")}
-    host |= {"path": Path(os.path.relpath(recipe.root, folder.resolve())).as_posix()}
-    host |= {"pages": options.pages or ["/"]}
+def _scenario(proposal: Proposal, folder: Path, options: InitOptions) -> Scenario:
+    host = {"path": Path(os.path.relpath(proposal.recipe.root, folder.resolve())).as_posix(), **proposal.host()}
     title = _title(options, folder)
     try:
         fields = {"format": 1, "title": title, "brief": BRIEF_FILE, "flows": options.flow_names, "host": host}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_pxbench.exploration.host_map import HostMap
-from pytest_pxbench.init.crawler import SeenPage
+from pytest_pxbench.exploration.site_map import AppScreen
 from pytest_pxbench.init.scenario_files import template
 from pytest_pxbench.init.stacks.recipe import peek, source_files
 from pytest_pxbench.probes.copy_rules import CASED_KINDS, HouseCase, case_of
@@ -27,7 +27,7 @@ class Convention:
     """The item to draft, if no item of `common` covers the convention."""
 
 
-def observe(pages: Sequence[SeenPage], host_map: HostMap, files: Path) -> list[Convention]:
+def observe(pages: Sequence[AppScreen], host_map: HostMap, files: Path) -> list[Convention]:
     """The host's conventions. `files` holds the frozen host."""
     addresses = tuple(page.address for page in pages[:3])
     return [
@@ -39,7 +39,7 @@ def observe(pages: Sequence[SeenPage], host_map: HostMap, files: Path) -> list[C
     ]
 
 
-def _structure(pages: Sequence[SeenPage], addresses: tuple[str, ...]) -> Iterator[Convention]:
+def _structure(pages: Sequence[AppScreen], addresses: tuple[str, ...]) -> Iterator[Convention]:
     shared = [link for link in pages[0].navigation if all(link in page.navigation for page in pages)]
     if len(pages) > 1 and len(shared) > 1:
         source = template("navigation.py.txt", links="".join(f"        {link!r},\n" for link in shared))

@@ -1,6 +1,6 @@
 """Running a drafted scenario's host as a run would: frozen, installed and compiled in a sandbox."""
 
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -10,10 +10,14 @@ from playwright.sync_api import Browser
 
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.browser.tab_factory import TabFactory
+from pytest_pxbench.builds.app import Launcher
 from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.host import Host
+from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.builds.source_reader import SourceReader
+from pytest_pxbench.errors import Refusal
 from pytest_pxbench.runs.scratch import Scratch
+from pytest_pxbench.sandbox.programs import MissingProgram, find, release_for
 from pytest_pxbench.sandbox.protocol import Sandbox
 from pytest_pxbench.sandbox.registry import built_in, choose
 from pytest_pxbench.sandbox.stoppable import StoppableSandbox
@@ -28,10 +32,37 @@ class FrozenHost:
     browser: Browser
     scratch: Path
 
-    def tab_factory(self, scenario: Scenario) -> TabFactory:
-        host = Host(self.tree, self.tree_store, scenario.settings.host, self.sandbox)
-        folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        return TabFactory(self.browser, host.compile(self.tree, folder, folder / "log", host.installed), scenario)
+    def has(self, program: str, versions: str) -> bool:
+        try:
+            return bool(release_for(program, versions) if self.sandbox.name == "docker" else find(program, versions))
+        except MissingProgram:
+            return False
+
+    def compile(self, scenario: Scenario) -> TabFactory:
+        """It takes the place of the one that was compiled before."""
+        if self.sandbox.name == "none" and scenario.settings.host.fixed_ports:
+            raise Refusal("The app needs a server on a fixed port, and so a sandbox. Install bubblewrap or Docker.")
+        shutil.rmtree(folder := self.scratch / "host", ignore_errors=True)
+        folder.mkdir()
+        launcher = self._host(scenario).compile_once_a_day(folder, folder / "log")
+        return TabFactory(self.browser, launcher, scenario, records=True)
+
+    def seed(self, scenario: Scenario, launcher: Launcher, command: str, what: str) -> None:
+        """Raises NotMeasured if the command fails, and then leaves the data as it was."""
+        files, before = launcher.compiled.files, self.scratch / "before"
+        shutil.copytree(files, before, symlinks=True)
+        (log := self.scratch / "seed.log").unlink(missing_ok=True)
+        try:
+            self._host(scenario).seed(launcher.compiled, command, log, what)
+        except BaseException:
+            shutil.rmtree(files)
+            before.rename(files)
+            raise
+        shutil.rmtree(before)
+
+    def _host(self, scenario: Scenario) -> Host:
+        recording = Recording.of(scenario.host_folder)
+        return Host(self.tree, self.tree_store, scenario.settings.host, self.sandbox, recording)
 
 
 @contextmanager

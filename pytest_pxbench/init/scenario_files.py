@@ -11,11 +11,18 @@ from tomlkit.items import Item, Table
 from pytest_pxbench.scenario.settings import Settings
 
 _LONGEST_LINE = 90
-_HOST_KEYS = ("path", "setup", "build", "start", "env", "checks", "pages", "sign_in")
+_HOST_KEYS = (
+    *("path", "programs", "setup", "setup_reads", "build", "processes", "seed", "start", "port"),
+    *("checks", "pages", "sign_up", "sign_in", "env"),
+)
 _HOST_COMMENTS = {
     "setup": "Runs once, with the network.",
-    "build": "Runs for each build, with no network. Add fixed seed data here.",
+    "setup_reads": "Setup runs again when one of these files changes.",
+    "build": "Runs for each build, with no network but recorded files.",
+    "processes": "Servers that run beside the app, each on its own copy of the data.",
+    "seed": "Runs after the build. Add fixed sample data here.",
     "pages": "Where exploring begins.",
+    "sign_up": "The first browser at each fresh app takes these steps in place of sign_in.",
     "sign_in": "A test account: whoever reads this file has its password.",
 }
 
@@ -39,23 +46,11 @@ def host_lines(settings: Settings, *keys: str) -> str:
     return tomlkit.dumps(_host_table(settings, keys, {})).strip()
 
 
-def stand_ins_text(urls: Iterable[str]) -> str:
-    names: dict[str, str] = {}
-    for url in urls:
-        name = f"stand-ins/{url.partition('?')[0].rstrip('/').rpartition('/')[2]}"
-        names[url] = name.replace("/", f"/{len(names)}-", 1) if name in names.values() else name
-    return tomlkit.dumps({"host": {"stand_ins": names}}) if names else ""
-
-
-def scenario_text(settings: Settings, withheld: Iterable[str] = ()) -> str:
+def scenario_text(settings: Settings) -> str:
     document = tomlkit.document()
     document.update(format=1, title=settings.title, brief=settings.brief, rubric=list(settings.rubric))
     document.add(tomlkit.comment("What the brief asks for, such as create, edit, delete, search or export."))
     document.update(flows=list(settings.flows), host=_host_table(settings, _HOST_KEYS, _HOST_COMMENTS))
-    if stand_ins := stand_ins_text(withheld).splitlines():
-        advice = "Other hosts are blocked. Save these files here, then take the # off the lines below."
-        for line in (tomlkit.nl(), *map(tomlkit.comment, [advice, *stand_ins])):
-            document.add(line)
     return tomlkit.dumps(document)
 
 
@@ -64,7 +59,8 @@ def _host_table(settings: Settings, keys: Iterable[str], comments: Mapping[str, 
     for key in filter(values.get, keys):
         if key in comments:
             table.add(tomlkit.comment(comments[key]))
-        table.add(key, _inline(values[key]))
+        item = _inline(values[key])
+        table.add(key, values[key] if key == "env" and len(item.as_string()) > _LONGEST_LINE else item)
     return table
 
 

@@ -124,4 +124,5 @@ class Collection:
         shown = dict(getattr(report, "user_properties", ())).get(SHOWN)
         if shown and report.when == "call" and isinstance(word, str):
             word = f"{word} {shown}"
-        return category, letter, word
+        # A survey's hundreds of letters would say nothing, and break up its lines of progress.
+        return category, "" if self._filer.run.coverage.whole_app else letter, word

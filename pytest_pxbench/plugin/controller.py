@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_pxbench.activity import reporting
 from pytest_pxbench.calibration.audit import audit_run
 from pytest_pxbench.calibration.auditors import make_auditors
 from pytest_pxbench.calibration.setup_check import checked
@@ -45,6 +46,7 @@ class Controller:
         self._our_failures = 0
         self._report_line = ""
         self._held = ExitStack()
+        self._held.enter_context(reporting(self._progress.say))
         config.add_cleanup(self._held.close)
         config.add_cleanup(self._pipeline.close)
         config.pluginmanager.register(WorkerSetup(config, plan, self._pipeline), "pxbench-workers")

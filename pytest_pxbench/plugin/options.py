@@ -37,6 +37,7 @@ WITH_VALUES = {
     "max-browsers": ("N", "Scripts at once on each machine, and builds being explored. Default: the cores."),
     "max-calls": ("N", "Judges' calls at once to each provider. Default: 4."),
     "timeout": ("SECONDS", "The limit for one agent attempt. Default: an hour."),
+    "time-budget": ("SECONDS", "Under the gate or in a survey, then begin no further screen, and list the rest."),
     "budget": ("USD", "Stop calling models once the run has spent this much."),
 }
 
@@ -154,4 +155,5 @@ def read(config: pytest.Config) -> Options:
         max_calls=whole_number("max-calls"),
         timeout=number("timeout", 1, 604_800),
         budget=number("budget", 0, 1_000_000),
+        time_budget=number("time-budget", 1, 604_800),
     )

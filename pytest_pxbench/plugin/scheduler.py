@@ -115,7 +115,7 @@ class Scheduler:
         busy = {other: batch for other, batch in self._last.items() if self._held[other]}
         browsing = sum(batch.scripts for other, batch in busy.items() if _machine(other) == _machine(node))
         unready, fallback = self._unready(), None
-        # Prefer the worker's current build, whose files and survey are cached; then one that no other worker has.
+        # Prefer the worker's current build, whose files and trace are cached; then one that no other worker has.
         for batch in chain([self._last[node]] if node in self._last else [], self._waiting):
             no_browser = batch.scripts and browsing >= self._max_browsers
             if batch not in self._waiting or batch.build in unready or no_browser:

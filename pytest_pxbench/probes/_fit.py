@@ -33,7 +33,7 @@ def entry_point(context: ProbeContext) -> Measurement:
     """The way in lies in a kind of place where the host has controls too."""
     entries = [entry for entry in context.found.entries if entry.effective]
     fitting = [entry for entry in entries if entry.place in (*context.host_map.places, *_ALWAYS_AT_HAND)]
-    if not entries:
+    if not entries or context.coverage.whole_app:
         return nothing_to_test("The feature shows in the host's own pages, and needs no way in.")
     entry = (fitting or entries)[0]
     visit = next(move.visit for move in context.trace.moves if move.steps == entry.steps[:-1])

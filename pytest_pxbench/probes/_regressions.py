@@ -12,7 +12,7 @@ from pytest_pxbench.flows.law import listed
 from pytest_pxbench.flows.listing import LISTING
 from pytest_pxbench.probes._intent import visit_to
 from pytest_pxbench.probes._laws import findings_in, new_in_the_host, replays
-from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, probe
+from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, nothing_to_test, probe
 from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Surface
 from pytest_pxbench.records.steps import Steps, begins_with
@@ -34,6 +34,9 @@ _ALWAYS_FOUND = ("search", "filter", "sort", "export")
 )
 def host_regressions(context: ProbeContext) -> Measurement:
     """The host's own pages still show, its links are still there, and its controls and forms still work."""
+    if context.coverage.whole_app:
+        ran_out = [f"The search ran out of steps after {context.found.steps_taken}."] if context.found.exhausted else []
+        return nothing_to_test("A survey has no earlier state to compare with.").reaching(Reach(missed=tuple(ran_out)))
     visits = {move.steps: move.visit for move in context.trace.moves if not move.depth and not move.visit.populated}
     untried = _untried_forms(context)
     losses: list[Loss] = []

@@ -66,7 +66,9 @@ def long_text(context: ProbeContext) -> Measurement:
     if long and long[1].inspection.defects and not _happens_anyway(context, long[1]):
         findings.append(context.blamed(long[1], long[1].inspection.defects[0]))
     texts = [text for text in foreign[1].view.texts if BYSTANDER in text.text and not text.live] if foreign else []
-    if foreign and texts and not any(FOREIGN in text.text for text in texts):
+    # A field with a limit on its length takes only the beginning.
+    is_cut = any(f"{BYSTANDER} {FOREIGN}".startswith(text.text) and not text.text.isascii() for text in texts)
+    if foreign and texts and not is_cut and not any(FOREIGN in text.text for text in texts):
         findings.append(context.finding(foreign[1], f"was typed as “{BYSTANDER} {FOREIGN}”", texts[0].id))
     if not (long or foreign):
         return nothing_to_test("The form refuses long names and other scripts.")

@@ -1,24 +1,24 @@
-"""The probes that read the survey of every new surface."""
+"""The probes that read the inspections of every new surface."""
 
 from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
+from pytest_pxbench.probes._inspections import UNHAPPY, Inspections
 from pytest_pxbench.probes._laws import EXERCISING, episodes
 from pytest_pxbench.probes._styles import has_scale
-from pytest_pxbench.probes._survey import UNHAPPY, Survey
 from pytest_pxbench.probes.context import Measurement, ProbeContext, nothing_to_test, probe, reached
 
 _NO_CONTROL = "The feature has no control of its own."
 
 
 def _looks(context: ProbeContext, rules: list[str], otherwise: str) -> Measurement:
-    return Survey(context, unhappy=True).measure(rules, otherwise)
+    return Inspections(context, unhappy=True).measure(rules, otherwise)
 
 
 def _keys(context: ProbeContext, rules: list[str], otherwise: str) -> Measurement:
-    survey = Survey(context, unhappy=False)
-    reached(*survey.lost_to_the_keyboard)
-    if not any(visit.inspection.tabbed for visit in (*survey.surfaces, *survey.screens.visits)):
+    inspections = Inspections(context, unhappy=False)
+    reached(*inspections.lost_to_the_keyboard)
+    if not any(visit.inspection.tabbed for visit in (*inspections.surfaces, *inspections.screens.visits)):
         return nothing_to_test(_NO_CONTROL)
-    return survey.measure(rules, otherwise)
+    return inspections.measure(rules, otherwise)
 
 
 @probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")
@@ -52,18 +52,18 @@ def foreign_controls(context: ProbeContext) -> Measurement:
 @probe(*UNHAPPY, CHANGED_SCREENS, *EXERCISING)
 def machine_text(context: ProbeContext) -> Measurement:
     """Stack traces, unset values, raw status codes and placeholder text, in error states too."""
-    survey = Survey(context, unhappy=True)
-    survey.visits += [visit for episode in episodes(context) for visit in episode.visits]
-    return survey.measure(["leak"], "and in whatever error states could be brought on, no machine text shows")
+    inspections = Inspections(context, unhappy=True)
+    inspections.visits += [visit for episode in episodes(context) for visit in episode.visits]
+    return inspections.measure(["leak"], "and in whatever error states could be brought on, no machine text shows")
 
 
 @probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")
 def letter_case(context: ProbeContext) -> Measurement:
     """Headings, labels and controls in a letter case that the host's are not in."""
-    survey = Survey(context, unhappy=True)
-    if not survey.house_case.is_consistent:
+    inspections = Inspections(context, unhappy=True)
+    if not inspections.house_case.is_consistent:
         return nothing_to_test("The host's headings, labels and controls keep to no one letter case.")
-    return survey.measure(["case"], "no heading, label or control departs from the host's letter case")
+    return inspections.measure(["case"], "no heading, label or control departs from the host's letter case")
 
 
 @probe(*UNHAPPY, CHANGED_SCREENS)
@@ -87,8 +87,8 @@ def visible_focus(context: ProbeContext) -> Measurement:
 @probe(CHANGED_SCREENS)
 def dialog_focus(context: ProbeContext) -> Measurement:
     """Dialogs and drawers that do not take focus, or do not give it back."""
-    survey = Survey(context, unhappy=False)
-    reached(*survey.lost_to_the_keyboard)
-    if not any(visit.inspection.dialogs for visit in survey.surfaces):
+    inspections = Inspections(context, unhappy=False)
+    reached(*inspections.lost_to_the_keyboard)
+    if not any(visit.inspection.dialogs for visit in inspections.surfaces):
         return nothing_to_test("The feature opens no dialog or drawer.")
-    return survey.measure(["dialog"], "no dialog fails to take focus or to give it back")
+    return inspections.measure(["dialog"], "no dialog fails to take focus or to give it back")

@@ -30,6 +30,8 @@ DEFAULT_PASS_MARK = 0.75
 DEFAULT_TIMEOUT = 3600
 PROBED_HOST = "nop:probed"
 """The agent whose build is the untouched host. Unlike `nop`, scripts are run on it."""
+SCREEN = "nop:/"
+"""Begins the spec of an agent, such as nop:/tasks, whose build is that section of the untouched app."""
 FINISHED_KINDS = ("nop", "reference", "dir", "patch", "git")
 PANEL = "panel"
 """The scorer's name on the published result of a judged item."""
@@ -176,6 +178,8 @@ class Coverage(Record):
     """Whether the host's own screens are examined where the build changed them."""
     looks: int = 1
     """How many loads in a row must show a defect. More than one filters out what an advert shows by chance."""
+    whole_app: bool = False
+    """Whether this is a survey, in which each build is a section of the untouched app."""
 
 
 class Execution(Record):
@@ -209,6 +213,8 @@ class Run(Record):
     epochs: int
     timeout: float = DEFAULT_TIMEOUT
     budget: float | None = None
+    time_budget: float | None = None
+    """The seconds after which a survey or the gate goes on to no further screen."""
     fail_under: float | None = None
     strict: bool = False
     baseline: Verbatim[str | None] = None
@@ -295,6 +301,6 @@ class CutShort(Frozen):
 class Readiness(Record):
     """Whether a build can be scored. Scorers wait for this record."""
 
-    status: Literal["running", "unchanged", "broken", "error"]
+    status: Literal["running", "unchanged", "broken", "error", "out_of_time"]
     detail: str = ""
     flags: tuple[str, ...] = ()

@@ -113,6 +113,22 @@ class Gate(Record):
     """What scripts looked at, and what they could not."""
 
 
+class SurveyFinding(Record):
+    item: Verbatim[str]
+    finding: Finding
+    screens: tuple[str, ...] = ()
+    """The sections in which it showed."""
+
+
+class Survey(Record):
+    findings: tuple[SurveyFinding, ...]
+    """One for each cause, the worst first."""
+    sections: tuple[str, ...]
+    states: int
+    flows: tuple[str, ...]
+    not_checked: tuple[str, ...]
+
+
 class Summary(Record):
     format: int = FORMAT
     run: Verbatim[str]
@@ -127,7 +143,8 @@ class Summary(Record):
     gate_warning: str = ""
     """What the gates did not see, for lack of a key."""
     findings_only: bool = False
-    """A run under the pull-request gate has no composites."""
+    """A survey, or a run under the pull-request gate, has no composites."""
+    survey: Survey | None = None
 
     @property
     def complete(self) -> bool:

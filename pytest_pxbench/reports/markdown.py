@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.reports import wording
+from pytest_pxbench.reports import survey, wording
 from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.text import printable
 
@@ -33,6 +33,12 @@ def _blocks(summary: Summary) -> Iterator[str]:
     yield f"## pxbench: {text(wording.outcome(summary))}"
     if summary.gate_warning:
         yield f"**Warning:** {text(summary.gate_warning)}"
+    if summary.survey:
+        for severity, entries in survey.by_severity(summary.survey).items():
+            listed = (f"- {text(entry.title)}. On {text(entry.screens)}" for entry in entries)
+            yield f"### {severity.capitalize()}\n\n" + "\n".join(listed)
+        yield text(survey.checked(summary.survey))
+        yield "\n".join(f"- Not checked: {text(line)}" for line in survey.not_checked(summary.survey))
     for gate in summary.gates:
         yield f"**{'Holds' if gate.passed else 'Fails'}:** {text(gate.id)}. {text(gate.message)}"
         if gate.findings or gate.checked:

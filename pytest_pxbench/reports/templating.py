@@ -6,14 +6,14 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pytest_pxbench.records.cases import Category
-from pytest_pxbench.reports import wording
+from pytest_pxbench.reports import survey, wording
 from pytest_pxbench.text import clip
 
 
 def templates(folder: Path, **helpers: object) -> Environment:
     loader = FileSystemLoader(folder)
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    made.globals.update(helpers, wording=wording, categories=Category, clip=clip, map=map)
+    made.globals.update(helpers, wording=wording, survey=survey, categories=Category, clip=clip, map=map)
     return made
 
 

@@ -12,12 +12,13 @@ from rich.text import Text
 
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.noise import Comparison
-from pytest_pxbench.records.summary import Cell, Summary
-from pytest_pxbench.reports import wording
+from pytest_pxbench.records.summary import Cell, Summary, Survey
+from pytest_pxbench.reports import survey, wording
 from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.text import printable
 
-_COMPARISONS = 15
+_COMPARISONS, _FINDINGS = 15, 25
+_TINTS = {"blocker": "red", "major": "yellow", "minor": ""}
 
 
 def as_text(parts: Iterable[RenderableType], *, width: int, colour: bool) -> str:
@@ -46,6 +47,8 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
 
 
 def closing(summary: Summary) -> Iterator[RenderableType]:
+    if summary.survey:
+        yield from _survey(summary.survey)
     for scenario, cells in wording.scenarios(summary):
         if not summary.findings_only:
             yield _scores(scenario, cells)
@@ -67,6 +70,21 @@ def closing(summary: Summary) -> Iterator[RenderableType]:
     if summary.gate_warning:
         yield Text(summary.gate_warning, style="bold yellow")
     yield from wording.costs(summary)
+
+
+def _survey(found: Survey) -> Iterator[RenderableType]:
+    for severity, entries in survey.by_severity(found).items():
+        yield plain(f"{severity.capitalize()} ({len(entries)})", f"bold {_TINTS[severity]}")
+        for entry in entries[:_FINDINGS]:
+            yield indented(f"- {entry.title}")
+            said = [*survey.details(entry), ("See", entry.first.screenshot)] if severity != "minor" else []
+            yield from (Padding(plain(f"{k}: {v}", "dim"), (0, 0, 0, 4), expand=False) for k, v in said if v)
+        if len(entries) > _FINDINGS:
+            yield indented(f"and {len(entries) - _FINDINGS} more, in the report")
+    if found.not_checked:
+        yield plain("Not checked", "bold")
+        yield from (indented(line) for line in survey.not_checked(found))
+    yield plain(f"{survey.headline(found).capitalize()}. {survey.checked(found)}", "bold")
 
 
 def comparisons(found: Sequence[Comparison]) -> Iterator[RenderableType]:

@@ -10,6 +10,7 @@ from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.noise import Comparison, Floor
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import BuildResult, Cell, Gate, ItemResult, NewFinding, Summary
+from pytest_pxbench.reports import survey
 from pytest_pxbench.scoring.audits_and_reviews import as_reviewed
 from pytest_pxbench.scoring.composite import weighted_mean
 from pytest_pxbench.text import clip, counted
@@ -234,6 +235,8 @@ def scenarios(summary: Summary) -> Iterator[tuple[str, tuple[Cell, ...]]]:
 
 
 def outcome(summary: Summary) -> str:
+    if summary.survey:
+        return survey.headline(summary.survey) + ("" if summary.complete else ", and some items were not measured")
     if not summary.complete:
         return "incomplete, so there is no verdict"
     failed = [f"{counted(count, 'gate')} failed"] if (count := sum(not gate.passed for gate in summary.gates)) else []

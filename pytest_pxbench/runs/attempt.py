@@ -41,6 +41,7 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
         readable=package_registries.certificates() if scenario.settings.network.allow else (),
         reachable=[gateway.port],
         image=host.settings.image,
+        programs=host.settings.programs,
     )
     with gateway:
         before = partial(_check_leaks_once, plan, build, sandbox)

@@ -12,23 +12,30 @@ from functools import partial
 from pytest_pxbench.agents.finished_work import FinishedWork
 from pytest_pxbench.agents.installed import InstalledAgent
 from pytest_pxbench.browser.pool import BrowserPool
+from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import AppFailed, Compiled, Launcher
 from pytest_pxbench.builds.host import Host, manifests
 from pytest_pxbench.builds.packages import InstalledPackages, Proxy, install
 from pytest_pxbench.builds.prompt_injection import addresses_in_diff
+from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.exploration.frontier import LacksFiles
 from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.exploration.sections import host_of_section
+from pytest_pxbench.exploration.site_map import SiteMap
 from pytest_pxbench.providers.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.run_folder import BuildFolder
 from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Readiness
 from pytest_pxbench.runs.attempt import attempt
+from pytest_pxbench.runs.case_filer import OUT_OF_TIME
 from pytest_pxbench.runs.experiment_store import ExperimentStore, planned_for
 from pytest_pxbench.runs.exploring import Exploration
 from pytest_pxbench.runs.host_setup import Say, prepare_host, require_working_machine
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.progress import ProgressCounter
 from pytest_pxbench.runs.scratch import require_room, scratch_folder
+from pytest_pxbench.runs.survey import address_of
 from pytest_pxbench.sandbox.stoppable import StoppableSandbox
 from pytest_pxbench.text import counted
 
@@ -43,7 +50,8 @@ class BuildPipeline:
         self._pool = ThreadPoolExecutor(plan.options.browsers_at_once, thread_name_prefix="pxbench")
         self._browsers = BrowserPool(plan.options.browsers_at_once, headed=plan.options.headed)
         self._case_ids: Sequence[CaseId] = ()
-        self._hosts: dict[str, tuple[Host, HostMap | None]] = {}
+        self._hosts: dict[str, tuple[Host, HostMap | SiteMap | None]] = {}
+        self._began = time.monotonic()
         self.unready: set[BuildId] = set()
         self.must_stop = ""
         """Why the run cannot go on. The main thread reads it, since an interrupt could land in pytest's own exit."""
@@ -77,10 +85,14 @@ class BuildPipeline:
 
     def start(self, builds: Sequence[BuildId], case_ids: Sequence[CaseId]) -> None:
         self.builds, self.unready, self._case_ids = builds, set(builds), case_ids
+        self._began = time.monotonic()
         self.progress_counter = ProgressCounter(self._plan.folder, len(builds), map(CaseId.test_id, case_ids))
         for build in builds:
             self._plan.folder.build(build).readiness_file.unlink(missing_ok=True)
-            self._agents.submit(self._run_step, build, self._attempt)
+            # A survey's sections begin in their order, which the time budget relies on.
+            (self._pool if self._plan.run.coverage.whole_app else self._agents).submit(
+                self._run_step, build, self._attempt
+            )
         threading.Thread(target=self._heartbeat, daemon=True).start()
 
     def close(self) -> None:
@@ -127,6 +139,8 @@ class BuildPipeline:
         if self._plan.run.is_probed_host(build):
             self._compile(build, folder, host, frozen)
             return Readiness(status="running", detail="The untouched host is ready to score.")
+        if isinstance(host_map, SiteMap):
+            return self._survey(build, folder, frozen, host_map)
         if not frozen.changed:
             return Readiness(status="unchanged", detail="The build changes nothing.")
         patch = folder.patch.read_bytes()
@@ -137,6 +151,7 @@ class BuildPipeline:
             try:
                 launcher = self._compile(build, folder, host, frozen)
                 if host_map:
+                    self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
                     self._explore(build, folder, launcher, frozen, host_map)
                 return Readiness(status="running", detail="The build is ready to score.", flags=flags)
             except AppFailed as error:
@@ -151,22 +166,45 @@ class BuildPipeline:
             detail += f"\nIt changed {names}, and nothing is installed unless network.allow names a registry."
         return Readiness(status="broken", detail=detail, flags=flags)
 
+    def _survey(self, build: BuildId, folder: BuildFolder, frozen: Frozen, site: SiteMap) -> Readiness:
+        plan, scenario = self._plan, self._plan.scenarios[build.scenario]
+        if plan.run.time_budget and time.monotonic() - self._began > plan.run.time_budget:
+            return Readiness(status="out_of_time", detail=OUT_OF_TIME)
+        compiled = Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
+        launcher = Launcher(
+            compiled.linked(scratch_folder(plan.scratch, build.scenario, build)), scenario.settings.host, self._sandbox
+        )
+        address = address_of(next(agent.spec for agent in plan.run.agents if agent.label == build.agent))
+        host_map = self._browsers.submit(
+            lambda chromium: host_of_section(TabFactory(chromium, launcher, scenario), site, address)
+        )
+        self._explore(build, folder, launcher, frozen, host_map.result())
+        return Readiness(status="running", detail=f"{address} is explored.")
+
     def _explore(
         self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen, host_map: HostMap
     ) -> None:
         plan, scenario = self._plan, self._plan.scenarios[build.scenario]
-        self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
+        host_map.save(scratch_folder(plan.scratch, build.scenario, build) / "host_map.json")
         compiled = Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
         launchers = launcher, replace(launcher, compiled=compiled)
         store = ExperimentStore(scenario, *launchers, host_map, plan.run.coverage, plan.folder, folder)
         planned = planned_for(scenario, (case_id.item for case_id in self._case_ids if case_id.build == build))
-        Exploration(store, self._browsers, planned).run(frozen.tree, afresh=bool(plan.options.rescore))
+        while True:
+            try:
+                return Exploration(store, self._browsers, planned).run(
+                    str(build), frozen.tree, afresh=bool(plan.options.rescore)
+                )
+            except LacksFiles as lack:
+                if not (frozen.own_work and Recording.of(scenario.host_folder).record(lack.urls)):
+                    raise
 
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
         scratch = scratch_folder(self._plan.scratch, build.scenario, build)
         folder.boot_log.unlink(missing_ok=True)
         shutil.rmtree(scratch, ignore_errors=True)
-        launcher = host.compile(frozen.tree, scratch, folder.boot_log, self._packages(build, host, frozen))
+        packages = self._packages(build, host, frozen)
+        launcher = host.compile(frozen.tree, scratch, folder.boot_log, packages, own_work=frozen.own_work)
         launcher.compiled.save(scratch / "compiled.json")
         if host.settings.start:
             launcher.boot(folder.boot_log).close()

@@ -29,6 +29,7 @@ from pytest_pxbench.scenario.loader import Scenario
 
 _NEED_THE_APP = {"shell", "app", "page", "feature", "judge", "task"}
 _POLL_SECONDS = 0.05
+OUT_OF_TIME = "The time budget ran out first."
 
 
 class _NoFeature:
@@ -57,9 +58,9 @@ class CaseFiler:
         return self.run.scenario(case_id.build.scenario).applies(item) and self.earlier_case(case_id) is None
 
     def earlier_case(self, case_id: CaseId) -> Case | None:
-        """The case that a resumed run keeps: any but an error."""
+        """The case that a resumed run keeps: any but an error, or one for which there was no time."""
         case = self.folder.case(case_id)
-        return case if case and case.state is not State.ERROR else None
+        return case if case and case.state is not State.ERROR and case.found != OUT_OF_TIME else None
 
     def await_build(self, build: BuildId, meanwhile: Callable[[], None] = lambda: None) -> Readiness:
         while (readiness := self.folder.build(build).readiness()) is None:
@@ -78,6 +79,8 @@ class CaseFiler:
         unasked = "No model was asked." if item.judged else ""
         if readiness.status == "error":
             raise NotMeasured(readiness.detail)
+        if readiness.status == "out_of_time":
+            return Case(state=State.SKIPPED, found=readiness.detail, reach=Reach(missed=(readiness.detail,)))
         if not self.run.scenario(case_id.build.scenario).asks_for(item):
             self._require_found(case_id.build, item, readiness)
         if readiness.status == "unchanged" and not required:
@@ -91,7 +94,7 @@ class CaseFiler:
         if self.run.is_probed_host(case_id.build):
             if item.judged or ("feature" in fixtures and not required):
                 return Case(state=State.SKIPPED, found="The untouched host has no feature to look at.")
-        elif self.run.scenario(case_id.build.scenario).task:
+        elif self.run.scenario(case_id.build.scenario).task or self.run.coverage.whole_app:
             return None
         elif readiness.status == "running" and not required:
             try:
@@ -149,7 +152,7 @@ class CaseFiler:
         scenario, folder = self.scenarios[build.scenario], self.folder.build(build)
         if scenario.settings.task:
             raise NotMeasured(TASK_HAS_NO_APP)
-        host_map = read_once(HostMap, scratch_folder(self.scratch, build.scenario) / "host_map.json")
+        host_map = read_once(HostMap, scratch_folder(self.scratch, build.scenario, build) / "host_map.json")
         launchers = self.launcher(build.scenario, build), self.launcher(build.scenario)
         store = ExperimentStore(scenario, *launchers, host_map, self.run.coverage, self.folder, folder)
         return store.searched(read_once(Trace, folder.trace_file), self._found(build))

@@ -1,9 +1,11 @@
 """Making a run in a pytest subprocess, for a command or for the setup check."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from pytest_pxbench import text
 from pytest_pxbench.errors import INCOMPLETE, Refusal
@@ -14,6 +16,16 @@ UNCHECKED = ("--pxbench-unchecked", "--pxbench-epochs=1")
 """Options for runs that test the items themselves."""
 _NOT_PASSED_ON = ("GITHUB_STEP_SUMMARY", "PYTEST_ADDOPTS")
 _NOT_INHERITED = ("baseline", "fail_under", "gate", "auditor", "out", "shard")
+
+
+def become_pytest(arguments: Sequence[str]) -> NoReturn:
+    """Go on as pytest, which then has the terminal, the signals and the exit status."""
+    blanked = [f"--override-ini=pxbench_{name}=" for name in _NOT_INHERITED]
+    quiet = ["--no-header", "--tb=no", "-rN", "--override-ini=verbosity_test_cases=-1"]
+    quiet.append("--override-ini=console_output_style=classic")
+    env = {name: value for name, value in text.variables().items() if name != "PYTEST_ADDOPTS"}
+    # With -P, a module of the app's cannot take the place of a library's.
+    os.execve(sys.executable, [sys.executable, "-P", "-m", "pytest", *quiet, *blanked, *arguments], env)
 
 
 def run_pytest(out: Path, starting: Sequence[str], passed_on: Sequence[str], *, quiet: bool = False) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import Baseline, Cell, Summary
+from pytest_pxbench.runs import survey
 from pytest_pxbench.runs.gates import new_findings, score_gates
 from pytest_pxbench.scoring.comparison import Pair, compare_all
 from pytest_pxbench.scoring.delivery import counts_delivery
@@ -34,6 +35,8 @@ def conclude(run: Run, summary: Summary, baseline: Baseline | None) -> Summary:
         blank = dict.fromkeys(("mean", "quality", "delivered", "bounds", "attempted_mean", "reviewed_mean"))
         cells = tuple(cell.model_copy(update=blank | {"notes": (*cell.notes, note)}) for cell in summary.cells)
         return summary.model_copy(update={"cells": cells, "gate_warning": score_gates.warning(run, summary)})
+    if run.coverage.whole_app:
+        return survey.read(summary)
     if run.gate:
         return new_findings.read(run, summary)
     sides = sides_of(run, summary)

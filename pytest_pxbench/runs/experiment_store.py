@@ -76,7 +76,8 @@ class ExperimentStore:
     def setting(self, browser: Browser, next_trace_file: Callable[[], Path] | None = None) -> Setting:
         habits = self.trace.habits if self.trace.moves else self.host_map.habits
         known = self.host_map.known
-        build = TabFactory(browser, self.launcher, self.scenario, known, LearntHabits.starting_from(habits))
+        scenario = self.scenario.starting_at(self.host_map.starts) if self.host_map.starts else self.scenario
+        build = TabFactory(browser, self.launcher, scenario, known, LearntHabits.starting_from(habits))
         build = replace(build, next_trace_file=next_trace_file)
         host = replace(build, launcher=self.host_launcher, known=Known(volatile=known.volatile))
         return Setting(build, host, self.host_map, self.coverage, self.run_folder.store, self.trace, self.found)

@@ -7,6 +7,7 @@ from functools import partial
 
 from playwright.sync_api import Browser
 
+from pytest_pxbench.activity import activity
 from pytest_pxbench.browser.pool import BrowserPool
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.experiments.surfaces import EMPTY, POPULATED
@@ -21,6 +22,7 @@ from pytest_pxbench.records.trace import Observations, Trace, Visit
 from pytest_pxbench.runs.experiment_store import ExperimentStore
 from pytest_pxbench.runs.gallery import gallery_of
 from pytest_pxbench.runs.map_cache import cached_pictures, cached_trace, copy_pictures
+from pytest_pxbench.text import counted
 
 _ROOTS_A_JOB = 14
 """Fixed, since which steps share an app must not depend on the number of browsers."""
@@ -32,8 +34,18 @@ class Exploration:
         # Every build's surfaces are inspected, since Lens and auditors show their pictures.
         self._planned = list(dict.fromkeys([POPULATED, EMPTY, *planned]))
         self._jobs: dict[Experiment, Future[Observations]] = {}
+        self._search_so_far: Search | None = None
 
-    def run(self, tree: str, *, afresh: bool) -> None:
+    def run(self, name: str, tree: str, *, afresh: bool) -> None:
+        with activity(f"{name}: exploring", self._progress):
+            self._run(tree, afresh)
+
+    def _progress(self) -> str:
+        done = sum(job.done() for job in list(self._jobs.values()))
+        steps = counted(self._search_so_far.steps_taken if self._search_so_far else 0, "step")
+        return f"{steps} of the search, {done} of {len(self._planned)} experiments"
+
+    def _run(self, tree: str, afresh: bool) -> None:
         store, folder = self._store, self._store.folder
         trace = load_if_whole(Trace, folder.trace_file)
         store.forget(everything=trace is None)
@@ -85,7 +97,8 @@ class Exploration:
             }
             visits += [visit for job, _ in jobs for visit in here.get(job) or job.result()]
             enough = partial(shows_all, setting.build.scenario.settings.flows)
-            return Search(walker, setting.host_map, enough, lambda trace: self._start(trace, "creation")).run(visits)
+            self._search_so_far = Search(walker, setting.host_map, enough, lambda trace: self._start(trace, "creation"))
+            return self._search_so_far.run(visits)
 
 
 def _observe(store: ExperimentStore, experiment: Experiment, browser: Browser) -> Observations:

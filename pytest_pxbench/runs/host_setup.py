@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from pytest_pxbench.browser.launch import own_browser
@@ -12,11 +13,14 @@ from pytest_pxbench.builds import app
 from pytest_pxbench.builds.app import AppFailed, BootTimedOut
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.packages import BUSY_SHARE
+from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.exploration.host_map import HostMap
-from pytest_pxbench.runs.map_cache import cached_host_map
+from pytest_pxbench.exploration.site_map import SiteMap
+from pytest_pxbench.runs.map_cache import cached_host_map, cached_site_map
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.scratch import scratch_folder
+from pytest_pxbench.sandbox.programs import MissingProgram
 from pytest_pxbench.sandbox.protocol import Sandbox
 from pytest_pxbench.scenario.loader import Scenario
 
@@ -25,23 +29,28 @@ Say = Callable[[str], None]
 
 def prepare_host(
     plan: Plan, scenario: Scenario, sandbox: Sandbox, browsers: BrowserPool, say: Say
-) -> tuple[Host, HostMap | None]:
-    """A task has no app, and so no map."""
+) -> tuple[Host, HostMap | SiteMap | None]:
+    """A task has no app, and so no map. A survey needs only the screens."""
     settings, tree = scenario.settings.host, plan.run.scenario(scenario.name).fingerprint.host
     folder = scratch_folder(plan.scratch, scenario.name)
     say(f"{scenario.name}: preparing the host")
     if settings.image and sandbox.name != "docker":
         say(f"{scenario.name}: the sandbox {sandbox.name} has no images, so host.image is not used")
     try:
-        host = Host(tree, plan.tree_store, settings, sandbox)
+        host = Host(tree, plan.tree_store, settings, sandbox, Recording.of(scenario.host_folder))
         folder.mkdir(parents=True, exist_ok=True)
         launcher = host.compile_once_a_day(folder, folder / "log")
         launcher.compiled.save(folder / "compiled.json")
         if scenario.settings.task:
             return host, None
+        if plan.run.coverage.whole_app:
+            found = browsers.submit(lambda chromium: cached_site_map(TabFactory(chromium, launcher, scenario), tree))
+            return host, found.result()
         host_map = browsers.submit(lambda chromium: _map(TabFactory(chromium, launcher, scenario), tree, say)).result()
     except SignInFailed as error:
         raise Refusal(f"{scenario.file}: {error}\nCorrect host.sign_in.") from None
+    except MissingProgram as error:
+        raise Refusal(f"{scenario.file}: {error}") from None
     except NotMeasured as error:
         raise Refusal(
             f"{scenario.file}: the untouched host does not start. {error}\n"
@@ -55,14 +64,13 @@ def prepare_host(
             f"Set max_steps = {limit * 2} under [discovery]."
         )
     for url in host_map.withheld:
-        say(f"{scenario.name}: the host is scored without {url}; host.stand_ins can supply it")
-    host_map.save(folder / "host_map.json")
+        say(f"{scenario.name}: the host is scored without {url}, which is out of reach; host.stand_ins can supply it")
     return host, host_map
 
 
 def _map(tab_factory: TabFactory, tree: str, say: Say) -> HostMap:
     def before_exploring() -> None:
-        _check_pages(tab_factory)
+        _check_pages(replace(tab_factory, records=True))
         say(f"{tab_factory.scenario.name}: mapping the untouched host, once")
 
     return cached_host_map(tab_factory, tree, before_exploring)

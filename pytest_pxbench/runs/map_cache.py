@@ -2,23 +2,28 @@
 
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
 from pytest_pxbench import paths
 from pytest_pxbench.browser.tab_factory import TabFactory
+from pytest_pxbench.builds.packages import host_toolchain
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host import explore_host
 from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.exploration.site_map import SiteMap, find_screens
 from pytest_pxbench.records.run_folder import RunFolder, load_if_whole
 from pytest_pxbench.records.trace import Observations, Trace
-from pytest_pxbench.sandbox.protocol import toolchain
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
+from pytest_pxbench.scenario.settings import HostSettings
 from pytest_pxbench.text import digest
 
 _EXPLORING_CODE = ("browser", "builds", "exploration", "flows", "records")
+_HOW_IT_RUNS = HostSettings.model_fields.keys() - {"path", "git", "tag", "commit", "token_env", "checks"}
 
 
 def cached_pictures() -> RunFolder:
@@ -32,14 +37,30 @@ def copy_pictures(names: Iterable[str], source: RunFolder, destination: RunFolde
 
 
 def cached_host_map(tab_factory: TabFactory, tree: str, before_exploring: Callable[[], None]) -> HostMap:
-    path = _cached(tab_factory, tree, tab_factory.scenario.settings.discovery.model_dump_json())
-    with FileLock(path.with_suffix(".lock")):
-        if (host_map := load_if_whole(HostMap, path)) is None or not _are_cached(host_map.pictures):
+    path = partial(_cached, tab_factory, tree, tab_factory.scenario.settings.discovery.model_dump_json())
+    with FileLock(path().with_suffix(".lock")):
+        if (host_map := load_if_whole(HostMap, path())) is None or not _are_cached(host_map.pictures):
             before_exploring()
-            host_map = explore_host(tab_factory, cached_pictures().store).model_copy(update={"tree": tree})
+            # A screen that is found late may load a file that is not yet recorded.
+            while True:
+                host_map = explore_host(tab_factory, cached_pictures().store).model_copy(update={"tree": tree})
+                if not tab_factory.recording.record(host_map.withheld):
+                    break
             require_undisturbed(tab_factory.launcher.sandbox)
-            host_map.save(path)
+            host_map.save(path())
     return host_map
+
+
+def cached_site_map(tab_factory: TabFactory, tree: str) -> SiteMap:
+    if (site := load_if_whole(SiteMap, _cached(tab_factory, tree, "screens"))) is None:
+        keep_site_map(tab_factory, tree, site := find_screens(replace(tab_factory, records=True)))
+    return site
+
+
+def keep_site_map(tab_factory: TabFactory, tree: str, site: SiteMap) -> None:
+    require_undisturbed(tab_factory.launcher.sandbox)
+    if site.screens:
+        site.save(_cached(tab_factory, tree, "screens"))
 
 
 def cached_trace(
@@ -96,9 +117,10 @@ def _cached(tab_factory: TabFactory, *parts: str) -> Path:
     code = sorted(path for path in files if path.suffix in (".py", ".js"))
     key = digest(
         *parts,
-        scenario.settings.host.how_it_runs(),
+        scenario.settings.host.model_dump_json(include=_HOW_IT_RUNS),
         tab_factory.browser.version,
-        toolchain(tab_factory.launcher.sandbox, scenario.settings.host.image),
+        host_toolchain(tab_factory.launcher.sandbox, scenario.settings.host),
+        *tab_factory.recording.files(),
         *(path.read_bytes() for path in (*code, *scenario.stand_ins.values())),
     )
     return paths.cache("maps") / f"{key}.json"

@@ -34,11 +34,13 @@ class Options:
     max_calls: int | None
     timeout: float | None
     budget: float | None
+    time_budget: float | None = None
 
     @property
     def limits(self) -> dict[str, float | bool]:
         """The limits and gates that were given, by their names in run.json."""
         limits = {"timeout": self.timeout, "budget": self.budget, "fail_under": self.fail_under}
+        limits["time_budget"] = self.time_budget
         given: dict[str, float | bool] = {name: value for name, value in limits.items() if value is not None}
         return given | ({"strict": True} if self.strict else {})
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -31,6 +31,7 @@ from pytest_pxbench.records.runs import (
     ScenarioPlan,
     Waiver,
 )
+from pytest_pxbench.runs import survey
 from pytest_pxbench.runs.gates import new_findings
 from pytest_pxbench.runs.options import Options
 from pytest_pxbench.runs.resume import inherited_options, require_same_agents, require_same_builds, resumed
@@ -67,7 +68,7 @@ def make_plan(options: Options, scratch: Path, factories: Mapping[str, AgentFact
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
     folder = RunFolder(options.resume or unused(options.out or options.cwd / "reports" / run_id))
     options = inherited_options(options, earlier) if earlier else options
-    subjects = new_findings.plan(options, earlier, scratch) if options.gate else subjects_of(options, earlier)
+    subjects = _subjects(options, earlier, scratch)
     options, scenarios = subjects.options, subjects.scenarios
     agents, builders = _agents(subjects, earlier, factories)
     judges, tree_store = plan_judges(options.judges), TreeStore(scratch / "objects")
@@ -114,6 +115,14 @@ def make_plan(options: Options, scratch: Path, factories: Mapping[str, AgentFact
     else:
         run = run.model_copy(update=options.limits).with_studies(Store(options.cwd).studies())
     return Plan(options, run, folder, scenarios, builders, finished, sandbox, tree_store, scratch, subjects.finder)
+
+
+def _subjects(options: Options, earlier: Run | None, scratch: Path) -> Subjects:
+    if survey.is_asked_for(options, earlier):
+        return survey.plan(options, earlier)
+    if options.gate:
+        return new_findings.plan(options, earlier, scratch)
+    return subjects_of(replace(options, time_budget=None), earlier)  # A score needs all of a build.
 
 
 def _agents(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pytest_pxbench.sandbox import package_registries, toolchains
+from pytest_pxbench.sandbox import package_registries, programs, toolchains
 from pytest_pxbench.sandbox.protocol import SCORERS, Job, Process
 from pytest_pxbench.sandbox.supervised_process import SUPERVISOR, Piped, Supervised, clear_path, environment
 
@@ -59,6 +59,12 @@ class Bubblewrap:
         if job.scorers:
             argv += ["--ro-bind", str(job.scorers), SCORERS]
         argv += _shown(str(path) for path in job.readable)
+        path, found = toolchains.toolchain_path("/usr/local/bin:/usr/bin:/bin"), toolchains.programs()
+        if job.programs:
+            provided = programs.provide(job.programs)
+            path, found = f"{provided.path}:{path}", (*found, *provided.files)
+            roots = (provided.path, *map(_installation, provided.files))
+            argv += _shown(str(root) for root in roots if not root.is_relative_to("/usr"))
         argv += ["--bind", str(job.workspace), "/workspace", "--chdir", "/workspace"]
         for relative, cached in job.dependencies.items():
             place = clear_path(job.workspace, relative)
@@ -75,8 +81,8 @@ class Bubblewrap:
         # A copy, since the mount table would name our package.
         argv += ["--ro-bind", shutil.copy(SUPERVISOR, f"{settings.name}/init"), "/init"]
         argv += [str(toolchains.python()), "-IS", "/init"]
-        path = toolchains.toolchain_path("/usr/local/bin:/usr/bin:/bin")
-        env = environment(job, home="/home/dev", path=path, shared=_SYSTEM)
+        env = toolchains.node_headers(found) if job.network else {}
+        env |= environment(job, home="/home/dev", path=path, shared=_SYSTEM)
         return Supervised(Piped(argv, job.workspace, settings.cleanup), job, env)
 
     @cached_property
@@ -90,17 +96,19 @@ class Bubblewrap:
         return (tried.stderr.strip() or "bwrap failed") if tried.returncode else ""
 
     def _system(self) -> list[str]:
-        roots = [Path(folder) for folder in _SYSTEM]
-        for program in toolchains.programs():
-            prefix = program.parent.parent
-            # A program in ~/bin or ~/.local/bin must not cause the home folder to be mounted.
-            too_wide = Path.home().is_relative_to(prefix) or prefix == Path.home() / ".local"
-            roots.append(program if too_wide else prefix)
+        roots = [*map(Path, _SYSTEM), *map(_installation, toolchains.programs())]
         argv = _shown(dict.fromkeys([*map(str, roots), *(f"/etc/{name}" for name in _SYSTEM_SETTINGS)]))
         for path in self._hidden:
             if path.is_dir() and any(root in path.parents for root in roots):
                 argv += ["--tmpfs", str(path)]
         return argv
+
+
+def _installation(program: Path) -> Path:
+    prefix = program.parent.parent
+    # A program in ~/bin or ~/.local/bin must not cause the home folder to be mounted.
+    too_wide = Path.home().is_relative_to(prefix) or prefix == Path.home() / ".local"
+    return program if too_wide else prefix
 
 
 def _unused_scratch_folders(node_modules: Path) -> list[str]:

@@ -37,6 +37,8 @@ class Job:
     """A folder to show read-only at /opt/scorers, or wherever $SCORERS says."""
     image: str | None = None
     """The base image, for a sandbox that has images."""
+    programs: Mapping[str, str] = field(default_factory=dict)
+    """The versions of Python, Node and database servers that the command must find, by name."""
 
 
 class Process(Protocol):

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,12 @@ def programs() -> tuple[Path, ...]:
         return (python(),)
     asked = subprocess.run([node, "-p", "process.execPath"], capture_output=True, text=True, check=False)
     return python(), Path(asked.stdout.strip() or node).resolve()
+
+
+def node_headers(found: Sequence[Path]) -> dict[str, str]:
+    """Lets node-gyp compile a package with the headers beside the last Node found, which it would else download."""
+    prefix = next((program.parent.parent for program in reversed(found) if program.name == "node"), None)
+    return {"npm_config_nodedir": str(prefix)} if prefix and (prefix / "include/node/node.h").is_file() else {}
 
 
 def toolchain_path(rest: str) -> str:

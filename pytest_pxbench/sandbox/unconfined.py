@@ -6,6 +6,7 @@ import sys
 import tempfile
 from dataclasses import replace
 
+from pytest_pxbench.sandbox.programs import provide
 from pytest_pxbench.sandbox.protocol import Job, Process
 from pytest_pxbench.sandbox.supervised_process import SUPERVISOR, Piped, Supervised, clear_path, environment
 from pytest_pxbench.sandbox.toolchains import toolchain_path
@@ -27,6 +28,7 @@ class Unconfined:
                 place.symlink_to(cached)
         home = tempfile.TemporaryDirectory(prefix="home-", ignore_cleanup_errors=True)
         path = toolchain_path(os.environ.get("PATH", os.defpath))
+        path = f"{provide(job.programs).path}{os.pathsep}{path}" if job.programs else path
         env = environment(job, home=home.name, path=path, scorers=str(job.scorers), shared=["/"])
         supervisor = Piped([sys.executable, "-IS", str(SUPERVISOR)], job.workspace, home.cleanup)
         # The job shares our loopback, so no port needs forwarding.

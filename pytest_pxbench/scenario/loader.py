@@ -4,7 +4,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pytest_pxbench import paths
@@ -13,7 +13,7 @@ from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.runs import Item
 from pytest_pxbench.redaction import keep_secret
 from pytest_pxbench.scenario.items import RubricFile, read_rubric_file
-from pytest_pxbench.scenario.settings import Network, Settings, read_toml
+from pytest_pxbench.scenario.settings import HostSettings, Network, Reach, Settings, WrittenStep, read_toml
 from pytest_pxbench.text import decode, digest, read_text, slug
 
 FILE = "scenario.toml"
@@ -38,6 +38,21 @@ class Scenario:
     rubric: tuple[RubricFile, ...]
     copied_from: tuple[Path, Path] | None = None
     """Where it was read from a copy of the merge base: that copy, and the user's checkout."""
+
+    def with_host(self, host: HostSettings) -> "Scenario":
+        return replace(self, settings=self.settings.model_copy(update={"host": host}))
+
+    def starting_at(self, pages: Sequence[str]) -> "Scenario":
+        """Steps that name no page begin on the first, so they are given the one that they had."""
+        host = self.settings.host
+        first = WrittenStep(goto=host.pages[0])
+        ways = {name: getattr(host, name) for name in ("sign_up", "sign_in", "second_sign_in")}
+        ways = {name: (first, *steps) for name, steps in ways.items() if steps and not steps[0].goto}
+        given = (each.steps if each.steps[0].goto else (first, *each.steps) for each in self.settings.discovery.reach)
+        reach = [Reach(steps=steps) for steps in given if steps[0].goto in pages]
+        narrowed = self.with_host(host.model_copy(update={"pages": tuple(pages), **ways}))
+        discovery = self.settings.discovery.model_copy(update={"reach": tuple(reach)})
+        return replace(self, settings=narrowed.settings.model_copy(update={"discovery": discovery}))
 
     def in_checkout(self, path: Path) -> Path:
         if self.copied_from and path.is_relative_to(self.copied_from[0]):

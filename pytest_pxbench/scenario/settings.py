@@ -3,17 +3,21 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
+from semantic_version import NpmSpec
 
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.runs import FlowName, TaskKind, known_flow
 from pytest_pxbench.records.steps import Step, Steps, Target, goto, press
 from pytest_pxbench.text import read_text
+
+PROGRAMS = ("python", "node", "postgres", "mariadb", "redis")
 
 
 def _listed(value: object) -> object:
@@ -24,6 +28,21 @@ def _lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _known_program(name: str) -> str:
+    if name not in PROGRAMS:
+        raise ValueError(f"unknown program {name!r}. {suggest(name, PROGRAMS)}")
+    return name
+
+
+def _version_range(value: str) -> str:
+    try:
+        NpmSpec(value)
+    except ValueError:
+        raise ValueError(f"{value!r} is no range of versions. Write it like '22', '>=3.12 <3.14' or '*'") from None
+    return value
+
+
+ProgramName = Annotated[str, BeforeValidator(_lowered), AfterValidator(_known_program)]
 Text = Annotated[str, Field(min_length=1)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 Address = Annotated[str, Field(pattern=r"^/([^/\\].*)?$")]
@@ -96,7 +115,9 @@ class HostSettings(Table):
     path: Text = "."
     start: str = ""
     pages: Annotated[tuple[Address, ...], BeforeValidator(_listed), Field(min_length=1)] = ("/",)
+    programs: dict[ProgramName, Annotated[Text, AfterValidator(_version_range)]] = {}
     setup: Texts = ()
+    setup_reads: Texts = ()
     build: Texts = ()
     checks: Texts = ()
     ready: Address = "/"
@@ -104,6 +125,7 @@ class HostSettings(Table):
     processes: Annotated[tuple[ProcessSettings, ...], Field(max_length=20)] = ()
     seed: Texts = ()
     env: dict[str, str] = {}
+    sign_up: tuple[WrittenStep, ...] = ()
     sign_in: tuple[WrittenStep, ...] = ()
     second_sign_in: tuple[WrittenStep, ...] = ()
     stand_ins: dict[Annotated[str, Field(pattern=r"^https?://")], Text] = {}
@@ -131,9 +153,13 @@ class HostSettings(Table):
     def fixed_ports(self) -> list[int]:
         return [port for port in (self.port, *(process.port for process in self.processes)) if port]
 
+    def is_read_by_setup(self, file: str) -> bool:
+        return any(fnmatchcase(file, pattern) or fnmatchcase(file, f"*/{pattern}") for pattern in self.setup_reads)
+
     def how_it_runs(self) -> str:
         """The settings for the fingerprint. A newer one counts only if it is set, so that stored runs still match."""
         unused = {"image", "port", "processes", "seed", "second_sign_in"} - self.model_fields_set
+        unused |= {name for name in ("programs", "setup_reads", "sign_up") if not getattr(self, name)}
         return self.model_dump_json(exclude={"path", "git", "tag", "commit", "token_env", *unused})
 
 

@@ -10,6 +10,7 @@ from pytest_pxbench.builds import frozen_trees
 from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.prompt_injection import address_in, addresses_in_diff
+from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.builds.source_reader import SourceReader
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.sandbox.unconfined import Unconfined
@@ -28,7 +29,7 @@ def sources(project, tmp_path):
 @pytest.fixture
 def host(sources):
     tree, rules = sources.from_folder(sources.scenario.host_folder), sources.scenario.settings.host
-    return Host(tree, sources.tree_store, rules, Unconfined())
+    return Host(tree, sources.tree_store, rules, Unconfined(), Recording.of(sources.scenario.host_folder))
 
 
 @pytest.fixture

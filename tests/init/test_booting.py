@@ -37,7 +37,7 @@ def test_it_signs_in_by_the_real_labels_and_proposes_what_lies_behind(project):
     steps = [step.goto or step.fill or step.press for step in host.sign_in]
     assert steps == ["/door", "Work email", "Passphrase", "Enter"]
     assert host.pages == ("/", "/about", "/notes/1")
-    assert '"https://cdn.example/site.css" = "stand-ins/site.css"' in done.output
+    assert "It runs without https://cdn.example/site.css" in done.output
     assert "--pxbench-agent=git:HEAD --pxbench-gate=new-findings" in done.output
 
 

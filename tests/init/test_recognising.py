@@ -27,7 +27,7 @@ def here(project, monkeypatch):
         (apps.FLASK, "Flask", "--app shop:create_app"),
         (apps.FASTAPI, "FastAPI", "uvicorn mini.main:api --port"),
         (apps.STATIC, "static files", "--directory public"),
-        (apps.DJANGO | apps.VITE, "Django", "runserver"),
+        (apps.DJANGO | apps.VITE, "Django, with assets built by Node", "runserver"),
         (
             {"package.json": package(scripts={"start": "node s.js"}, dependencies={"vite": "6"})},
             "Vite",

@@ -11,6 +11,7 @@ const known = {
   volatile: new Set(settings.known.volatile),
   rules: new Set(settings.known.rules),
   variables: new Set(settings.known.variables),
+  elsewhere: new Set(settings.known.elsewhere),
 };
 
 const markOf = remembered((element) => {
@@ -147,8 +148,9 @@ api.look = (columns, grouped) => {
   sampling = settings.sampleRows && !columns;
   const shown = shownElements();
   const page = maskAddress(location);
+  const isElsewhere = known.elsewhere.has(page);
   const hostControls = known.controls[page] ?? known.anywhere;
-  fresh = new Set(shown.filter((element) => !known.elements.has(markOf(element))));
+  fresh = new Set(shown.filter((element) => !known.elements.has(markOf(element)) && (!isElsewhere || tokensIn(ownText(element)).length)));
   const controls = [];
   for (const element of usableElements(shown)) {
     const role = roleOf(element);
@@ -156,7 +158,7 @@ api.look = (columns, grouped) => {
     const control = readControl(element, role);
     // The host's dialogs and menus are mapped from one page, and may open on any.
     const hosts = control.overlay === null ? hostControls : known.anywhere;
-    const inHost = hosts.has(control.literal) || hosts.has(control.kind);
+    const inHost = isElsewhere || hosts.has(control.literal) || hosts.has(control.kind);
     control.new = !inHost || (control.owner !== '' && (control.in_row || tokensIn(control.name).length > 0));
     if (control.new) fresh.add(element);
     controls.push(control);

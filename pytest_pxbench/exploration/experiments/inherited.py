@@ -38,7 +38,7 @@ def hosts_scroll(setting: Setting, narrowed: Sequence[Visit], width: int) -> lis
     """For each page that scrolls sideways, the host as far along its steps as it can go."""
     visits = []
     with setting.host_walker() as walker:
-        for visit in narrowed:
+        for visit in narrowed if not setting.coverage.whole_app else ():
             if visit.inspection.defects and visit.inspection.sideways:
                 # The feature's own steps fail here, and the host is measured where they do.
                 stopped = walker.load(visit.steps).model_copy(update={"steps": visit.steps, "failure": ""})

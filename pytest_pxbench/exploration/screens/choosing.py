@@ -168,8 +168,12 @@ def way_to_the_form(creation: Trial, reopening: Steps) -> Steps:
 
 
 def feature_scope(setting: Setting, places: Sequence[Place]) -> Scope:
+    known = setting.host_map.known
+
     def is_ours(control: Control, view: View) -> bool:
-        return control.new or (view.page not in setting.host_map.known.controls and control.place != "chrome")
+        if view.page in known.elsewhere or setting.host_map.is_elsewhere(control):
+            return bool(control.owner)
+        return control.new or (view.page not in known.controls and control.place != "chrome")
 
     if not (creation := _creation(setting)) or not creation.afterwards:
         return Scope(is_ours)

@@ -5,13 +5,23 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from pytest_pxbench.init.stacks.node_packages import TOOLS, manager_of, read_package, workspace_of
+from pytest_pxbench.builds.relay import USUAL_PORT
+from pytest_pxbench.init.stacks.node_packages import SETUP_READS, TOOLS, manager_of, read_package, workspace_of
 from pytest_pxbench.init.stacks.recipe import Recipe, peek, source_files
 
 _SERVERS = ("server.js", "server.mjs", "server.cjs", "app.js", "index.js", "server/index.js", "src/server.js")
 _FILE_SERVER = ".file-server"
 _NEXT_QUIET = {"NEXT_TELEMETRY_DISABLED": "1"}
 _CHECKS = ("lint", "typecheck", "type-check")
+_MIGRATIONS = ("db:deploy", "migrate:deploy", "db:migrate", "migrate", "migration:run", "migrate:latest", "db:push")
+_SEEDS = ("db:seed", "seed", "seed:run", "prisma:seed")
+_DRIVERS = {"postgres": {"pg", "postgres", "pg-promise"}, "mariadb": {"mysql", "mysql2", "mariadb"}}
+_IN_A_FILE = {"sqlite3", "better-sqlite3", "@libsql/client", "sql.js", "@electric-sql/pglite"}
+_FOR_PACKAGES = {
+    "@sveltejs/kit": {"ORIGIN": f"http://localhost:{USUAL_PORT}"},
+    "next-auth": {"AUTH_TRUST_HOST": "true", "NEXTAUTH_URL": f"http://localhost:{USUAL_PORT}"},
+}
+"""These refuse a form or a sign-in unless they are told the address that browsers use."""
 
 
 class _Package:
@@ -38,19 +48,46 @@ class _Package:
             return f"{before}{manager.name} run {name}"
 
         def direct(command: str) -> str:
-            is_installed = command.startswith(("vite ", "next "))
+            is_installed = command.startswith(("vite ", "next ", "prisma "))
             return before + ('PATH="$PWD/node_modules/.bin:$PATH" ' if is_installed else "") + command
 
+        def first_of(names: tuple[str, ...]) -> list[str]:
+            return [script(name) for name in names if name in self.scripts][:1]
+
+        migrations = first_of(_MIGRATIONS)
+        if self._prisma_schema():
+            has_history = (self.app / "prisma" / "migrations").is_dir()
+            migrations = [direct(f"prisma {'migrate deploy' if has_history else 'db push'}")]
+        seeds = first_of(_SEEDS) or ([direct("prisma db seed")] if list(self.app.glob("prisma/seed.*")) else [])
+        generate = (direct("prisma generate"),) if self._prisma_schema() else ()
+        for name in self.needs & _FOR_PACKAGES.keys():
+            env |= _FOR_PACKAGES[name]
         return Recipe(
             stack=stack,
             root=root,
-            setup=manager.setup if self.needs or root != self.app else (),
+            setup=(*manager.setup, *generate) if self.needs or root != self.app else (),
+            setup_reads=(*SETUP_READS, *(["*.prisma"] if generate else [])),
+            optional=(*migrations, *seeds),
+            other_starts=(*first_of(("start",)), *first_of(("dev",))) if start else tuple(first_of(("dev",))),
+            languages={"node": self.app},
+            servers=self._servers(),
             build=(script("build"),) if "build" in self.scripts else (direct(build),) if build else (),
             start=direct(start) if start else script("start"),
             checks=tuple(script(name) for name in _CHECKS if name in self.scripts),
             env=manager.env | env,
-            notes=() if start and "$PORT" in start else self._port_warning(),
+            notes=()
+            if (start and ("$PORT" in start or stack == "Nuxt")) or "@sveltejs/kit" in self.needs
+            else self._port_warning(),
         )
+
+    def _prisma_schema(self) -> str:
+        return peek(self.app / "prisma" / "schema.prisma") if "prisma" in self.needs else ""
+
+    def _servers(self) -> dict[str, str]:
+        if provider := re.search(r'provider\s*=\s*"(postgres|mysql|sqlite)', self._prisma_schema()):
+            return {} if provider[1] == "sqlite" else {provider[1].replace("mysql", "mariadb"): ""}
+        needed = [server for server, drivers in _DRIVERS.items() if self.needs & drivers]
+        return {} if self.needs & _IN_A_FILE else dict.fromkeys(needed[:1], "")
 
     def _port_warning(self) -> tuple[str, ...]:
         files = source_files(self.app, ".js", ".mjs", ".cjs", ".ts", ".json")
@@ -82,6 +119,18 @@ def vite(app: Path) -> Recipe | None:
         package.scripts.pop("build", None)
         return package.recipe("Vite", start=f"{start} --base=/", build="vite build --base=/")
     return package.recipe("Vite", start=start, build="vite build")
+
+
+def nuxt(app: Path) -> Recipe | None:
+    if "nuxt" not in (package := _Package(app)).needs:
+        return None
+    return package.recipe("Nuxt", start="node .output/server/index.mjs", NUXT_TELEMETRY_DISABLED="1")
+
+
+def assets(folder: Path) -> Recipe | None:
+    """For scripts and styles that a server in another language sends."""
+    package = _Package(folder)
+    return package.recipe("Node", start="true") if package.needs else None
 
 
 def plain_node(app: Path) -> Recipe | None:

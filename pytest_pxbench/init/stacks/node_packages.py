@@ -20,8 +20,28 @@ _LOCKS = {
     "npm-shrinkwrap.json": "npm",
 }
 _PNPM_FOR_LOCK = {"5": "7", "6": "8"}
+_DOWNLOADS = {
+    "puppeteer": "PUPPETEER_SKIP_DOWNLOAD=1",
+    "cypress": "CYPRESS_INSTALL_BINARY=0",
+    "electron": "ELECTRON_SKIP_BINARY_DOWNLOAD=1",
+    "chromedriver": "CHROMEDRIVER_SKIP_DOWNLOAD=true",
+    "@sentry/cli": "SENTRYCLI_SKIP_DOWNLOAD=1",
+    "@scarf/scarf": "SCARF_ANALYTICS=false",
+}
+"""What these packages fetch or report as they install is of no use to the running app."""
 # A sandbox has only npm, and keeps only what setup leaves in the app's folder.
 TOOLS = ".package-manager"
+SETUP_READS = (
+    "package.json",
+    "*lock.json",
+    "*lock.yaml",
+    "*.lock",
+    "*.lockb",
+    "pnpm-workspace.yaml",
+    ".npmrc",
+    ".yarnrc*",
+    "*.patch",
+)
 
 
 @dataclass(frozen=True)
@@ -61,8 +81,14 @@ def manager_of(root: Path) -> Manager:
     declared, _, version = str(read_package(root).get("packageManager", "")).partition("+")[0].partition("@")
     name = declared if declared in (locked or _LOCKS.values()) else next(iter(locked), "npm")
     version = version if name == declared else ""
+    locks = "".join(peek(root / each) for each in ("package.json", *_LOCKS))
+    quiet = "".join(
+        f"{setting} " for package, setting in _DOWNLOADS.items() if re.search(rf"""[\s"'/]{package}["@]""", locks)
+    )
     if name == "npm":
-        return Manager(name, (f"npm {'ci' if locked else 'install'} --no-audit --no-fund",))
+        # Many a lock file was made with --force or --legacy-peer-deps, and `npm ci` then refuses it.
+        install = f"{quiet}npm install --no-audit --no-fund --force"
+        return Manager(name, (f"{quiet}npm ci --no-audit --no-fund || {install}" if locked else install,))
     frozen, options, env = " --frozen-lockfile", "", {}
     if name == "pnpm":
         lock_format = re.search(r"lockfileVersion: ['\"]?(\d+)", peek(root / "pnpm-lock.yaml"))
@@ -74,4 +100,6 @@ def manager_of(root: Path) -> Manager:
     else:
         package = f"{name}@{version or 1}"
     fetch = f"npm install --no-save --no-audit --no-fund --prefix {TOOLS} {shlex.quote(package)}"
-    return Manager(name, (fetch, f"{TOOLS}/node_modules/.bin/{name} install{frozen if locked else ''}{options}"), env)
+    return Manager(
+        name, (fetch, f"{quiet}{TOOLS}/node_modules/.bin/{name} install{frozen if locked else ''}{options}"), env
+    )

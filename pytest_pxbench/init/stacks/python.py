@@ -4,9 +4,13 @@ import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from pytest_pxbench.init.stacks.python_packages import MANIFESTS, PYTHON, setup_commands
+from pytest_pxbench.init.stacks.python_packages import MANIFESTS, PYTHON, SETUP_READS, setup_commands
 from pytest_pxbench.init.stacks.recipe import Recipe, folders, peek, source_files
+
+_LOCAL_SETTINGS = ("development", "dev", "local")
+_SAMPLES = re.compile(r"(^|[_-])(seed|fake|demo|sample|populate|initial_data|(test|dev|dummy|example)_?data)")
 
 
 @dataclass(frozen=True)
@@ -21,32 +25,58 @@ def django(app: Path) -> Recipe | None:
     if not (script := next((path for path in scripts if "django" in peek(path).lower()), None)):
         return None
     manage = f"{PYTHON} {shlex.quote(script.relative_to(app).as_posix())}"
-    settings = "".join(peek(path) for path in source_files(app, ".py") if "settings" in str(path.relative_to(app)))
+    modules = [path for path in source_files(app, ".py") if "settings" in str(path.relative_to(app))]
+    settings = "".join(map(peek, modules))
     # Static files are then served even without DEBUG.
     static = " --insecure" if "django.contrib.staticfiles" in settings else ""
-    needs_server = re.search(r"django\.db\.backends\.(postgresql|mysql)", settings) and "sqlite" not in settings
-    note = "The settings name a database server, which the sandbox lacks. Choose SQLite settings through host.env."
-    return Recipe(
-        stack="Django",
-        root=app,
-        setup=setup_commands(app, "django"),
-        build=(f"{manage} migrate --noinput",),
+    optional = ["createcachetable"] if "DatabaseCache" in settings else []
+    optional += ["collectstatic --noinput"] if re.search("Manifest|[Ww]hite[Nn]oise|compressor", settings) else []
+    local = [path for path in modules if path.stem in _LOCAL_SETTINGS and script.parent in path.parents]
+    dotted = (".".join(path.relative_to(script.parent).with_suffix("").parts) for path in local)
+    backend = re.search(r"(?:django\.db\.backends\.|\b)(postgres|mysql)(?:ql\b|://|[\"'])", settings)
+    return _recipe(
+        app,
+        "Django",
+        "django",
+        migrate=(f"{manage} migrate --noinput",),
+        optional=tuple(f"{manage} {command}" for command in (*optional, *_sample_data(app))),
         start=f"{manage} runserver 127.0.0.1:$PORT --noreload{static}",
+        other_env=(
+            *({"DJANGO_SETTINGS_MODULE": module} for module in dotted),
+            {"DEBUG": "true", "DJANGO_DEBUG": "true"},
+        ),
         checks=(f"{manage} check",),
         manage=manage,
-        notes=(note,) if needs_server else (),
+        servers={backend[1].replace("mysql", "mariadb"): ""} if backend and "sqlite" not in settings else {},
     )
 
 
-def django_account(manage: str, user: str, password: str, *, admin: bool) -> str:
-    """A build command that creates the account, or sets its password if a migration made it."""
+def _sample_data(app: Path) -> list[str]:
+    """The management command that fills the tables, or else one that loads the fixtures."""
+    commands = (path.stem for path in source_files(app, ".py", depth=4) if path.parent.name == "commands")
+    data = (path for path in source_files(app, ".json", ".yaml", depth=4) if path.parent.name == "fixtures")
+    fixtures = [path.relative_to(app).as_posix() for path in data if _SAMPLES.search(path.stem)]
+    return list(filter(_SAMPLES.search, commands))[:1] or [shlex.join(["loaddata", *fixtures])][: len(fixtures)]
+
+
+def _recipe(app: Path, stack: str, *needed: str, **more: Any) -> Recipe:
+    setup = setup_commands(app, *needed)
+    return Recipe(stack=stack, root=app, setup=setup, setup_reads=SETUP_READS, languages={"python": app}, **more)
+
+
+def _migrations(app: Path) -> tuple[str, ...]:
+    return (f"{PYTHON} -m alembic upgrade head",) if (app / "alembic.ini").is_file() else ()
+
+
+def django_account(manage: str, user: str, password: str) -> str:
+    """A command that creates an account with every right, or sets its password if a migration made it."""
     statements = [
         "from django.contrib.auth import get_user_model",
         "User = get_user_model()",
         f"user, _ = User._default_manager.get_or_create(**{{User.USERNAME_FIELD: {user!r}}})",
         f"user.set_password({password!r})",
         *([f"user.email = {user!r}"] if "@" in user else []),
-        *(["user.is_staff = user.is_superuser = True"] if admin else []),
+        "user.is_active = user.is_staff = user.is_superuser = True",
         "user.save()",
     ]
     return f"{manage} shell -c {shlex.quote('; '.join(statements))}"
@@ -55,17 +85,28 @@ def django_account(manage: str, user: str, password: str, *, admin: bool) -> str
 def flask(app: Path) -> Recipe | None:
     if not (entry := _entry(app, "Flask")):
         return None
-    start = f"{PYTHON} -m flask --app {shlex.quote(entry.target)} run --no-reload --port $PORT"
-    return Recipe(stack="Flask", root=app, setup=setup_commands(app, "flask"), start=start, env=entry.env)
+    command = f"{PYTHON} -m flask --app {shlex.quote(entry.target)}"
+    has_history = any((folder / "env.py").is_file() for folder in folders(app, 2) if folder.name == "migrations")
+    own = re.findall(r"""cli\.command\(["']?([\w-]*).*\ndef (\w+)""", "".join(map(peek, source_files(app, ".py"))))
+    names = (name or function.removesuffix("_command").replace("_", "-") for name, function in own)
+    tasks = sorted(
+        (name for name in names if re.match(r"(init|create)-?db", name) or _SAMPLES.search(name)),
+        key=lambda name: "db" not in name,
+    )
+    optional = _migrations(app) or ((f"{command} db upgrade",) if has_history else ())
+    optional += tuple(f"{command} {task}" for task in tasks)
+    start = f"{command} run --no-reload --port $PORT"
+    return _recipe(app, "Flask", "flask", start=start, optional=optional, env=entry.env)
 
 
 def fastapi(app: Path) -> Recipe | None:
     if not (entry := _entry(app, "FastAPI")):
         return None
     start = f"{PYTHON} -m uvicorn {shlex.quote(entry.target)}{' --factory' if entry.is_factory else ''} --port $PORT"
-    return Recipe(
-        stack="FastAPI", root=app, setup=setup_commands(app, "fastapi", "uvicorn"), start=start, env=entry.env
-    )
+    scripts = [path for path in source_files(app, ".py", depth=2) if _SAMPLES.search(path.stem)]
+    seeds = (f"PYTHONPATH=.:$PYTHONPATH {PYTHON} {shlex.quote(str(path.relative_to(app)))}" for path in scripts[:1])
+    optional = (*_migrations(app), *seeds)
+    return _recipe(app, "FastAPI", "fastapi", "uvicorn", start=start, optional=optional, env=entry.env)
 
 
 def _has_manifest(app: Path) -> bool:
@@ -85,7 +126,10 @@ def _entry(app: Path, kind: str) -> _Entry | None:
         made = re.search(rf"^(\w+)\s*(?::[^=\n]+)?=\s*(?:{call}|(?:create|make)_app\()", text, re.MULTILINE)
         if found := made or re.search(r"^def ((?:create|make|get)_app\w*)\(", text, re.MULTILINE):
             parts = [part for part in path.relative_to(app).with_suffix("").parts if part != "__init__"]
-            under_src = parts[:1] == ["src"] and not (app / "src" / "__init__.py").exists()
-            module = ".".join(parts[1:] if under_src else parts)
-            return _Entry(f"{module}:{found[1]}", not made, {"PYTHONPATH": "src"} if under_src else {})
+            # A module beside others, in a folder that is no package, imports them by their own names.
+            is_root = len(parts) > 1 and not (app / parts[0] / "__init__.py").exists()
+            is_root = is_root and (parts[0] == "src" or not re.search(r"^from \.", text, re.MULTILINE))
+            is_root = is_root and not re.search(rf"^(from|import) {re.escape(parts[0])}\b", text, re.MULTILINE)
+            module = ".".join(parts[1:] if is_root else parts)
+            return _Entry(f"{module}:{found[1]}", not made, {"PYTHONPATH": parts[0]} if is_root else {})
     return None

@@ -10,7 +10,7 @@ PYTHON = ".venv/bin/python"
 _PIP = f"{PYTHON} -m pip install --quiet"
 _VENV = "python3 -m venv .venv"
 _LOCKS = {
-    "uv.lock": ("uv", "sync --frozen --python python3"),
+    "uv.lock": ("uv", "sync --frozen --no-install-project --python .venv/bin/python"),
     "poetry.lock": ("poetry", "install --no-root --no-interaction"),
     "Pipfile.lock": ("pipenv", "sync"),
 }
@@ -19,6 +19,7 @@ _LIST_DEPENDENCIES = (
     'import tomllib; text = open("pyproject.toml", encoding="utf-8-sig").read(); '
     'print(*tomllib.loads(text)["project"]["dependencies"], sep="\\n")'
 )
+SETUP_READS = ("*.lock", "Pipfile", "pyproject.toml", "setup.*", "*requirements*.txt", "requirements/*")
 MANIFESTS = (*_LOCKS, *_REQUIREMENTS, "pyproject.toml")
 
 

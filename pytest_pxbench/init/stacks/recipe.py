@@ -1,12 +1,16 @@
 """How an app is installed, built and started, and helpers for reading its files."""
 
 import os
+import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from pytest_pxbench.text import MAX_TEXT_BYTES, decode
+from pytest_pxbench.scenario.settings import ProcessSettings
+from pytest_pxbench.text import decode
 
+_MAX_BYTES = 20_000_000
 _NOT_THE_APP = {"node_modules", "__pycache__", "site-packages", "scenarios", "reports", "tests", "test", "examples"}
 
 
@@ -19,16 +23,42 @@ class Recipe:
     setup: tuple[str, ...] = ()
     build: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
+    setup_reads: tuple[str, ...] = ()
+    migrate: tuple[str, ...] = ()
+    """Commands that make the tables, and need the database."""
+    optional: tuple[str, ...] = ()
+    """Commands that may make tables, files or sample data. Those that work are kept."""
+    other_starts: tuple[str, ...] = ()
+    """To try if `start` fails."""
+    other_env: tuple[dict[str, str], ...] = ()
+    """To try if the app fails with `env` alone."""
+    processes: tuple[ProcessSettings, ...] = ()
+    languages: dict[str, Path] = field(default_factory=dict)
+    """The folder of its Python part, and of its Node part."""
+    servers: dict[str, str] = field(default_factory=dict)
+    """The database servers that its source insists on, each with its default address, if any."""
     env: dict[str, str] = field(default_factory=dict)
     manage: str = ""
     """The command that runs Django's manage.py."""
     notes: tuple[str, ...] = ()
 
 
+def within(recipe: Recipe, root: Path) -> Recipe:
+    """The recipe of an app, for a host that is a folder above it."""
+    if recipe.root == root:
+        return recipe
+    enter = f"cd {shlex.quote(recipe.root.relative_to(root).as_posix())} && "
+    lists = ("setup", "build", "checks", "migrate", "optional", "other_starts")
+    moved: dict[str, Any] = {name: tuple(enter + each for each in getattr(recipe, name)) for name in lists}
+    return replace(
+        recipe, root=root, start=enter + recipe.start, manage=recipe.manage and enter + recipe.manage, **moved
+    )
+
+
 def peek(path: Path) -> str:
     """A file's text, or an empty one if it cannot be read, so that one odd file does not stop the search."""
     try:
-        if not path.is_file() or path.stat().st_size > MAX_TEXT_BYTES:
+        if not path.is_file() or path.stat().st_size > _MAX_BYTES:
             return ""
         return decode(path.read_bytes()).replace("\r\n", "\n")
     except OSError:

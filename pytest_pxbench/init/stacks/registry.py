@@ -1,14 +1,17 @@
 """Recognising an app's stack, and letting the user's flags overrule it."""
 
 import os
+import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
 
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.init.options import InitOptions, ask
+from pytest_pxbench.init.repository.end_to_end import read_end_to_end
 from pytest_pxbench.init.stacks import node, python
-from pytest_pxbench.init.stacks.recipe import Recipe, folders
+from pytest_pxbench.init.stacks.combined import front_and_back, with_assets
+from pytest_pxbench.init.stacks.recipe import Recipe, folders, peek
 
 _SITE_FOLDERS = (".", "public", "www", "site")
 
@@ -27,6 +30,7 @@ STACKS = {
     "fastapi": python.fastapi,
     "flask": python.flask,
     "next": node.next_js,
+    "nuxt": node.nuxt,
     "vite": node.vite,
     "node": node.plain_node,
     "static": _static,
@@ -34,7 +38,20 @@ STACKS = {
 
 
 def recognise(app: Path, stack: str | None = None) -> Recipe | None:
-    return next(filter(None, (read(app) for name, read in STACKS.items() if stack in (None, name))), None)
+    recipe = next(filter(None, (read(app) for name, read in STACKS.items() if stack in (None, name))), None)
+    return with_assets(recipe) if recipe and "python" in recipe.languages else recipe
+
+
+def _apps_in(folder: Path, stack: str | None) -> dict[Path, Recipe]:
+    apps: dict[Path, Recipe] = {}
+    for each in folders(folder, 2):
+        if not any(app in each.parents for app in apps) and (recipe := recognise(each, stack)):
+            apps[each] = recipe
+    return apps
+
+
+def _whole(folder: Path, stack: str | None) -> Recipe | None:
+    return recognise(folder, stack) or front_and_back(folder, list(_apps_in(folder, stack).values()))
 
 
 def locate(options: InitOptions, cwd: Path) -> Path:
@@ -42,12 +59,9 @@ def locate(options: InitOptions, cwd: Path) -> Path:
     named = (cwd / options.app.expanduser()).resolve()
     if not named.is_dir():
         raise Refusal(f"{named} is no folder. Name the app's folder, or pass --new-host if it is still to be built.")
-    if options.start or recognise(named, options.stack):
+    if options.start or _whole(named, options.stack):
         return named
-    apps: list[Path] = []
-    for folder in folders(named, 2):
-        if not any(app in folder.parents for app in apps) and recognise(folder, options.stack):
-            apps.append(folder)
+    apps = list(_apps_in(named, options.stack))
     if len(apps) < 2:
         return apps[0] if apps else named
     choices = {os.path.relpath(app, cwd): app for app in apps}
@@ -58,9 +72,15 @@ def locate(options: InitOptions, cwd: Path) -> Path:
 
 
 def recipe_for(app: Path, options: InitOptions) -> Recipe:
-    recipe = recognise(app, options.stack)
+    recipe, tested = _whole(app, options.stack), read_end_to_end(app)
+    web = re.search(r"^web:(.+)", peek(app / "Procfile"), re.MULTILINE)
     if recipe is None:
-        if not (start := options.start or ask("No usual stack is here. Which command starts the app on $PORT?")):
+        if not (
+            start := options.start
+            or tested.start
+            or (web and web[1].strip())
+            or ask("No usual stack is here. Which command starts the app on $PORT?")
+        ):
             raise Refusal(
                 f"{app} holds no app of a stack that init knows ({options.stack or ', '.join(STACKS)}). "
                 "Name the app's folder, or pass --start 'COMMAND $PORT', with --setup and --build if it needs them."
@@ -71,5 +91,8 @@ def recipe_for(app: Path, options: InitOptions) -> Recipe:
         setup=recipe.setup if options.setup is None else tuple(filter(None, options.setup)),
         build=recipe.build if options.build is None else tuple(filter(None, options.build)),
         start=options.start or recipe.start,
-        env=recipe.env | options.variables,
+        setup_reads=recipe.setup_reads if options.setup is None else (),
+        migrate=recipe.migrate if options.build is None else (),
+        optional=recipe.optional if options.build is None else (),
+        other_starts=() if options.start else recipe.other_starts,
     )

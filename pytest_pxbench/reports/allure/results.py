@@ -1,23 +1,22 @@
 """Allure results, written from the records: one for each published item, and one for each build."""
 
 import json
-import mimetypes
 import shutil
 from math import ceil
 from pathlib import Path
 
 from allure_commons import model2 as model
 from allure_commons.logger import AllureFileLogger
-from allure_commons.utils import uuid4
 
 from pytest_pxbench.records.cases import Case, Category, ItemStep, State, Timing
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import BuildId, CaseId, Item, Run
 from pytest_pxbench.records.summary import BuildResult, Cell, ItemResult, Summary
-from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports import wording
+from pytest_pxbench.reports.allure.attachments import Attacher
 from pytest_pxbench.reports.allure.common import CATEGORIES, descriptions, new_result
 from pytest_pxbench.reports.allure.front_page import environment, verdicts
+from pytest_pxbench.reports.allure.survey import finding_results
 from pytest_pxbench.runs.gates.score_gates import under_pass_mark
 from pytest_pxbench.text import clip
 
@@ -30,10 +29,12 @@ _SHARED_FILES = ("categories.json", "environment.properties")
 def write_results(folder: RunFolder, summary: Summary) -> None:
     shutil.rmtree(folder.allure_results, ignore_errors=True)
     logger, run = AllureFileLogger(folder.allure_results), folder.run()
-    ends = [0.0]
-    for cell in summary.cells:
+    attach, ends = Attacher(folder, logger), [0.0]
+    for finding in finding_results(run, summary.survey, attach) if summary.survey else ():
+        logger.report_result(finding)
+    for cell in () if summary.survey else summary.cells:
         for build in cell.builds:
-            writer = _BuildWriter(folder, logger, run, cell, build)
+            writer = _BuildWriter(folder, attach, run, cell, build)
             for item, result in zip(run.scenario(cell.scenario).items, build.items, strict=True):
                 logger.report_result(writer.item(item, result))
             logger.report_result(writer.overview())
@@ -68,8 +69,8 @@ def _status(item: Item, state: State, points: float | None) -> str:
 
 
 class _BuildWriter:
-    def __init__(self, folder: RunFolder, logger: AllureFileLogger, run: Run, cell: Cell, build: BuildResult) -> None:
-        self._folder, self._logger, self._run, self._cell, self._build = folder, logger, run, cell, build
+    def __init__(self, folder: RunFolder, attach: Attacher, run: Run, cell: Cell, build: BuildResult) -> None:
+        self._folder, self._attach, self._run, self._cell, self._build = folder, attach, run, cell, build
         self._scope = wording.scope(cell.scope, build.intent_checked)
         items = sorted(build.items, key=lambda item: list(Category).index(item.category))
         self._order = {item.id: place for place, item in enumerate(items, 1)}
@@ -102,7 +103,7 @@ class _BuildWriter:
         logs = {"Diff": self._files.patch, "Agent's output": self._files.agent_log, "Boot log": self._files.boot_log}
         logs |= {"Transcript": self._files.transcript_file, "Leak check": self._files.leaks_file}
         logs |= {f"Diff of {kept.path.name}": kept.patch for kept in self._files.cut_short()}
-        result.attachments = [found for name, path in logs.items() for found in self._attach(name, path)]
+        result.attachments = [found for name, path in logs.items() for found in self._attach.file(name, path)]
         return result
 
     def item(self, item: Item, published: ItemResult) -> model.TestResult:
@@ -122,7 +123,7 @@ class _BuildWriter:
         result.steps = [self._step(item, case) for case in cases]
         # Each attachment is a copy, so other items leave the diff to the build's result.
         if item.judged and any(case.citations for case in cases):
-            result.attachments = self._attach("Diff", self._files.patch)
+            result.attachments = self._attach.file("Diff", self._files.patch)
         return result
 
     def _step(self, item: Item, case: Case) -> model.TestStepResult:
@@ -137,22 +138,22 @@ class _BuildWriter:
         for finding in case.findings:
             steps = [model.TestStepResult(name=name, status="passed") for name in finding.steps]
             way = [model.TestStepResult(name="Steps to reproduce", status="passed", steps=steps)] if steps else []
-            picture = self._attach("Where it shows", finding.screenshot)
+            picture = self._attach.file("Where it shows", finding.screenshot)
             step.steps.append(model.TestStepResult(name=str(finding), status="failed", steps=way, attachments=picture))
         for call in case.log:
             arguments = ", ".join(str(value) for value in call.arguments.values())
             action = model.TestStepResult(name=clip(f"{call.step}. {call.tool} {arguments}", 120), status="passed")
-            action.attachments = self._attach_bytes("Result", call.result.encode(errors="replace"), ".txt")
-            action.attachments += self._attach("Screen", call.screenshot or call.screen)
+            action.attachments = self._attach.content("Result", call.result.encode(errors="replace"), ".txt")
+            action.attachments += self._attach.file("Screen", call.screenshot or call.screen)
             step.steps.append(action)
         outlined = {finding.screenshot for finding in case.findings}
         for name in case.evidence:
             if name not in outlined:
-                step.attachments += self._attach("Evidence", name)
+                step.attachments += self._attach.file("Evidence", name)
         return step
 
     def _own_step(self, step: ItemStep) -> model.TestStepResult:
-        files = [found for each in step.attachments for found in self._attach(each.name, each.file, each.type)]
+        files = [found for each in step.attachments for found in self._attach.file(each.name, each.file, each.type)]
         status, inner = "failed" if step.failed else "passed", [*map(self._own_step, step.steps)]
         return model.TestStepResult(name=step.name, status=status, steps=inner, attachments=files)
 
@@ -164,19 +165,3 @@ class _BuildWriter:
         if category:
             labels.append(model.Label("suite", f"{category.label} {wording.category((build,), category)}".strip()))
         return new_result(self._run, f"{self._id}/{key}", title, labels, self._order.get(key, 0), seconds)
-
-    def _attach(self, name: str, file: Path | str | None, kind: str | None = None) -> list[model.Attachment]:
-        """`file` is a path, or a record's name for a file. One that is missing or outside the run is left out."""
-        if not (path := file and self._folder.inside(self._folder.relative(file) if isinstance(file, Path) else file)):
-            return []
-        if kind or path.suffix in (".png", ".jpg"):
-            return self._attach_bytes(name, path.read_bytes(), path.suffix, kind)
-        return self._attach_bytes(name, redact(path.read_bytes().decode(errors="replace")).encode(), ".txt")
-
-    def _attach_bytes(self, name: str, content: bytes, suffix: str, kind: str | None = None) -> list[model.Attachment]:
-        if not content:
-            return []
-        # Allure 3 loses a file that two attachments share, so each has its own, as allure-pytest's do.
-        source = model.ATTACHMENT_PATTERN.format(prefix=uuid4(), ext=suffix.lstrip("."))
-        self._logger.report_attached_data(content, source)
-        return [model.Attachment(name=name, source=source, type=kind or mimetypes.types_map[suffix])]

@@ -53,13 +53,18 @@ def plan(options: Options, earlier: Run | None, scratch: Path) -> Subjects:
 def read(run: Run, summary: Summary) -> Summary:
     """Adds the verdict, and takes the composites out: with no brief there is nothing to deliver."""
     bases = {cell.scenario: cell for cell in summary.cells if cell.agent == PROBED_HOST}
+    summary = without_composites(summary)
+    gates = [_gate(run, cell, bases.get(cell.scenario)) for cell in summary.cells if cell.agent != PROBED_HOST]
+    return summary.model_copy(update={"gates": tuple(gates)})
+
+
+def without_composites(summary: Summary) -> Summary:
     blank = dict.fromkeys(("quality", "delivered", "bounds", "attempted_mean"))
     cells = []
     for cell in summary.cells:
         builds = tuple(build.model_copy(update=blank | {"composite": None}) for build in cell.builds)
         cells.append(cell.model_copy(update=blank | {"mean": None, "builds": builds}))
-    gates = [_gate(run, cell, bases.get(cell.scenario)) for cell in cells if cell.agent != PROBED_HOST]
-    return summary.model_copy(update={"cells": tuple(cells), "gates": tuple(gates), "findings_only": True})
+    return summary.model_copy(update={"cells": tuple(cells), "findings_only": True})
 
 
 def _gate(run: Run, cell: Cell, base: Cell | None) -> Gate:

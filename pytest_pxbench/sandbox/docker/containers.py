@@ -51,7 +51,7 @@ class Docker:
         for relative in job.dependencies:
             clear_path(job.workspace, relative)
         with engine.engine_errors():
-            image = self._images.with_folders(job.image, packages, folders)
+            image = self._images.with_folders(job.image, job.programs, packages, folders)
             container = _Container(self.api, self._create(job, image), job)
             try:
                 with archives.packed({"/workspace": job.workspace}, shown) as archive:

@@ -13,11 +13,14 @@ import docker
 from filelock import FileLock
 
 from pytest_pxbench import paths
+from pytest_pxbench.activity import activity
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.sandbox.docker.archives import packed
-from pytest_pxbench.text import digest
+from pytest_pxbench.sandbox.programs import KINDS, release_for
+from pytest_pxbench.text import digest, one_line
 
 REPOSITORY = "pxbench"
+_OFFICIAL = {"python": "python:{}-slim-bookworm", "node": "node:{}-bookworm-slim"}
 
 
 def base_name(image: str | None) -> str | None:
@@ -43,9 +46,11 @@ class Images:
         self._api, self._network = api, network
         self._known: set[str] = set()
 
-    def with_folders(self, image: str | None, own: Mapping[str, Path], read_only: Mapping[str, Path]) -> str:
-        """The tag of an image that holds those folders at those absolute paths."""
-        base = self._base(image)
+    def with_folders(
+        self, image: str | None, programs: Mapping[str, str], own: Mapping[str, Path], read_only: Mapping[str, Path]
+    ) -> str:
+        """The tag of an image that holds those programs, and those folders at those absolute paths."""
+        base = self._with_programs(image, programs)
         if not own and not read_only:
             return base
         contents = (f"{name} {name in own} {_listing(path)}" for name, path in {**own, **read_only}.items())
@@ -62,6 +67,16 @@ class Images:
                 self._build(tag, io.BytesIO(_dockerfile()), buildargs={"BASE": base} if base else {})
         return tag
 
+    def _with_programs(self, image: str | None, programs: Mapping[str, str]) -> str:
+        base = self._base(image)
+        if not (steps := _steps_for(programs, is_default=not base_name(image))):
+            return base
+        recipe = "\n".join([f"FROM {base}", "USER root", *steps, "USER 1000:1000"])
+        with self._lock(tag := f"{REPOSITORY}:{digest(recipe)}"):
+            if not self._exists(tag):
+                self._build(tag, io.BytesIO(recipe.encode()))
+        return tag
+
     def _add_layer(self, tag: str, base: str, own: Mapping[str, Path], read_only: Mapping[str, Path]) -> None:
         with tempfile.TemporaryDirectory() as empty, tempfile.NamedTemporaryFile() as recipe:
             recipe.write(f"FROM {base}\nADD layer.tar /\n".encode())
@@ -75,15 +90,16 @@ class Images:
 
     def _build(self, tag: str, source: IO[bytes], **options: Any) -> None:
         said = ""
-        for event in self._api.build(
-            fileobj=source, tag=tag, network_mode=self._network, forcerm=True, decode=True, **options
-        ):
-            said = (said + event.get("stream", ""))[-600:]
-            if "error" in event:
-                raise NotMeasured(
-                    f"Docker could not build the sandbox's image: {event['error']}\n{said.strip()}\n"
-                    "Name a base that it can get in host.image or $PXBENCH_IMAGE, or pass --pxbench-sandbox=bubblewrap."
-                )
+        with activity("building the sandbox's image", lambda: one_line(said.strip().rpartition("\n")[2], 80)):
+            for event in self._api.build(
+                fileobj=source, tag=tag, network_mode=self._network, forcerm=True, decode=True, **options
+            ):
+                said = (said + event.get("stream", ""))[-600:]
+                if "error" in event:
+                    raise NotMeasured(
+                        f"Docker could not build the sandbox's image: {event['error']}\n{said.strip()}\nName a base "
+                        "that it can get in host.image or $PXBENCH_IMAGE, or pass --pxbench-sandbox=bubblewrap."
+                    )
 
     def _exists(self, tag: str) -> bool:
         if tag not in self._known and self._api.images(tag, quiet=True):
@@ -92,6 +108,24 @@ class Images:
 
     def _lock(self, tag: str) -> FileLock:
         return FileLock(paths.cache("images") / f"{digest(tag)}.lock")
+
+
+def _steps_for(programs: Mapping[str, str], *, is_default: bool) -> list[str]:
+    """Servers come from the system's packages. An image that the user named keeps its own Python and Node."""
+    steps = []
+    for name, versions in sorted(programs.items()):
+        kind = KINDS[name]
+        if kind.debian:
+            steps.append(
+                f"RUN command -v {kind.commands[0]} || (apt-get update && DEBIAN_FRONTEND=noninteractive "
+                f"apt-get install -y --no-install-recommends {kind.debian} && rm -rf /var/lib/apt/lists)"
+            )
+        elif is_default and (release := release_for(name, versions)) not in (None, kind.releases[0]):
+            steps.append("RUN rm -rf /usr/local/lib/node_modules /usr/local/include/node" if name == "node" else "")
+            steps += [f"COPY --from={_OFFICIAL[name].format(release)} /usr/local /usr/local", "RUN ldconfig"]
+    if "postgres" in programs:
+        steps.append("RUN command -v initdb || ln -sf /usr/lib/postgresql/*/bin/* /usr/local/bin/")
+    return steps
 
 
 def _dockerfile() -> bytes:

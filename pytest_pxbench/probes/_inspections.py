@@ -18,7 +18,7 @@ from pytest_pxbench.text import clip, counted
 UNHAPPY = (SAVING, LOADING)
 
 
-class Survey:
+class Inspections:
     """`unhappy` adds the states of a refused form, a failed save and a failed load."""
 
     def __init__(self, context: ProbeContext, *, unhappy: bool) -> None:
@@ -69,7 +69,9 @@ class Survey:
 
     @cached_property
     def _host_texts(self) -> set[str]:
-        return {text for texts in self._context.host_map.texts.values() for text in texts}
+        """In a survey they hold the section's own, and excuse nothing."""
+        kinds = () if self._context.coverage.whole_app else self._context.host_map.texts.values()
+        return {text for texts in kinds for text in texts}
 
     def _lasting(self, visit: Visit) -> list[Blame]:
         """Its defects, less each that did not show again at a further look."""

@@ -1,0 +1,20 @@
+// The ways from this page to the app's other screens.
+
+const OPENERS = '[aria-expanded=false], [aria-haspopup]:not([aria-haspopup=false]), summary';
+
+// Links in closed menus count too, since a menu is often only hidden.
+api.ways = () => ({
+  html: document.contentType === 'text/html',
+  title: tidy(textOf(everywhere('h1, h2').find(isShown) ?? document.createElement('p')) || document.title),
+  headings: everywhere('h1').length,
+  links: everywhere('a[href]:not([download])')
+    .filter((link) => link.origin === location.origin)
+    .map((link) => ({
+      address: link.pathname + (/^#!?\//.test(link.hash) ? link.hash.split('?')[0] : ''),
+      page: maskAddress(new URL(link.href)),
+      text: tidy(textOf(link)),
+      navigates: Boolean(closest(link, 'nav, header, [role=navigation]')),
+      row: rowOf(link) ? componentOf(link) : '',
+    })),
+  openers: everywhere(OPENERS).filter(isShown).map(idOf),
+});

@@ -1,0 +1,97 @@
+"""An app as sections, each of which a survey takes for a feature, with the rest of the app as its host."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from pytest_pxbench.browser.known import Known
+from pytest_pxbench.browser.tab_factory import TabFactory
+from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.exploration.host import learn_what_changes
+from pytest_pxbench.exploration.host_map import HostMap, HostState
+from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
+from pytest_pxbench.records.steps import goto
+
+_AN_EDITOR = re.compile(r"(^|[/_-])(new|add|create|edit)([/_.-]|$)")
+_LEAST_FOR_A_FRAME = 2
+
+
+@dataclass(frozen=True)
+class Section:
+    """A screen, with the forms and the pages of single rows that it leads to."""
+
+    screen: AppScreen
+    parts: tuple[AppScreen, ...]
+
+    @property
+    def promise(self) -> int:
+        """Lists and forms are where most flows are, so they go first."""
+        has_a_form = any(each.has_a_form for each in (self.screen, *self.parts))
+        return 2 * (self.screen.view.longest_list > 2) + has_a_form + bool(self.parts)
+
+
+def sections_of(site: SiteMap) -> list[Section]:
+    """The first screen's comes first, since it has the frame too."""
+    everywhere = _on_most(site.screens, lambda screen: screen.links)
+    parents: dict[str, str] = {}
+    for screen in site.screens[1:]:
+        if ":id" in screen.page or _AN_EDITOR.search(screen.page):
+            earlier = [each for each in site.screens if each is not screen and each.page not in parents]
+            above = [
+                each for each in earlier if screen.page.startswith(f"{each.page.rstrip('/')}/") and each.page != "/"
+            ]
+            linking = [each for each in above + earlier if screen.page in each.links]
+            if linking and (screen.page not in everywhere or above):
+                parents[screen.page] = (above or linking)[0].page
+    heads = [screen for screen in site.screens if screen.page not in parents]
+    first, *others = (
+        Section(head, tuple(each for each in site.screens if parents.get(each.page) == head.page)) for head in heads
+    )
+    return [first, *sorted(others, key=lambda section: -section.promise)]
+
+
+def host_of_section(tab_factory: TabFactory, site: SiteMap, address: str) -> HostMap:
+    """The frame is what most screens have, and the conventions are those of the other sections."""
+    sections = sections_of(site)
+    if not (own := next((each for each in sections if each.screen.address == address), None)):
+        own = Section(screen, ()) if (screen := site.at(address)) else None
+    if not own:
+        raise NotMeasured(
+            site.closed.get(address) or f"{address} is not among the app's screens. Add it to host.pages."
+        )
+    others = [screen for screen in site.screens if screen is not own.screen and screen not in own.parts]
+    framed = () if own.screen is site.screens[0] else site.screens
+    volatile, habits = learn_what_changes(tab_factory, (goto(address),))
+    style: defaultdict[str, set[str]] = defaultdict(set)
+    texts: defaultdict[str, set[str]] = defaultdict(set)
+    for screen in others if len(others) >= _LEAST_FOR_A_FRAME else site.screens:
+        for kind, values in screen.style.items():
+            style[kind].update(values)
+    for text in (text for screen in site.screens for text in screen.view.texts):
+        texts["data" if text.in_row else text.kind].add(text.text)
+    known = Known(
+        elements=_on_most(framed, lambda screen: screen.view.marks),
+        controls={"": _on_most(framed, lambda screen: (control.literal for control in screen.view.controls))},
+        volatile=volatile,
+        rules=tuple(sorted(style.pop("rules", ()))),
+        variables=tuple(sorted(style.pop("variables", ()))),
+        elsewhere=tuple(sorted({*(screen.page for screen in others), *site.unvisited})),
+    )
+    return HostMap(
+        known=known,
+        habits=habits,
+        starts=(address,),
+        withheld=site.withheld,
+        states=(HostState(steps=(goto(address),), components=(), signature="", page=own.screen.page),),
+        style={kind: tuple(sorted(values)) for kind, values in style.items()},
+        texts={kind: tuple(sorted(values)) for kind, values in texts.items()},
+    )
+
+
+def _on_most(screens: Iterable[AppScreen], parts: Callable[[AppScreen], Iterable[str]]) -> tuple[str, ...]:
+    """What the first screen has, and so its section covers, and more than half of all."""
+    each = [set(parts(screen)) for screen in screens]
+    counts = Counter(part for own in each for part in own)
+    least = max(_LEAST_FOR_A_FRAME, len(each) // 2 + 1)
+    return tuple(sorted(part for part, count in counts.items() if count >= least and part in each[0]))

@@ -1,0 +1,201 @@
+"""Finding an app's screens: every address that its links and menus lead to, and that opens."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from typing import Any
+
+from pytest_pxbench.activity import activity
+from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
+from pytest_pxbench.exploration import gestures
+from pytest_pxbench.exploration.forms import forms_in
+from pytest_pxbench.exploration.walker import Walker
+from pytest_pxbench.exploration.words import DESTROYS, SIGNS_OUT
+from pytest_pxbench.records.base import Record
+from pytest_pxbench.records.steps import Steps, goto
+from pytest_pxbench.records.trace import Visit
+from pytest_pxbench.records.view import Control, View
+from pytest_pxbench.text import counted
+
+MAX_SCREENS = 40
+_MOST_PRESSES = 60
+_MOST_MENU_ITEMS = 12
+_MAY_LEAD_ON = ("button", "menuitem", "clickable", "link", "treeitem")
+_NOWHERE = "/no-such-page-here"
+_A_FILE = re.compile(r"\.(?!html?$|php$|aspx?$)[a-z]{2,5}$", re.IGNORECASE)
+
+
+class AppScreen(Record):
+    address: str
+    page: str
+    """The address, with ids masked."""
+    title: str
+    main_headings: int
+    navigation: tuple[str, ...]
+    """The addresses that its nav and header link to."""
+    view: View
+    links: tuple[str, ...]
+    """The pages that it links to."""
+    style: dict[str, tuple[str, ...]]
+
+    @property
+    def has_a_form(self) -> bool:
+        return any(form.text_fields and form.buttons for form in forms_in(self.view))
+
+
+class SiteMap(Record):
+    screens: tuple[AppScreen, ...] = ()
+    closed: dict[str, str] = {}
+    """Why an address that a link leads to is no screen."""
+    beyond: tuple[str, ...] = ()
+    """The addresses that were left once MAX_SCREENS were found."""
+
+    withheld: tuple[str, ...] = ()
+    unvisited: tuple[str, ...] = ()
+    """The pages of those, and of the links that sign out."""
+
+    def at(self, address: str) -> AppScreen | None:
+        return next((screen for screen in self.screens if screen.address == address), None)
+
+    def _verbatim_fields(self) -> frozenset[str]:
+        return frozenset(type(self).model_fields)
+
+
+def without_query(address: str) -> str:
+    return re.sub(r"\?[^#]*", "", address).rstrip("#")
+
+
+def find_screens(tab_factory: TabFactory, *, follow_links: bool = True) -> SiteMap:
+    with Walker(tab_factory, lambda _content, _suffix: "") as walker:
+        finder = _Finder(walker, follow_links)
+        with activity("finding screens", finder.progress):
+            return finder.run()
+
+
+class _Finder:
+    def __init__(self, walker: Walker, follow_links: bool) -> None:
+        self._walker, self._follow_links = walker, follow_links
+        self._starts = walker.tab_factory.scenario.settings.host.pages
+        self._queue = deque(self._starts)
+        self._queued: set[object] = set(self._starts)
+        self._screens: dict[str, AppScreen] = {}
+        self._closed: dict[str, str] = {}
+        self._pages: dict[str, str] = {}
+        self._exits: set[str] = set()
+        self._withheld: set[str] = set()
+        self._pressed: set[object] = set()
+        self._not_found: View | None = None
+
+    def progress(self) -> str:
+        return f"{counted(len(self._screens), 'screen')} so far, {len(self._queue)} more to try"
+
+    def run(self) -> SiteMap:
+        nowhere = self._walker.load((goto(_NOWHERE),))
+        # An app that shows its first page at any address has no page that says "not found".
+        is_home = nowhere.view.content[1:] == self._walker.load((goto(self._starts[0]),)).view.content[1:]
+        self._not_found = None if is_home or nowhere.view.page != _NOWHERE else nowhere.view
+        while self._queue and len(self._screens) < max(MAX_SCREENS, len(self._starts)):
+            self._open(self._queue.popleft())
+        screens, beyond = tuple(self._screens.values()), tuple(self._queue)
+        unvisited = sorted({*self._exits, *(self._pages.get(address, address) for address in beyond)})
+        return SiteMap(
+            screens=screens,
+            closed=self._closed,
+            beyond=beyond,
+            unvisited=tuple(unvisited),
+            withheld=tuple(sorted(self._withheld)),
+        )
+
+    def _open(self, address: str) -> None:
+        walker = self._walker
+        visit = walker.load((goto(address),))
+        view, ways = visit.view, walker.tab.call("ways")
+        self._withheld.update(visit.effect.withheld)
+        if reason := self._why_closed(address, visit, ways):
+            self._closed[address] = reason
+            return
+        if (page := view.page.removesuffix("index.html")) in self._screens:
+            return
+        links = sorted(ways["links"], key=lambda link: not link["navigates"])
+        self._screens[page] = AppScreen(
+            address=address if address in self._starts else without_query(view.address),
+            page=view.page,
+            title=ways["title"],
+            main_headings=ways["headings"],
+            navigation=tuple(dict.fromkeys(link["address"] for link in links if link["navigates"])),
+            view=view,
+            links=tuple(dict.fromkeys(link["page"] for link in links)),
+            style=walker.tab.call("vocabulary"),
+        )
+        if self._follow_links:
+            self._queued.add(view.page)
+            self._enqueue(links)
+            self._look_into_menus(visit, set(ways["openers"]))
+
+    def _why_closed(self, address: str, visit: Visit, ways: dict[str, Any]) -> str:
+        view, loads = visit.view, [request for request in visit.effect.requests if request.kind == "page"]
+        if visit.failure or (loads and loads[-1].failed):
+            return visit.failure or f"{loads[-1]}."
+        if not ways["html"] or any(load.is_file for load in loads) or not self._walker.tab.is_at_the_app:
+            return f"{address} is no page of the app."
+        if not (view.texts or view.controls):
+            return f"{address} is blank."
+        if self._not_found and _wording(view) == _wording(self._not_found):
+            return f"{address} shows the same as an address that does not exist."
+        signs_in = bool(self._walker.tab_factory.scenario.settings.host.sign_in)
+        if asks_for_password(view) and (without_query(view.address) != address or (signs_in and _is_a_door(view))):
+            self._walker.spoil()
+            return f"{address} asks to sign in."
+        return ""
+
+    def _enqueue(self, links: list[dict[str, Any]]) -> None:
+        for link in links:
+            address, words = link["address"], f"{link['address']} {link['text']}"
+            self._pages[address] = link["page"]
+            self._exits.update([link["page"]] if SIGNS_OUT.search(address) else [])
+            if SIGNS_OUT.search(words) or DESTROYS.search(words) or _A_FILE.search(address) or address[:2] == "//":
+                continue
+            # The links of a list's rows lead to one kind of screen, whatever their slugs.
+            parent = link["page"].rstrip("/").rpartition("/")[0]
+            kind = (link["row"], parent) if link["row"] and parent and not link["navigates"] else link["page"]
+            if self._queued.isdisjoint({kind, link["page"], address}):
+                self._queue.append(address)
+            self._queued.add(kind)
+
+    def _look_into_menus(self, visit: Visit, openers: set[int]) -> None:
+        """Scripts draw many menus only once they are opened, and many of their items are no links."""
+        view = visit.view
+        wanted = (c for c in view.controls if (c.id in openers or c.place in ("chrome", "floating")) and not c.in_row)
+        for opened in self._press_each(visit.steps, view, sorted(wanted, key=lambda c: c.id not in openers)):
+            if opened.view.page == view.page and not forms_in(opened.view)[len(forms_in(view)) :]:
+                items = [c for c in gestures.revealed(view, opened.view) if not c.chosen][:_MOST_MENU_ITEMS]
+                deque(self._press_each(opened.steps, opened.view, items), 0)
+
+    def _press_each(self, path: Steps, view: View, controls: list[Control]) -> Iterator[Visit]:
+        walker = self._walker
+        for control in controls:
+            is_plain = not (control.field or control.leads_to or control.disabled or control.submits)
+            is_safe = not (SIGNS_OUT.search(control.name) or DESTROYS.search(control.name))
+            identity = gestures.identity(view, control)
+            if not (is_plain and is_safe) or control.role not in _MAY_LEAD_ON or identity in self._pressed:
+                continue
+            if len(self._pressed) >= _MOST_PRESSES:
+                return
+            self._pressed.add(identity)
+            walker.visit(path)
+            if (visit := walker.then(view.step("click", control))).failure or not walker.tab.is_at_the_app:
+                continue
+            here = {"address": without_query(visit.view.address), "page": visit.view.page, "text": "", "row": ""}
+            self._enqueue([*walker.tab.call("ways")["links"], here | {"navigates": True}])
+            if not visit.effect.writes:
+                yield visit
+
+
+def _wording(view: View) -> Counter[str]:
+    return Counter(text.text for text in view.texts if view.address.strip("/") not in text.text)
+
+
+def _is_a_door(view: View) -> bool:
+    """A form for signing in, and not for changing a password or a profile."""
+    fields = [control.field.type for control in view.controls if control.field and control.field.type != "checkbox"]
+    return len(fields) <= 2 and fields.count("password") == 1

@@ -1,0 +1,1 @@
+"""What a repository already says about running its app."""
