@@ -43,6 +43,7 @@ def context_options(app: App, zone: str = "UTC") -> dict[str, Any]:
         "locale": "en-US",
         "timezone_id": zone,
         "reduced_motion": "reduce",
+        "permissions": ["clipboard-read", "clipboard-write"],
     }
 
 
@@ -248,8 +249,11 @@ class Tab:
         while True:
             events, is_late = traffic.events, time.monotonic() - began > 2 * PATIENCE_SECONDS
             try:
-                seen = self.call("rest", list(self.habits.tickers))
+                seen = self.call("rest", list(self.habits.tickers), self._loading and not self.app.relay.faults)
                 waiting = traffic.is_waiting(self.app.relay.held, lambda: bool(self.call("looksBusy")))
+                if seen["idles"] and events == traffic.events and not waiting:
+                    self.call("hurry")
+                waiting |= seen["idles"]
             except Error as error:
                 if is_late:
                     raise NotMeasured(f"The browser lost the page: {error.message.splitlines()[0]}") from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserContext
@@ -10,6 +10,7 @@ from playwright.sync_api import Browser, BrowserContext
 from pytest_pxbench.browser.foreign_files import ForeignFiles
 from pytest_pxbench.browser.known import Known, LearntHabits
 from pytest_pxbench.browser.operating import StepFailed
+from pytest_pxbench.browser.signed_in import Snapshot, snapshot_of
 from pytest_pxbench.browser.tab import Tab, context_options
 from pytest_pxbench.builds.app import App, AppFailed, Launcher
 from pytest_pxbench.builds.recording import Recording
@@ -71,18 +72,34 @@ class TabFactory:
     @contextmanager
     def fresh(self) -> Iterator[Tab]:
         """A signed-in tab on a new copy of the app."""
-        with self.launcher.boot() as app:
-            try:
-                with closing(self.tab(app)) as tab:
-                    yield tab
-            except Exception:
-                app.require_alive()  # A blank page or a missing control says nothing of an app that was killed.
-                raise
-            app.require_alive()
+        app, storage = self.boot()
+        with app, self.opened(app, storage) as tab:
+            yield tab
 
-    def tab(self, app: App, context: BrowserContext | None = None) -> Tab:
+    def boot(self) -> tuple[App, Path | None]:
+        """A new copy of the app, and the storage of a browser that is signed in to it, if there is one."""
+        snapshot = self._snapshot()
+        return (snapshot.launcher.boot(), snapshot.storage) if snapshot else (self.launcher.boot(), None)
+
+    @contextmanager
+    def opened(self, app: App, storage: Path | None = None) -> Iterator[Tab]:
+        try:
+            with closing(self.tab(app, storage=storage)) as tab:
+                yield tab
+        except Exception:
+            app.require_alive()  # A blank page or a missing control says nothing of an app that was killed.
+            raise
+        app.require_alive()
+
+    def _snapshot(self) -> Snapshot | None:
+        """Only scripts need so many fresh apps. While files are recorded, the settings may still change."""
+        if not (self.scenario.settings.host.sign_in and self.scripted) or self.records or self.as_second_account:
+            return None
+        return snapshot_of(self.launcher, replace(self, known=None, next_trace_file=None).opened, self.starts[0])
+
+    def tab(self, app: App, context: BrowserContext | None = None, *, storage: Path | None = None) -> Tab:
         """Another browser at a running app, with nothing in common but the account."""
-        context = context or self.browser.new_context(**context_options(app, self.zone))
+        context = context or self.browser.new_context(**context_options(app, self.zone), storage_state=storage)
         tab = Tab(
             context,
             app,
@@ -99,7 +116,9 @@ class TabFactory:
             context.tracing.start(screenshots=True, snapshots=True)
             tab.trace_file = self.next_trace_file()
         try:
-            self._sign_in(tab)
+            if not storage:
+                self._sign_in(tab)
+            app.has_account = True
         except BaseException:
             tab.close()
             raise
@@ -108,7 +127,6 @@ class TabFactory:
     def _sign_in(self, tab: Tab) -> None:
         host = self.scenario.settings.host
         own = host.sign_in if tab.app.has_account else host.sign_up or host.sign_in
-        tab.app.has_account = True
         steps = recorded(host.second_sign_in if self.as_second_account else own)
         if not steps:
             return

@@ -1,6 +1,7 @@
 """A compiled build, and a running copy of it with fresh data."""
 
 import http.client
+import re
 import shutil
 import socket
 import tempfile
@@ -20,12 +21,16 @@ from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.sandbox.protocol import Job, Process, Sandbox, run_job
-from pytest_pxbench.scenario.settings import HostSettings
+from pytest_pxbench.sandbox.supervised_process import clear_path
+from pytest_pxbench.scenario.settings import HostSettings, ProcessSettings
 from pytest_pxbench.text import tail
 
 BOOT_SECONDS = 120
 TASK_HAS_NO_APP = "A task has no app. Use the fixtures task, build, shell and judge."
 _NO_ANSWER = "did not answer"
+_STOP_SECONDS = 10
+_UNTIL_CALLED = """python3 -IS -c 'import socket; socket.create_server(("127.0.0.1", {port})).accept()'"""
+_FILE_SERVERS = re.compile(r"vite preview |-m http\.server |/serve ")
 
 
 class AppFailed(NotMeasured):
@@ -61,10 +66,16 @@ class Launcher:
     settings: HostSettings
     sandbox: Sandbox
 
-    def boot(self, log: Path | None = None) -> "App":
+    @property
+    def sends_only_files(self) -> bool:
+        """Whether its server has no code of the app's. SvelteKit's preview runs that too."""
+        runs_code = self.settings.processes or any(self.compiled.files.glob(".svelte-kit"))
+        return bool(_FILE_SERVERS.search(self.settings.start)) and not runs_code
+
+    def boot(self, log: Path | None = None, *, to_keep: bool = False) -> "App":
         if not self.settings.start:
             raise NotMeasured(TASK_HAS_NO_APP)
-        return App(self, log)
+        return App(self, log, to_keep=to_keep)
 
     def run(
         self,
@@ -91,16 +102,21 @@ class Launcher:
 class App:
     """A build that runs in a sandbox of its own. `url` reaches it from this machine."""
 
-    def __init__(self, launcher: Launcher, log: Path | None) -> None:
+    def __init__(self, launcher: Launcher, log: Path | None, *, to_keep: bool = False) -> None:
         settings, port = launcher.settings, launcher.settings.port or _free_port()
         shown = settings.port or _shown_port(settings)
+        self._sends_files = launcher.sends_only_files
         self.has_account = False
         """Whether a browser has signed up in it."""
         self.origin = f"http://localhost:{shown}"
         ports = {other.port: other.port for other in settings.processes if other.port} | {shown: port}
         with ExitStack() as stack:
             job = launcher.job(stack, settings.start, {"PORT": str(port)}, log)
-            self._log = job.log
+            self._job, self._stop_port = job, _free_port()
+            if to_keep:  # The app runs as one more server, so that all are stopped cleanly when the command ends.
+                servers = (*settings.processes, ProcessSettings(start=settings.start, port=port))
+                job = replace(job, command=_UNTIL_CALLED.format(port=self._stop_port), keep=True)
+                settings = settings.model_copy(update={"processes": servers})
             process = self._process = launcher.sandbox.start(beside_processes(job, settings))
             stack.callback(process.stop)
             with activity("starting the app"):
@@ -115,7 +131,23 @@ class App:
             self._resources = stack.pop_all()
 
     def log_tail(self) -> str:
-        return redact(tail(self._log))
+        return redact(tail(self._job.log))
+
+    def stop_and_keep(self, files: Path) -> bool:
+        """Move its files there, with the data that it has written. False if it did not stop cleanly."""
+        with closing(self._process.connect(self._stop_port)):
+            status = self._process.wait(_STOP_SECONDS)
+        self._process.stop()
+        for relative in self._job.dependencies:
+            clear_path(self._job.workspace, relative)
+        self._job.workspace.rename(files)
+        return status == 0
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether it only sends files, and was asked for nothing else."""
+        asked = (each for each in list(self.relay.log) if each.kind == "data" or each.writes)
+        return self._sends_files and not any(asked) and self._process.wait(0) is None
 
     def require_alive(self) -> None:
         """Raises NotMeasured if a signal ended the app, which may be the machine's doing. A crash is still scored."""

@@ -90,7 +90,7 @@ class Form:
             assert control.field
             wanted = next((value for label, value in given.items() if mentions(control.name, label)), None)
             if control == main:
-                steps.append(self.view.step("fill", control, _padded(text, control.field)))
+                steps.append(self.view.step("fill", control, _as_its_kind(text, control)))
             elif control.field.type in ("checkbox", "radio"):
                 is_open = control.field.choice not in chosen if control.role == "radio" else control.field.required
                 if is_open and not control.chosen:
@@ -213,6 +213,13 @@ def written_date(control: Control, date: str) -> str | None:
         return date if field and field.type == "date" else None
     hint = _DATE_FORMAT.search(f"{control.name} {field.placeholder} {field.description}")
     return example_in(hint[0], date) if hint else None
+
+
+def _as_its_kind(text: str, control: Control) -> str:
+    """A thing may be named by its address, as a bookmark is."""
+    assert control.field
+    ways = {"url": f"{_PLAUSIBLE['url']}{text}", "email": f"{text}@example.com"}
+    return ways.get(takes(control)) or _padded(text, control.field)
 
 
 def _padded(text: str, field: Field) -> str:

@@ -76,14 +76,14 @@ def visit_host_state(walker: Walker, host_map: HostMap, path: Steps, *, signed: 
 
 
 class Frontier:
-    def __init__(self, walker: Walker, host_map: HostMap, max_steps: int) -> None:
+    def __init__(self, walker: Walker, host_map: HostMap, max_steps: int, is_late: Callable[[], bool]) -> None:
         self.walker, self.host_map = walker, host_map
         self.moves: list[Move] = []
         self.places: list[Place] = []
         self.doorways: list[Steps] = []
         """The host's states in which something new first showed."""
         self.steps_taken = 0
-        self._max_steps = max_steps
+        self._max_steps, self._is_late = max_steps, is_late
         self._marks: set[str] = set()
         self._tried: set[object] = set()
         self._in_editors: set[object] = set()
@@ -120,7 +120,7 @@ class Frontier:
                         queue.append((onward, False))
 
     def _take(self, place: Place, control: Control | None, step: Step, on_arrival: OnArrival) -> Place | None:
-        if self.steps_taken >= self._max_steps:
+        if self.steps_taken >= self._max_steps or self._is_late():
             raise OutOfSteps
         self.steps_taken += 1
         before = self.walker.visit(place.path)

@@ -1,6 +1,7 @@
 """Exploring the untouched host, breadth first."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
@@ -10,6 +11,7 @@ from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
 from pytest_pxbench.browser.window import DESKTOP_WIDTH, PHONE_WIDTH
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.exploration import gestures
+from pytest_pxbench.exploration.focus import Focus
 from pytest_pxbench.exploration.forms import Form, editor_kinds, forms_in, takes
 from pytest_pxbench.exploration.frontier import OutOfSteps
 from pytest_pxbench.exploration.host_map import HostFlow, HostMap, HostPress, HostState
@@ -19,8 +21,8 @@ from pytest_pxbench.exploration.volatile import volatile_places
 from pytest_pxbench.exploration.walker import Store, Walker
 from pytest_pxbench.exploration.words import CANCELS
 from pytest_pxbench.records.effects import MAY_ONLY_READ, Effect
-from pytest_pxbench.records.steps import WAIT, Step, Steps, fault, press
-from pytest_pxbench.records.trace import Habits, Visit
+from pytest_pxbench.records.steps import WAIT, Step, Steps, fault, goto, press
+from pytest_pxbench.records.trace import Visit
 from pytest_pxbench.records.view import TARGET, Control, View
 from pytest_pxbench.text import counted
 
@@ -31,8 +33,13 @@ PALETTE = press("Control+k")
 _KEPT_AS_SEEN = ("editors", "places", "pagers", "requests", "problems", "writes", "withheld", "failures")
 
 
-def explore_host(tab_factory: TabFactory, store: Store) -> HostMap:
+def explore_host(tab_factory: TabFactory, store: Store, focus: Focus | None = None) -> HostMap:
+    """With a focus, only its pages are explored. The others still show what the host has and how it looks."""
     seen = _Seen()
+    if focus:
+        tab_factory = replace(tab_factory, scenario=tab_factory.scenario.starting_at(focus.pages))
+        for screen in focus.others:
+            seen.absorb_view(screen.view, screen.style)
     watched: list[set[str]] = []
     with (
         activity("watching the host's pages", lambda: f"{len(watched)} of {len(tab_factory.starts)}"),
@@ -41,15 +48,9 @@ def explore_host(tab_factory: TabFactory, store: Store) -> HostMap:
         watched.extend(_watch(walker, start, seen) for start in tab_factory.starts)
     volatile = sorted(place for places in watched for place in places)
     with Walker(replace(tab_factory, known=Known(volatile=tuple(volatile))), store) as walker:
-        explorer = _HostExplorer(walker, seen)
+        explorer = _HostExplorer(walker, seen, focus)
         with activity("mapping the host", explorer.progress):
             return explorer.explore()
-
-
-def learn_what_changes(tab_factory: TabFactory, start: Steps) -> tuple[tuple[str, ...], Habits]:
-    """The places of one page that change by themselves, and how it talks to its server."""
-    with Walker(tab_factory, lambda _content, _suffix: "") as walker:
-        return tuple(sorted(_watch(walker, start, _Seen()))), tab_factory.habits.frozen()
 
 
 def _watch(walker: Walker, start: Steps, seen: "_Seen") -> set[str]:
@@ -74,16 +75,18 @@ class _Seen:
         self.other: defaultdict[str, set[str]] = defaultdict(set)
 
     def absorb(self, walker: Walker, visit: Visit, *, with_texts: bool = True) -> None:
-        view = visit.view
+        self.other["rows"].update(walker.tab.call("rowMarks"))
+        self.absorb_effect(visit.effect)
+        self.absorb_view(visit.view, walker.tab.call("vocabulary"), with_texts=with_texts)
+
+    def absorb_view(self, view: View, style: Mapping[str, Iterable[str]], *, with_texts: bool = True) -> None:
         self.controls[view.page].update(key for c in view.controls for key in (c.literal, c.kind))
         self.other["kinds"].update(_kinds(view))
         self.other["marks"].update(view.marks)
-        self.other["rows"].update(walker.tab.call("rowMarks"))
         self.other["places"].update(control.place for control in view.controls)
-        self.absorb_effect(visit.effect)
         for text in view.texts if with_texts else ():  # An advert's words are not the host's.
             self.texts["data" if text.in_row else text.kind].add(text.text)
-        for kind, values in walker.tab.call("vocabulary").items():
+        for kind, values in style.items():
             self.style[kind].update(values)
 
     def absorb_effect(self, effect: Effect) -> None:
@@ -99,8 +102,10 @@ class _Seen:
 
 
 class _HostExplorer:
-    def __init__(self, walker: Walker, seen: _Seen) -> None:
-        self._walker, self._seen = walker, seen
+    def __init__(self, walker: Walker, seen: _Seen, focus: Focus | None) -> None:
+        self._walker, self._seen, self._focus = walker, seen, focus
+        self._elsewhere = {screen.page for screen in focus.others} if focus else set()
+        self._frame = set(focus.frame if focus else ())
         self._steps_left = walker.tab_factory.scenario.settings.discovery.max_steps
         self._queue: deque[tuple[Steps, View, list[Control]]] = deque()
         self._tried: set[object] = set()
@@ -141,8 +146,9 @@ class _HostExplorer:
             volatile=tab_factory.known.volatile if tab_factory.known else (),
             rules=style.pop("rules", ()),
             variables=style.pop("variables", ()),
+            elsewhere=tuple(sorted(self._elsewhere)),
         )
-        return HostMap(
+        host_map = HostMap(
             known=known,
             habits=tab_factory.habits.frozen(),
             states=tuple(self._states),
@@ -153,18 +159,30 @@ class _HostExplorer:
             exhausted=exhausted,
             **{name: seen[name] for name in _KEPT_AS_SEEN},
         )
+        if not self._focus:
+            return host_map
+        others = tuple(
+            HostState(steps=(goto(each.address),), components=each.view.components, signature="", page=each.page)
+            for each in self._focus.others
+        )
+        # The editors of a few screens do not show which kinds the host uses.
+        partly = {"starts": self._focus.pages, "other_states": others, "editors": (), "has_frame": not self._frame}
+        return host_map.model_copy(update=partly)
 
     def _expand(self, path: Steps, view: View, controls: list[Control]) -> None:
+        is_whole = len(controls) == len(view.controls)
+        controls = [c for c in controls if c.overlay is not None or c.literal not in self._frame]
+        controls = [c for c in controls if c.leads_to.partition("?")[0] not in self._elsewhere]
         candidates: list[tuple[object, Step]] = [*gestures.hovers(view, controls)]
         for control in sorted(gestures.sample(view, controls), key=lambda control: bool(CANCELS.search(control.name))):
             everywhere = control.place == "chrome" or control.overlay
             key = control.leads_to or (control.kind, None if everywhere else view.page)
             candidates.append((key, gestures.operate(view, control)))
-        if view.longest_list > 2 and len(controls) == len(view.controls) and not view.is_covered:
+        if view.longest_list > 2 and is_whole and not view.is_covered:
             self._walker.visit(path)
             steps = gestures.open_unlike_rows(self._walker.tab.look(whole=True))
             candidates += [((view.page, number), step) for number, step in enumerate(steps)]
-        if len(path) == 1:
+        if len(path) == 1 and not self._frame:
             candidates.append((PALETTE, PALETTE))
         for identity, step in candidates:
             if identity not in self._tried:
@@ -182,7 +200,7 @@ class _HostExplorer:
         if visit.failure:
             seen.other["failures"].add(visit.failure)
             return
-        effect, is_novel = visit.effect, seen.lacks(visit.view)
+        effect, is_novel = visit.effect, seen.lacks(visit.view) and visit.view.page not in self._elsewhere
         if step.action != "hover" and step.target and (control := before.view.find(step.target)):
             changed, wrote = gestures.is_noticed(before.view, effect, visit.view), effect.was_accepted
             self._presses.append(

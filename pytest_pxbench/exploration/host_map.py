@@ -50,6 +50,16 @@ class HostMap(Record):
     habits: Habits
     starts: tuple[str, ...] = ()
     """Where it is a map of only some screens: their addresses."""
+    has_frame: bool = True
+    """Whether those include the first, with which the app's navigation and its palette are explored."""
+    other_states: tuple[HostState, ...] = ()
+    """The screens that were only looked at."""
+    linked_elsewhere: tuple[str, ...] = ()
+    """The pages that those link to in the build."""
+    left_out: tuple[str, ...] = ()
+    """Which screens are not checked, and why."""
+    listings: tuple[str, ...] = ()
+    """In a survey: the screens on which something that is created may show."""
     states: tuple[HostState, ...]
     flows: tuple[HostFlow, ...] = ()
     presses: tuple[HostPress, ...] = ()

@@ -116,11 +116,17 @@ def of_the_feature(view: View) -> list[Control]:
     return [control for control in view.controls if (control.overlay in ours if view.is_covered else control.new)]
 
 
+def _navigates(control: Control) -> bool:
+    return bool(control.leads_to) or control.place != "content"
+
+
 def _hidden(tab: Tab, wide: View, narrow: View) -> list[Blame]:
     if {c.literal for c in narrow.controls if c.new} - {c.literal for c in wide.controls}:
         return []
     still = {control.name for control in narrow.controls}
-    gone = [c for c in wide.controls if c.new and c.name not in still and tab.call("hiddenByFeature", c.id)]
+    # With no host, the app's own navigation is new, and a phone fairly folds that away.
+    needed = (c for c in wide.controls if c.new and not c.leaves_app and (tab.knows_the_host or not _navigates(c)))
+    gone = [c for c in needed if c.name not in still and tab.call("hiddenByFeature", c.id)]
     if gone:
         # What the pointer showed goes when its row moves from under it, at any width.
         width = tab.width

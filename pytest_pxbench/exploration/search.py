@@ -1,11 +1,13 @@
 """The search for a build's feature: look around, create something, and look again."""
 
+import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from pytest_pxbench.browser.tab_factory import page_failure
 from pytest_pxbench.builds.app import AppFailed
-from pytest_pxbench.exploration.forms import PROMPT, Form
+from pytest_pxbench.exploration.forms import PROMPT, Form, takes
 from pytest_pxbench.exploration.frontier import Arrival, Frontier, OutOfSteps, Place, visit_host_state
 from pytest_pxbench.exploration.host import PALETTE
 from pytest_pxbench.exploration.host_map import HostMap
@@ -14,7 +16,7 @@ from pytest_pxbench.exploration.trials import Trier, prefixes, took
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.exploration.words import DESTROYS, SEARCHES
 from pytest_pxbench.records.effects import MAY_ONLY_READ
-from pytest_pxbench.records.steps import WAIT, Steps, begins_with, retyped
+from pytest_pxbench.records.steps import WAIT, Steps, begins_with, goto, retyped
 from pytest_pxbench.records.trace import Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
 
@@ -30,8 +32,7 @@ def roots_of(starts: Sequence[Steps], given: Sequence[Steps], host_map: HostMap)
     known = [state.steps for state in host_map.states]
     order = {path: number for number, path in enumerate(known)}
     known.sort(key=lambda path: [order.get(path[: length + 1], -1) for length in range(len(path))])
-    # A palette belongs to the frame, which only one section of a survey explores.
-    palette = [] if host_map.starts and host_map.known.elements else [(*starts[0], PALETTE)]
+    palette = [(*starts[0], PALETTE)] if host_map.has_frame else []
     return list(dict.fromkeys([*given, *known, *palette]))
 
 
@@ -44,10 +45,16 @@ def require_life(walker: Walker) -> None:
 
 
 class Search:
-    def __init__(self, walker: Walker, host_map: HostMap, enough: Enough, on_created: OnCreated) -> None:
+    def __init__(
+        self, walker: Walker, host_map: HostMap, enough: Enough, on_created: OnCreated, deadline: float = math.inf
+    ) -> None:
+        """Looking around may take half of the time to the deadline, so that some is left for creating."""
+        self._deadline, self._limit = deadline, (time.monotonic() + deadline) / 2
         self._walker, self._host_map, self._enough = walker, host_map, enough
         self._on_created = on_created
-        self._frontier = Frontier(walker, host_map, walker.tab_factory.scenario.settings.discovery.max_steps)
+        self._frontier = Frontier(
+            walker, host_map, walker.tab_factory.scenario.settings.discovery.max_steps, self._is_late
+        )
         self._trier = Trier(walker, Lister(walker, set(host_map.pagers)))
         self._trace = Trace()
         self._trials: list[Trial] = []
@@ -61,14 +68,14 @@ class Search:
 
     def run(self, roots: Sequence[Visit]) -> Trace:
         """Go on from the visits to the host's own states."""
-        frontier, exhausted = self._frontier, False
+        _frontier, exhausted = self._frontier, False
         given = self._walker.tab_factory.given_ways
         self._failures += [
             stored(visit) for visit in roots if visit.failure and any(begins_with(way, visit.steps) for way in given)
         ]
         roots = sorted(roots, key=lambda visit: len(visit.steps))
         try:
-            frontier.follow(frontier.enter(roots), self._before_creating)
+            exhausted = not self._look_around(roots)
             paths = [visit.steps for visit in roots if not visit.failure]
             if creation := self._create(paths):
                 self._on_created(self._so_far())
@@ -76,6 +83,21 @@ class Search:
         except OutOfSteps:
             exhausted = True
         return self._so_far().model_copy(update={"exhausted": exhausted})
+
+    def _look_around(self, roots: Sequence[Visit]) -> bool:
+        """Returns whether there was time for everything."""
+        try:
+            self._frontier.follow(self._frontier.enter(roots), self._before_creating)
+        except OutOfSteps:
+            if not self._is_late():
+                raise
+            return False
+        finally:
+            self._limit = self._deadline
+        return True
+
+    def _is_late(self) -> bool:
+        return time.monotonic() > self._limit
 
     def _so_far(self) -> Trace:
         habits = self._walker.tab_factory.habits.frozen()
@@ -112,12 +134,18 @@ class Search:
     def _create(self, roots: list[Steps]) -> Trial | None:
         frontier, trier = self._frontier, self._trier
         trier.places = [*frontier.doorways, *(place.path for place in frontier.places if place.depth), *roots]
+        if self._host_map.listings:
+            # A whole section has too many states to look at each, and its form may fill a list of another's.
+            pages = {place.view.page: place.path for place in reversed(frontier.places)}
+            trier.places = [*roots[:1], *pages.values(), *((goto(address),) for address in self._host_map.listings)]
         trier.lister.learn(frontier.moves)
         ways: dict[object, list[tuple[Place, Form]]] = {}
         for place in sorted(frontier.places, key=lambda place: len(place.path)):
-            for form in (form for form in place.forms if form.text_fields):
+            for form in filter(self._may_create, place.forms):
                 ways.setdefault(form.key, []).append((place, form))
         for editors in sorted(ways.values(), key=lambda editors: _unlikelihood(editors[0][1])):
+            if self._is_late():
+                raise OutOfSteps
             place, form = editors[0]
             self._trials += trier.send(place.path, form, TARGET, with_exits=True)
             if took(self._trials[-1]):
@@ -127,6 +155,10 @@ class Search:
             if took(self._trials[-1]):
                 return self._populate(self._trials[-1], [arrival.origin.path])
         return None
+
+    def _may_create(self, form: Form) -> bool:
+        """A brief may ask for a field that both searches and creates. A survey has no time to find that out."""
+        return any(takes(control) != "search" or not self._host_map.listings for control in form.text_fields)
 
     def _populate(self, creation: Trial, openings: list[Steps]) -> Trial:
         """Add a bystander. The first way in may be an empty state's button, which the target has just sent away."""

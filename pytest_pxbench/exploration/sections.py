@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pytest_pxbench.browser.known import Known
 from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.exploration.host import learn_what_changes
 from pytest_pxbench.exploration.host_map import HostMap, HostState
 from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
+from pytest_pxbench.exploration.volatile import volatile_places
+from pytest_pxbench.exploration.walker import Walker
 from pytest_pxbench.records.steps import goto
 
 _AN_EDITOR = re.compile(r"(^|[/_-])(new|add|create|edit)([/_.-]|$)")
-_LEAST_FOR_A_FRAME = 2
+_LEAST_FOR_A_FRAME, _LOADS = 2, 3
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,12 @@ class Section:
 
     @property
     def promise(self) -> int:
-        """Lists and forms are where most flows are, so they go first."""
-        has_a_form = any(each.has_a_form for each in (self.screen, *self.parts))
-        return 2 * (self.screen.view.longest_list > 2) + has_a_form + bool(self.parts)
+        return max(each.promise for each in (self.screen, *self.parts)) + bool(self.parts)
 
 
 def sections_of(site: SiteMap) -> list[Section]:
     """The first screen's comes first, since it has the frame too."""
-    everywhere = _on_most(site.screens, lambda screen: screen.links)
+    everywhere = on_most(site.screens, lambda screen: screen.links)
     parents: dict[str, str] = {}
     for screen in site.screens[1:]:
         if ":id" in screen.page or _AN_EDITOR.search(screen.page):
@@ -62,7 +61,6 @@ def host_of_section(tab_factory: TabFactory, site: SiteMap, address: str) -> Hos
         )
     others = [screen for screen in site.screens if screen is not own.screen and screen not in own.parts]
     framed = () if own.screen is site.screens[0] else site.screens
-    volatile, habits = learn_what_changes(tab_factory, (goto(address),))
     style: defaultdict[str, set[str]] = defaultdict(set)
     texts: defaultdict[str, set[str]] = defaultdict(set)
     for screen in others if len(others) >= _LEAST_FOR_A_FRAME else site.screens:
@@ -71,17 +69,19 @@ def host_of_section(tab_factory: TabFactory, site: SiteMap, address: str) -> Hos
     for text in (text for screen in site.screens for text in screen.view.texts):
         texts["data" if text.in_row else text.kind].add(text.text)
     known = Known(
-        elements=_on_most(framed, lambda screen: screen.view.marks),
-        controls={"": _on_most(framed, lambda screen: (control.literal for control in screen.view.controls))},
-        volatile=volatile,
+        elements=on_most(framed, lambda screen: screen.view.marks),
+        controls={"": on_most(framed, lambda screen: (control.literal for control in screen.view.controls))},
+        volatile=_what_changes(tab_factory, address),
         rules=tuple(sorted(style.pop("rules", ()))),
         variables=tuple(sorted(style.pop("variables", ()))),
         elsewhere=tuple(sorted({*(screen.page for screen in others), *site.unvisited})),
     )
     return HostMap(
         known=known,
-        habits=habits,
+        habits=tab_factory.habits.frozen(),
+        has_frame=not framed,
         starts=(address,),
+        listings=_listings(site, own),
         withheld=site.withheld,
         states=(HostState(steps=(goto(address),), components=(), signature="", page=own.screen.page),),
         style={kind: tuple(sorted(values)) for kind, values in style.items()},
@@ -89,7 +89,25 @@ def host_of_section(tab_factory: TabFactory, site: SiteMap, address: str) -> Hos
     )
 
 
-def _on_most(screens: Iterable[AppScreen], parts: Callable[[AppScreen], Iterable[str]]) -> tuple[str, ...]:
+def _what_changes(tab_factory: TabFactory, address: str) -> tuple[str, ...]:
+    with Walker(tab_factory, lambda _content, _suffix: "") as walker:
+        readings = []
+        for _ in range(_LOADS):
+            walker.load((goto(address),))
+            readings.append(walker.tab.call("spots"))
+        return tuple(sorted(volatile_places(readings)))
+
+
+def _listings(site: SiteMap, own: Section) -> tuple[str, ...]:
+    """Its own screens, those whose address it shares a beginning with, the first, and then others with a list."""
+    top = own.screen.page.strip("/").partition("/")[0]
+    near = [screen for screen in site.screens if top and screen.page.strip("/").partition("/")[0] == top]
+    listing = [screen for screen in site.screens if screen.view.longest_list]
+    screens = (own.screen, *own.parts, *near[:2], site.screens[0], *listing[:2])
+    return tuple(dict.fromkeys(screen.address for screen in screens))
+
+
+def on_most(screens: Iterable[AppScreen], parts: Callable[[AppScreen], Iterable[str]]) -> tuple[str, ...]:
     """What the first screen has, and so its section covers, and more than half of all."""
     each = [set(parts(screen)) for screen in screens]
     counts = Counter(part for own in each for part in own)

@@ -9,8 +9,9 @@ from pytest_pxbench.activity import activity
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
 from pytest_pxbench.exploration import gestures
 from pytest_pxbench.exploration.forms import forms_in
+from pytest_pxbench.exploration.scripts_loaded import ScriptReader
 from pytest_pxbench.exploration.walker import Walker
-from pytest_pxbench.exploration.words import DESTROYS, SIGNS_OUT
+from pytest_pxbench.exploration.words import DESTROYS, SIGNS_OUT, SIGNS_UP
 from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.steps import Steps, goto
 from pytest_pxbench.records.trace import Visit
@@ -21,6 +22,7 @@ MAX_SCREENS = 40
 _MOST_PRESSES = 60
 _MOST_MENU_ITEMS = 12
 _MAY_LEAD_ON = ("button", "menuitem", "clickable", "link", "treeitem")
+_A_LANGUAGE = re.compile(r"^/[a-z]{2}([-_][A-Za-z]{2,4})?(?=/|$)")
 _NOWHERE = "/no-such-page-here"
 _A_FILE = re.compile(r"\.(?!html?$|php$|aspx?$)[a-z]{2,5}$", re.IGNORECASE)
 
@@ -37,10 +39,16 @@ class AppScreen(Record):
     links: tuple[str, ...]
     """The pages that it links to."""
     style: dict[str, tuple[str, ...]]
+    scripts: dict[str, str]
+    """A digest of each that it loads, by its path."""
+    rules: tuple[str, ...]
+    """The style rules that apply to it."""
 
     @property
-    def has_a_form(self) -> bool:
-        return any(form.text_fields and form.buttons for form in forms_in(self.view))
+    def promise(self) -> int:
+        """Lists and forms are where most flows are, so they go first."""
+        has_a_list = self.view.longest_list > 2 and any(c.in_row and c.place == "content" for c in self.view.controls)
+        return has_a_list + any(form.text_fields and form.buttons for form in forms_in(self.view))
 
 
 class SiteMap(Record):
@@ -83,17 +91,21 @@ class _Finder:
         self._pages: dict[str, str] = {}
         self._exits: set[str] = set()
         self._withheld: set[str] = set()
+        self._scripts = ScriptReader()
         self._pressed: set[object] = set()
         self._not_found: View | None = None
 
     def progress(self) -> str:
         return f"{counted(len(self._screens), 'screen')} so far, {len(self._queue)} more to try"
 
-    def run(self) -> SiteMap:
+    def _page_for_no_address(self) -> View | None:
         nowhere = self._walker.load((goto(_NOWHERE),))
         # An app that shows its first page at any address has no page that says "not found".
         is_home = nowhere.view.content[1:] == self._walker.load((goto(self._starts[0]),)).view.content[1:]
-        self._not_found = None if is_home or nowhere.view.page != _NOWHERE else nowhere.view
+        return None if is_home or nowhere.view.page != _NOWHERE else nowhere.view
+
+    def run(self) -> SiteMap:
+        self._not_found = self._page_for_no_address()
         while self._queue and len(self._screens) < max(MAX_SCREENS, len(self._starts)):
             self._open(self._queue.popleft())
         screens, beyond = tuple(self._screens.values()), tuple(self._queue)
@@ -126,6 +138,8 @@ class _Finder:
             view=view,
             links=tuple(dict.fromkeys(link["page"] for link in links)),
             style=walker.tab.call("vocabulary"),
+            scripts=self._scripts.read(walker.tab, ways["scripts"]),
+            rules=walker.tab.call("appliedRules"),
         )
         if self._follow_links:
             self._queued.add(view.page)
@@ -138,12 +152,15 @@ class _Finder:
             return visit.failure or f"{loads[-1]}."
         if not ways["html"] or any(load.is_file for load in loads) or not self._walker.tab.is_at_the_app:
             return f"{address} is no page of the app."
+        if ways["console"] and address not in self._starts:
+            return f"{address} is a framework's own console."
         if not (view.texts or view.controls):
             return f"{address} is blank."
         if self._not_found and _wording(view) == _wording(self._not_found):
             return f"{address} shows the same as an address that does not exist."
         signs_in = bool(self._walker.tab_factory.scenario.settings.host.sign_in)
-        if asks_for_password(view) and (without_query(view.address) != address or (signs_in and _is_a_door(view))):
+        is_a_door = signs_in and (_is_a_door(view) or SIGNS_UP.search(address))
+        if asks_for_password(view) and (without_query(view.address) != address or is_a_door):
             self._walker.spoil()
             return f"{address} asks to sign in."
         return ""
@@ -158,7 +175,8 @@ class _Finder:
             # The links of a list's rows lead to one kind of screen, whatever their slugs.
             parent = link["page"].rstrip("/").rpartition("/")[0]
             kind = (link["row"], parent) if link["row"] and parent and not link["navigates"] else link["page"]
-            if self._queued.isdisjoint({kind, link["page"], address}):
+            in_any_language = _A_LANGUAGE.sub("", link["page"])
+            if self._queued.isdisjoint({kind, link["page"], address, in_any_language or "/"}):
                 self._queue.append(address)
             self._queued.add(kind)
 

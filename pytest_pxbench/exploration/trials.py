@@ -135,8 +135,8 @@ class Trier:
 
     def _look_for_the_first(self, trial: Trial) -> tuple[Sighting, frozenset[str]]:
         found = self.lister.look_for([trial.typed], [*prefixes(trial.opening), *self.places])
-        address = trial.result.view.address
-        if not found.path and shows_at_once(trial) and not mentions(address, trial.typed):
+        address, was_sent = trial.result.view.address, trial.result.effect.was_accepted
+        if not found.path and shows_at_once(trial) and (was_sent or not mentions(address, trial.typed)):
             on_its_own_page = self.lister.look_for([trial.typed], [(goto(address),)])
             found = on_its_own_page if on_its_own_page.path else found
         return found, found.tokens

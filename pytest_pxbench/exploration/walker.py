@@ -6,12 +6,14 @@ This is the one place where a failed step is caught. It becomes part of the visi
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from pathlib import Path
 from typing import Self
 
 from pytest_pxbench.browser.operating import StepFailed
 from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
 from pytest_pxbench.browser.window import DESKTOP_WIDTH
+from pytest_pxbench.builds.app import App
 from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.steps import MEND, Step, Steps, begins_with, press
 from pytest_pxbench.records.trace import Picture, Visit
@@ -28,7 +30,8 @@ class Walker:
         self.tab_factory, self.store = tab_factory, store
         self.populated = False
         self._setup: Steps = ()
-        self._session = ExitStack()
+        self._session, self._app = ExitStack(), ExitStack()
+        self._booted: tuple[App, Path | None] | None = None
         self._tab: Tab | None = None
         self._trail: Steps = ()
         """The steps that lead here from fresh data."""
@@ -43,7 +46,8 @@ class Walker:
         return self
 
     def __exit__(self, *problem: object) -> None:
-        self._session.__exit__(*problem)  # type: ignore[arg-type]
+        with self._app:
+            self._session.__exit__(*problem)  # type: ignore[arg-type]
 
     @property
     def tab(self) -> Tab:
@@ -218,7 +222,12 @@ class Walker:
     def _start_again(self) -> None:
         self._session.close()
         self._tab = None
-        self._tab = self._session.enter_context(self.tab_factory.fresh())
+        if not (self._booted and self._booted[0].is_untouched):
+            self._app.close()
+            self._booted = self.tab_factory.boot()
+            self._app.enter_context(self._booted[0])
+        self._booted[0].relay.clear_faults()
+        self._tab = self._session.enter_context(self.tab_factory.opened(*self._booted))
         self._trail, self._failure, self._on_path = (), "", False
         self.then(*self._setup)
         self._spoiled = bool(self._failure)

@@ -31,3 +31,7 @@ KINDS_OF_VALUE = (
     (re.compile(r"\b(cost|price|amount|quantity|hours|minutes|decimal|numeric)\b|[£$€]", re.I), "number"),
 )
 SIGNS_OUT = re.compile(r"(sign|log)[ _-]?(out|off)|abmelden|déconnexion|cerrar sesión", re.I)
+SIGNS_IN = re.compile(r"\b(sign|log)[ _-]?(in|on)\b|anmelden|connexion|iniciar sesión", re.I)
+SIGNS_UP = re.compile(
+    r"\bsign[ _-]?up|regist|create\b.{0,20}(account|admin)|accounts?/create|get started|\bjoin\b", re.I
+)

@@ -32,9 +32,11 @@ class _Recorder:
         self.troubles: list[Visit] = []
 
     def exercise(self, screen: Screen, kinds: Iterable[FlowKind], place: Place) -> None:
-        for kind in kinds:
-            for exercise in kind.exercises:
-                self.record(kind.name, partial(exercise, screen), place)
+        for kind, exercise in ((each.name, own) for each in kinds for own in each.exercises):
+            if screen.setting.is_late:
+                screen.stops.append(screen.first.model_copy(update={"failure": "There was no time for every law."}))
+                break
+            self.record(kind, partial(exercise, screen), place)
         self.stops += [_kept(visit, place.setup) for visit in screen.stops]
         self.troubles += [_kept(visit, place.setup) for visit in screen.troubles]
 
@@ -125,6 +127,8 @@ def exercise_places(setting: Setting, places: Sequence[Place], scope: Scope, kin
     with Walker(replace(setting.build, reads_whole=True), setting.store) as walker:
         recorder = _Recorder(walker)
         for place in places:
+            if setting.is_late and recorder.stops:
+                break
             try:
                 for screen, populated in _screens(setting, walker, place, scope):
                     recorder.exercise(screen, kinds, populated)

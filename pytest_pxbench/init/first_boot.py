@@ -51,6 +51,8 @@ class FirstBoot:
             self._set(pages=tuple(dict.fromkeys([*self._host.pages, landing])))
         tab_factory = self._with_settings(tab_factory)
         self.site = find_screens(tab_factory, follow_links=not self.options.pages)
+        if self._host.sign_in and not (self.site.screens or self.options.pages):
+            self.site = self._from_the_public_pages(tab_factory)
         named = [self.site.closed[page] for page in self.options.pages or () if page in self.site.closed]
         if named or not self.site.screens:
             raise NoSuchPage(next(iter([*named, *self.site.closed.values()])))
@@ -59,6 +61,16 @@ class FirstBoot:
         if not self.options.pages:
             keep_site_map(tab_factory, frozen.tree, self.site)
         return tab_factory
+
+    def _from_the_public_pages(self, tab_factory: TabFactory) -> SiteMap:
+        """For an app whose first page sends a user to another host, such as one of their own."""
+        signed_out = self._host.model_copy(update={"sign_in": (), "sign_up": ()})
+        public = find_screens(self._with_settings(tab_factory, signed_out), follow_links=False).screens
+        links = [link for screen in public for link in screen.links if ":id" not in link]
+        self._set(pages=tuple(links) or self._host.pages)
+        site = find_screens(self._with_settings(tab_factory))
+        home = max(site.screens, key=lambda one: sum(one.page in each.links for each in site.screens), default=None)
+        return site.model_copy(update={"screens": tuple(sorted(site.screens, key=lambda each: each is not home))})
 
     def _first_that_runs(self, frozen: FrozenHost, proposal: Proposal) -> TabFactory:
         """If none does, the settings and the failure are those of the first guess, with the variables it asked for."""

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from pytest_pxbench.exploration.forms import Form, forms_in, takes
 from pytest_pxbench.exploration.site_map import without_query
 from pytest_pxbench.exploration.walker import Walker
-from pytest_pxbench.exploration.words import COMMITS
+from pytest_pxbench.exploration.words import COMMITS, SIGNS_IN, SIGNS_UP
 from pytest_pxbench.records.steps import Steps, goto
 from pytest_pxbench.records.view import Control, View
 from pytest_pxbench.scenario.settings import WrittenStep
 
-SIGN_IN = re.compile(r"\b(sign|log)[ _-]?(in|on)\b|anmelden|connexion|iniciar sesión", re.IGNORECASE)
-SIGN_UP = re.compile(r"\bsign[ _-]?up|regist|create\b.{0,20}(account|admin)|get started|\bjoin\b", re.IGNORECASE)
 _OPTIONAL = re.compile(r"optional|invit|referr|coupon", re.IGNORECASE)
 _MOST_LINKS = 4
 Written = tuple[WrittenStep, ...]
@@ -56,12 +54,12 @@ class Door:
     @property
     def signs_up(self) -> bool:
         buttons = " ".join(button.name for button in self.form.buttons if button.submits)
-        says_so = SIGN_UP.search(f"{buttons} {self.address}") and not SIGN_IN.search(buttons)
+        says_so = SIGNS_UP.search(f"{buttons} {self.address}") and not SIGNS_IN.search(buttons)
         return len(self.passwords) > 1 or bool(says_so)
 
     def signing_in(self, account: Account) -> Written:
         user = [_fill(self.user, account.name_for(self.user))] if self.user else []
-        return (*self.opening, *user, _fill(self.passwords[0], account.password), self._send(SIGN_IN))
+        return (*self.opening, *user, _fill(self.passwords[0], account.password), self._send(SIGNS_IN))
 
     def signing_up(self, account: Account) -> Written:
         given = {control.name: account.password for control in self.passwords}
@@ -74,11 +72,11 @@ class Door:
         steps += [
             WrittenStep(click=c.name) for c in self.form.fields if c.role == "checkbox" and c.name and not c.chosen
         ]
-        return (*self.opening, *steps, self._send(SIGN_UP))
+        return (*self.opening, *steps, self._send(SIGNS_UP))
 
     @property
     def offers_both(self) -> bool:
-        return not self.signs_up and any(SIGN_UP.search(b.name) and b.role == "button" for b in self.form.buttons)
+        return not self.signs_up and any(SIGNS_UP.search(b.name) and b.role == "button" for b in self.form.buttons)
 
     def _send(self, words: re.Pattern[str]) -> WrittenStep:
         buttons = [each for each in self.form.buttons if each.role == "button" and each.name]
@@ -105,7 +103,7 @@ def find_doors(walker: Walker, first_page: str, *, is_named: bool = False) -> li
         for control in view.controls:
             words = f"{control.name} {control.leads_to}"
             leads_on = control.name and not (control.field or control.leaves_app or control.submits)
-            key, is_likely = control.leads_to or control.name, SIGN_IN.search(words) or SIGN_UP.search(words)
+            key, is_likely = control.leads_to or control.name, SIGNS_IN.search(words) or SIGNS_UP.search(words)
             if leads_on and is_likely and key not in tried and len(tried) < _MOST_LINKS:
                 tried.add(key)
                 visit = walker.then(*(way := (*path, view.step("click", control))))

@@ -58,7 +58,9 @@ class Inspections:
         if self._context.coverage.host_screens:
             seen += f" and {counted(self.screens.count, 'changed screen')}"
         screens = (" → ".join(map(str, visit.steps)) for visit in (*self.surfaces, *self.screens.visits))
-        reach = Reach(screens=tuple(dict.fromkeys(screens)))
+        is_late = self._context.coverage.whole_app and len(self.surfaces) < len(self._context.found.surfaces)
+        missed = ("There was no time to inspect every state.",) if is_late else ()
+        reach = Reach(screens=tuple(dict.fromkeys(screens)), missed=missed)
         return by_count(
             findings, f"On {seen}, {otherwise}.", map(self._context.screenshot, self.surfaces[:3])
         ).reaching(reach)

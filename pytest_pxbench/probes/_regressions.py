@@ -35,7 +35,7 @@ _ALWAYS_FOUND = ("search", "filter", "sort", "export")
 def host_regressions(context: ProbeContext) -> Measurement:
     """The host's own pages still show, its links are still there, and its controls and forms still work."""
     if context.coverage.whole_app:
-        ran_out = [f"The search ran out of steps after {context.found.steps_taken}."] if context.found.exhausted else []
+        ran_out = ["The search ran out of time or steps."] if context.found.exhausted else []
         return nothing_to_test("A survey has no earlier state to compare with.").reaching(Reach(missed=tuple(ran_out)))
     visits = {move.steps: move.visit for move in context.trace.moves if not move.depth and not move.visit.populated}
     untried = _untried_forms(context)
@@ -53,6 +53,7 @@ def host_regressions(context: ProbeContext) -> Measurement:
     findings = findings or list(_lost_rows(context))
     missed = dict.fromkeys(
         [
+            *context.host_map.left_out,
             *(visit.failure for visit in visits.values() if visit.failure),
             *context.host_map.failures,
             *untried.values(),
@@ -101,7 +102,7 @@ def _lost_pages(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[L
 def _lost_links(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[Finding]:
     views = [move.visit.view for move in context.trace.moves]
     pressed = [move for move in context.trace.moves if len(move.steps) > 1]
-    reachable = {link for view in views for link in view.links}
+    reachable = {link for view in views for link in view.links} | set(context.host_map.linked_elsewhere)
     reachable |= {move.visit.view.page for move in pressed if move.visit.view.page != move.steps[0].value}
     # A link of the same name may lead to the page's new address.
     moved = {control.name for view in views for control in view.controls if control.new and control.leads_to}

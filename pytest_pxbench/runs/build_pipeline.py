@@ -31,7 +31,7 @@ from pytest_pxbench.runs.attempt import attempt
 from pytest_pxbench.runs.case_filer import OUT_OF_TIME
 from pytest_pxbench.runs.experiment_store import ExperimentStore, planned_for
 from pytest_pxbench.runs.exploring import Exploration
-from pytest_pxbench.runs.host_setup import Say, prepare_host, require_working_machine
+from pytest_pxbench.runs.host_setup import Change, Say, focused_map, prepare_host, require_working_machine
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.progress import ProgressCounter
 from pytest_pxbench.runs.scratch import require_room, scratch_folder
@@ -40,6 +40,8 @@ from pytest_pxbench.sandbox.stoppable import StoppableSandbox
 from pytest_pxbench.text import counted
 
 _HEARTBEAT_SECONDS = 30
+_SHARE_OF_THE_BUDGET, _LEAST_SECONDS = 0.15, 60
+"""What a section's search may take, and each of its experiments, so that one section does not use up a survey."""
 
 
 class BuildPipeline:
@@ -139,7 +141,7 @@ class BuildPipeline:
         if self._plan.run.is_probed_host(build):
             self._compile(build, folder, host, frozen)
             return Readiness(status="running", detail="The untouched host is ready to score.")
-        if isinstance(host_map, SiteMap):
+        if isinstance(host_map, SiteMap) and self._plan.run.coverage.whole_app:
             return self._survey(build, folder, frozen, host_map)
         if not frozen.changed:
             return Readiness(status="unchanged", detail="The build changes nothing.")
@@ -152,7 +154,8 @@ class BuildPipeline:
                 launcher = self._compile(build, folder, host, frozen)
                 if host_map:
                     self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
-                    self._explore(build, folder, launcher, frozen, host_map)
+                    own = self._focus(build, launcher, frozen, host_map) if isinstance(host_map, SiteMap) else host_map
+                    self._explore(build, folder, launcher, frozen, own)
                 return Readiness(status="running", detail="The build is ready to score.", flags=flags)
             except AppFailed as error:
                 failure = error
@@ -165,6 +168,16 @@ class BuildPipeline:
             names = ", ".join(added)
             detail += f"\nIt changed {names}, and nothing is installed unless network.allow names a registry."
         return Readiness(status="broken", detail=detail, flags=flags)
+
+    def _focus(self, build: BuildId, launcher: Launcher, frozen: Frozen, site: SiteMap) -> HostMap:
+        plan, scenario = self._plan, self._plan.scenarios[build.scenario]
+        untouched = replace(
+            launcher, compiled=Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
+        )
+        change = Change(self._hosts[build.scenario][0].tree, frozen.changed, plan.run.time_budget)
+        return self._browsers.submit(
+            lambda chromium: focused_map(TabFactory(chromium, untouched, scenario), launcher, site, change, self._say)
+        ).result()
 
     def _survey(self, build: BuildId, folder: BuildFolder, frozen: Frozen, site: SiteMap) -> Readiness:
         plan, scenario = self._plan, self._plan.scenarios[build.scenario]
@@ -189,6 +202,8 @@ class BuildPipeline:
         compiled = Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
         launchers = launcher, replace(launcher, compiled=compiled)
         store = ExperimentStore(scenario, *launchers, host_map, plan.run.coverage, plan.folder, folder)
+        if plan.run.coverage.whole_app and plan.run.time_budget:
+            store = replace(store, seconds_each=max(plan.run.time_budget * _SHARE_OF_THE_BUDGET, _LEAST_SECONDS))
         planned = planned_for(scenario, (case_id.item for case_id in self._case_ids if case_id.build == build))
         while True:
             try:

@@ -1,5 +1,6 @@
 """A build's experiments. Each is run once, by whichever thread or worker first needs it, and kept in the run folder."""
 
+import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -69,6 +70,8 @@ class ExperimentStore:
     folder: BuildFolder
     trace: Trace = _NOT_SEARCHED
     found: FeatureMap = _NOTHING_FOUND
+    seconds_each: float = math.inf
+    """The time that the search has, and each experiment."""
 
     def searched(self, trace: Trace, found: FeatureMap) -> "ExperimentStore":
         return replace(self, trace=trace, found=found)
@@ -80,7 +83,8 @@ class ExperimentStore:
         build = TabFactory(browser, self.launcher, scenario, known, LearntHabits.starting_from(habits))
         build = replace(build, next_trace_file=next_trace_file)
         host = replace(build, launcher=self.host_launcher, known=Known(volatile=known.volatile))
-        return Setting(build, host, self.host_map, self.coverage, self.run_folder.store, self.trace, self.found)
+        known_so_far = self.host_map, self.coverage, self.run_folder.store, self.trace, self.found
+        return Setting(build, host, *known_so_far, time.monotonic() + self.seconds_each)
 
     def observe(self, experiment: Experiment, browser: Callable[[], Browser]) -> Observations:
         path = self.folder.experiment_file(experiment.name)

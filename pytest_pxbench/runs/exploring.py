@@ -97,7 +97,9 @@ class Exploration:
             }
             visits += [visit for job, _ in jobs for visit in here.get(job) or job.result()]
             enough = partial(shows_all, setting.build.scenario.settings.flows)
-            self._search_so_far = Search(walker, setting.host_map, enough, lambda trace: self._start(trace, "creation"))
+            self._search_so_far = Search(
+                walker, setting.host_map, enough, lambda trace: self._start(trace, "creation"), setting.deadline
+            )
             return self._search_so_far.run(visits)
 
 

@@ -3,34 +3,44 @@
 import shutil
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.browser.pool import BrowserPool
 from pytest_pxbench.browser.tab_factory import SignInFailed, TabFactory, page_failure
 from pytest_pxbench.builds import app
-from pytest_pxbench.builds.app import AppFailed, BootTimedOut
+from pytest_pxbench.builds.app import AppFailed, BootTimedOut, Launcher
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.packages import BUSY_SHARE
 from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured, Refusal
+from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, LEAST_PAGES, focus_on
 from pytest_pxbench.exploration.host_map import HostMap
-from pytest_pxbench.exploration.site_map import SiteMap
+from pytest_pxbench.exploration.site_map import SiteMap, find_screens
 from pytest_pxbench.runs.map_cache import cached_host_map, cached_site_map
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.scratch import scratch_folder
 from pytest_pxbench.sandbox.programs import MissingProgram
 from pytest_pxbench.sandbox.protocol import Sandbox
 from pytest_pxbench.scenario.loader import Scenario
+from pytest_pxbench.text import counted
 
 Say = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Change:
+    base: str
+    files: tuple[str, ...]
+    time_budget: float | None
 
 
 def prepare_host(
     plan: Plan, scenario: Scenario, sandbox: Sandbox, browsers: BrowserPool, say: Say
 ) -> tuple[Host, HostMap | SiteMap | None]:
-    """A task has no app, and so no map. A survey needs only the screens."""
+    """A task has no app, and so no map. A survey, and the gate on a big app, need only the screens so far."""
     settings, tree = scenario.settings.host, plan.run.scenario(scenario.name).fingerprint.host
     folder = scratch_folder(plan.scratch, scenario.name)
     say(f"{scenario.name}: preparing the host")
@@ -43,9 +53,15 @@ def prepare_host(
         launcher.compiled.save(folder / "compiled.json")
         if scenario.settings.task:
             return host, None
-        if plan.run.coverage.whole_app:
-            found = browsers.submit(lambda chromium: cached_site_map(TabFactory(chromium, launcher, scenario), tree))
-            return host, found.result()
+        is_big = plan.run.gate and (len(settings.pages) >= LEAST_PAGES or plan.run.time_budget)
+        if plan.run.coverage.whole_app or is_big:
+            find = partial(cached_site_map, tree=tree, follow_links=not is_big)
+            site = browsers.submit(lambda chromium: find(TabFactory(chromium, launcher, scenario))).result()
+            if not site.screens:
+                raise Refusal(
+                    f"{scenario.file}: on the untouched host, {next(iter(site.closed.values()))} Correct host.pages."
+                )
+            return host, site
         host_map = browsers.submit(lambda chromium: _map(TabFactory(chromium, launcher, scenario), tree, say)).result()
     except SignInFailed as error:
         raise Refusal(f"{scenario.file}: {error}\nCorrect host.sign_in.") from None
@@ -58,14 +74,33 @@ def prepare_host(
             "ignored files, and only setup has the network."
         ) from None
     if host_map.exhausted:
-        limit = scenario.settings.discovery.max_steps
-        raise Refusal(
-            f"{scenario.file}: exploring the host takes more than {limit} steps. "
-            f"Set max_steps = {limit * 2} under [discovery]."
-        )
+        raise Refusal(too_many_steps(scenario))
     for url in host_map.withheld:
         say(f"{scenario.name}: the host is scored without {url}, which is out of reach; host.stand_ins can supply it")
     return host, host_map
+
+
+def too_many_steps(scenario: Scenario) -> str:
+    limit = scenario.settings.discovery.max_steps
+    return (
+        f"{scenario.file}: exploring the host takes more than {limit} steps. "
+        f"Set max_steps = {limit * 2} under [discovery]."
+    )
+
+
+def focused_map(host: TabFactory, build: Launcher, site: SiteMap, change: Change, say: Say) -> HostMap:
+    """A map of the screens that the change can affect, as many as there is time for."""
+    after = find_screens(replace(host, launcher=build, records=True), follow_links=False)
+    seconds, is_static = change.time_budget or DEFAULT_SECONDS, build.sends_only_files
+    focus = focus_on(site, after, change.files, seconds, is_static=is_static)
+    share = f"{len(focus.pages)} of {counted(len(site.screens), 'screen')}"
+    say(f"{host.scenario.name}: checking {share}: {' '.join(focus.pages)}")
+    host_map = cached_host_map(host, change.base, lambda: None, focus)
+    if host_map.exhausted:
+        raise NotMeasured(too_many_steps(host.scenario))
+    linked = sorted({link for screen in after.screens for link in screen.links})
+    closed = tuple(f"{address}, which the base does not open" for address in site.closed)
+    return host_map.model_copy(update={"left_out": focus.left_out + closed, "linked_elsewhere": tuple(linked)})
 
 
 def _map(tab_factory: TabFactory, tree: str, say: Say) -> HostMap:

@@ -13,6 +13,7 @@ from pytest_pxbench import paths
 from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.packages import host_toolchain
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
+from pytest_pxbench.exploration.focus import Focus
 from pytest_pxbench.exploration.host import explore_host
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.site_map import SiteMap, find_screens
@@ -36,14 +37,17 @@ def copy_pictures(names: Iterable[str], source: RunFolder, destination: RunFolde
         destination.store((source.path / name).read_bytes(), Path(name).suffix)
 
 
-def cached_host_map(tab_factory: TabFactory, tree: str, before_exploring: Callable[[], None]) -> HostMap:
-    path = partial(_cached, tab_factory, tree, tab_factory.scenario.settings.discovery.model_dump_json())
+def cached_host_map(
+    tab_factory: TabFactory, tree: str, before_exploring: Callable[[], None], focus: Focus | None = None
+) -> HostMap:
+    options = tab_factory.scenario.settings.discovery.model_dump_json()
+    path = partial(_cached, tab_factory, tree, options, *(focus.pages if focus else ()))
     with FileLock(path().with_suffix(".lock")):
         if (host_map := load_if_whole(HostMap, path())) is None or not _are_cached(host_map.pictures):
             before_exploring()
             # A screen that is found late may load a file that is not yet recorded.
             while True:
-                host_map = explore_host(tab_factory, cached_pictures().store).model_copy(update={"tree": tree})
+                host_map = explore_host(tab_factory, cached_pictures().store, focus).model_copy(update={"tree": tree})
                 if not tab_factory.recording.record(host_map.withheld):
                     break
             require_undisturbed(tab_factory.launcher.sandbox)
@@ -51,16 +55,17 @@ def cached_host_map(tab_factory: TabFactory, tree: str, before_exploring: Callab
     return host_map
 
 
-def cached_site_map(tab_factory: TabFactory, tree: str) -> SiteMap:
-    if (site := load_if_whole(SiteMap, _cached(tab_factory, tree, "screens"))) is None:
-        keep_site_map(tab_factory, tree, site := find_screens(replace(tab_factory, records=True)))
+def cached_site_map(tab_factory: TabFactory, tree: str, *, follow_links: bool = True) -> SiteMap:
+    if (site := load_if_whole(SiteMap, _cached(tab_factory, tree, f"screens {follow_links}"))) is None:
+        site = find_screens(replace(tab_factory, records=True), follow_links=follow_links)
+        keep_site_map(tab_factory, tree, site, follow_links=follow_links)
     return site
 
 
-def keep_site_map(tab_factory: TabFactory, tree: str, site: SiteMap) -> None:
+def keep_site_map(tab_factory: TabFactory, tree: str, site: SiteMap, *, follow_links: bool = True) -> None:
     require_undisturbed(tab_factory.launcher.sandbox)
     if site.screens:
-        site.save(_cached(tab_factory, tree, "screens"))
+        site.save(_cached(tab_factory, tree, f"screens {follow_links}"))
 
 
 def cached_trace(
@@ -80,7 +85,9 @@ def cached_trace(
     began = time.monotonic()
     trace = search().model_copy(update={"seconds": time.monotonic() - began})
     require_undisturbed(tab_factory.launcher.sandbox)
-    if trace.created and not any(visit.failure for visit in trace.visits):  # A search that fell short is tried again.
+    if (
+        trace.created and not trace.exhausted and not any(visit.failure for visit in trace.visits)
+    ):  # A search that fell short is tried again.
         copy_pictures(_pictures(trace), folder, cached_pictures())
         trace.save(path)
     return trace

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.exploration.problems import pattern
-from pytest_pxbench.records.cases import SEVERITIES, Finding, Reach
+from pytest_pxbench.records.cases import SEVERITIES, Category, Finding, Reach
 from pytest_pxbench.records.runs import SCREEN, Coverage, Run
 from pytest_pxbench.records.summary import Cell, Summary, Survey, SurveyFinding
 from pytest_pxbench.runs.gates.new_findings import scripts_alone, without_composites
@@ -54,7 +54,8 @@ def read(summary: Summary) -> Summary:
         for item, finding in _findings(cell):
             first = causes.setdefault(_cause(finding), SurveyFinding(item=item, finding=finding))
             causes[_cause(finding)] = first.model_copy(update={"screens": (*dict.fromkeys([*first.screens, address]),)})
-    findings = sorted(causes.values(), key=lambda each: SEVERITIES.index(each.finding.severity or "major"))
+    places = {item.id: list(Category).index(item.category) for item in summary.cells[0].builds[0].items}
+    findings = sorted(causes.values(), key=lambda each: (_rank(each.finding), places[each.item]))
     survey = Survey(
         findings=tuple(findings),
         sections=tuple(explored),
@@ -74,7 +75,11 @@ def _findings(cell: Cell) -> list[tuple[str, Finding]]:
         if case.score is not None and case.score < 1
         for finding in case.findings or [Finding(problem=case.found, screenshot=next(iter(case.evidence), None))]
     ]
-    return sorted(found, key=lambda each: SEVERITIES.index(each[1].severity or "major"))
+    return sorted(found, key=lambda each: _rank(each[1]))
+
+
+def _rank(finding: Finding) -> int:
+    return SEVERITIES.index(finding.severity or "major")
 
 
 def _cause(finding: Finding) -> object:

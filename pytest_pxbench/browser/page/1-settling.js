@@ -17,6 +17,7 @@ const realCancelFrame = window.cancelAnimationFrame.bind(window);
 const shortTimers = new Map();
 const heldTimers = new Map();
 const heldIntervals = new Map();
+const idleWaits = new Map();
 const pendingFrames = new Set();
 const tickers = new Set(settings.tickers);
 const repeats = new Map();
@@ -56,6 +57,7 @@ window.setTimeout = (callback, delay = 0, ...rest) => {
   if (depth <= MAX_CHAIN) {
     if (held && delay <= LONGEST_MS) heldTimers.set(id, { fire, delay });
     else if (!(delay > SHORT_MS) && !tickers.has(kind)) shortTimers.set(id, kind);
+    if (settings.holdTimers && shortTimers.has(id) && !wasUsed && delay >= POLLING_MS) idleWaits.set(id, { fire, due: performance.now() + delay });
   }
   return id;
 };
@@ -203,6 +205,15 @@ api.activity = () => ({
   reading,
   waiting: shortTimers.size + pendingFrames.size + working + (document.readyState !== 'complete'),
 });
+// What a page waits for as it loads, such as a bar that fades, need not take its time once the network is silent.
+const onlyIdles = () => shortTimers.size > 0 && [...shortTimers.keys()].every((id) => idleWaits.has(id)) && api.activity().waiting === shortTimers.size;
+api.hurry = () => {
+  const [id] = [...shortTimers.keys()].filter((each) => idleWaits.has(each)).sort((a, b) => idleWaits.get(a).due - idleWaits.get(b).due);
+  if (!id) return;
+  realClear(id);
+  realTimeout(idleWaits.get(id).fire);
+  idleWaits.delete(id);
+};
 api.report = () => {
   noteFlashes();
   const seen = { flashed: [...flashed], stores, downloads, timers: heldTimers.size, intervals: heldIntervals.size, tickers: [...tickers], leaving };
@@ -216,7 +227,8 @@ const nextFrame = () => new Promise((resolve) => (realFrame(resolve), realTimeou
 const nextLull = () => new Promise((resolve) => (scheduler.postTask(resolve, { priority: 'background' }), realTimeout(resolve, 1000)));
 
 // Resolves after a frame in which nothing changed and nothing is due. Caps count frames, not seconds.
-api.rest = async (knownTickers = []) => {
+api.rest = async (knownTickers = [], mayHurry = false) => {
+  let idles = false;
   for (const view of allWindows()) view.__px.ignore(knownTickers);
   const total = (part) => allWindows().reduce((sum, view) => sum + view.__px.activity()[part], 0);
   for (let restless = 0, frames = 0; restless < 60 && frames < 400; frames++) {
@@ -229,12 +241,14 @@ api.rest = async (knownTickers = []) => {
     }
     const moved = finishAnimations() || total('changes') !== before;
     const waiting = total('waiting') || (frames < 30 && total('reading'));
-    if (!moved && !waiting) break;
+    idles = mayHurry && !moved && !wasUsed && onlyIdles() && !total('reading');
+    if ((!moved && !waiting) || idles) break;
     restless += moved && !waiting ? 1 : 0;
   }
-  noteFurniture();
+  if (!idles) noteFurniture();
   const reports = allWindows().map((view) => view.__px.report());
   return {
+    idles,
     flashed: reports.flatMap((report) => report.flashed),
     tickers: reports.flatMap((report) => report.tickers),
     downloads: reports.some((report) => report.downloads),

@@ -26,7 +26,7 @@ function roleOf(element) {
 
 function nameOf(element) {
   const nearby = () => element.closest('div, p, li, td')?.querySelector('label')?.textContent;
-  const fallback = () => (element.matches('input, select, textarea') ? nearby() : element.innerText || textOf(element));
+  const fallback = () => (element.matches('input, select, textarea') ? nearby() : element.isContentEditable ? '' : element.innerText || textOf(element));
   return tidy(accessibleName(element) || fallback()).slice(0, 200).toWellFormed();
 }
 

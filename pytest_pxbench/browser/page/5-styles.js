@@ -106,6 +106,23 @@ function matches(element, selector) {
   }
 }
 
+// A rule for a state, such as focus, counts for every element that could be in it.
+api.appliedRules = () => {
+  const stateless = (selector) => selector.replace(/(?<!\\)(::[\w-]+|:(hover|focus[\w-]*|active|checked|before|after))/g, ':is(*)');
+  const applies = (root, selector) => {
+    try {
+      return Boolean(root.querySelector(stateless(selector)));
+    } catch {
+      return true;
+    }
+  };
+  const applied = allRoots().flatMap((root) => rulesOf(root).filter((rule) => applies(root, rule.selector)));
+  // A framework gains a variable for each new class, wherever that is used, so only those that are read count.
+  const read = new Set(applied.flatMap((rule) => rule.style.cssText.match(/(?<=var\()--[\w-]+/g) ?? []));
+  const counting = (rule) => declarations(rule.style).filter(([name]) => !name.startsWith('--') || read.has(name));
+  return [...new Set(applied.map((rule) => hash(rule.selector + counting(rule))))];
+};
+
 // Values that the build wrote out for its new elements, rather than took from the host's variables.
 api.authored = () => {
   const newRulesOf = remembered((root) => rulesOf(root).filter((rule) => !known.rules.has(rule.id)));

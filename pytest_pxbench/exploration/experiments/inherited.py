@@ -17,7 +17,11 @@ def in_the_host(setting: Setting, inspected: Sequence[Visit]) -> list[Visit]:
     suspects = {d.key for visit in inspected for d in visit.inspection.defects if d.rule.startswith(INHERITABLE)}
     places: dict[Steps, list[str]] = {}
     for component in sorted({component for _, component in suspects}):
-        having = [state for state in setting.host_map.states if component in state.components]
+        having = [
+            state
+            for state in (*setting.host_map.states, *setting.host_map.other_states)
+            if component in state.components
+        ]
         for state in having[:_STATES_PER_COMPONENT]:
             places.setdefault(state.steps, []).append(component)
     visits = []

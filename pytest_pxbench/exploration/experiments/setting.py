@@ -1,5 +1,7 @@
 """What an experiment is, and what it is given."""
 
+import math
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -21,6 +23,12 @@ class Setting:
     store: Store
     trace: Trace
     found: FeatureMap
+    deadline: float = math.inf
+    """When the search or the experiment must begin nothing further, on the monotonic clock."""
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() > self.deadline
 
     def walker(self) -> Walker:
         return Walker(self.build, self.store)

@@ -1,6 +1,7 @@
 """One visit to every new surface, at which all is measured that needs no fault."""
 
 from functools import partial
+from itertools import takewhile
 
 from pytest_pxbench.browser.window import PHONE_WIDTH
 from pytest_pxbench.exploration.experiments.inherited import hosts_scroll, in_the_host
@@ -19,7 +20,7 @@ def _inspect(setting: Setting, *, populated: bool) -> Observations:
         if populated and (create := setting.found.flows["create"]).status == "works":
             visit = walker.visit(create.steps)
             saved.append(visit if visit.failure else inspector.look(visit))
-        for surface in surfaces:
+        for surface in takewhile(lambda _: not setting.is_late, surfaces):
             visit = _arrive(setting, walker, surface)
             if not visit.failure:
                 outline = walker.tab.outline().encode(errors="replace")

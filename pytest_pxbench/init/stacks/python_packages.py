@@ -10,8 +10,8 @@ PYTHON = ".venv/bin/python"
 _PIP = f"{PYTHON} -m pip install --quiet"
 _VENV = "python3 -m venv .venv"
 _LOCKS = {
-    "uv.lock": ("uv", "sync --frozen --no-install-project --python .venv/bin/python"),
-    "poetry.lock": ("poetry", "install --no-root --no-interaction"),
+    "uv.lock": ("uv", "sync --frozen --no-install-project --compile-bytecode --python .venv/bin/python"),
+    "poetry.lock": ("poetry", "install --no-root --no-interaction --compile"),
     "Pipfile.lock": ("pipenv", "sync"),
 }
 _REQUIREMENTS = ("requirements.txt", "requirements/dev.txt", "requirements/local.txt", "requirements/base.txt")

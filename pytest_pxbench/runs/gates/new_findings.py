@@ -115,7 +115,9 @@ def _checked(cell: Cell) -> str:
         f"{counted(len(reach.screens), 'screen')} new or changed" if reach.screens else "No screen was seen to change"
     )
     flows = f"{counted(len(reach.flows), 'flow')} tried ({', '.join(reach.flows)})" if reach.flows else "no flow tried"
-    shown = [each.rstrip(".") for each in reach.missed[:_MOST_MISSED]]
+    # Whole screens that were left out come first, so that they are never among those that are only counted.
+    missed = sorted(reach.missed, key=lambda each: not each.startswith("/"))
+    shown = [each.rstrip(".") for each in missed[:_MOST_MISSED]]
     more = [f"and {len(reach.missed) - _MOST_MISSED} more"] if len(reach.missed) > _MOST_MISSED else []
     return f"{screens}; {flows}" + (f"; not reached: {'; '.join(shown + more)}." if shown else ".")
 

@@ -1,0 +1,71 @@
+"""Which of a big app's screens a change can affect, likeliest first, and which of them there is time for."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from pytest_pxbench.exploration.sections import on_most
+from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
+
+LEAST_PAGES = 6
+"""An app with fewer pages is checked whole, unless a time budget is given."""
+DEFAULT_SECONDS, SECONDS_A_SCREEN = 600, 100
+_FOR_THE_BROWSER = re.compile(r"\.(css|scss|sass|less|vue|svelte|[jt]sx|html|svg|png|jpe?g|webp|ico|md)$")
+
+
+@dataclass(frozen=True)
+class Focus:
+    site: SiteMap
+    """All of the host's screens."""
+    pages: tuple[str, ...]
+    unaffected: tuple[str, ...] = ()
+    out_of_time: tuple[str, ...] = ()
+
+    @property
+    def others(self) -> list[AppScreen]:
+        return [screen for screen in self.site.screens if screen.address not in self.pages]
+
+    @property
+    def frame(self) -> Collection[str]:
+        """The controls that are left to the first screen, unless that is among the pages."""
+        screens = self.site.screens if self.site.screens[0].address not in self.pages else ()
+        return on_most(screens, lambda screen: (control.literal for control in screen.view.controls))
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        reasons = {"for lack of time": self.out_of_time, "which show and load the same as before": self.unaffected}
+        return tuple(f"{' '.join(pages)}, {reason}" for reason, pages in reasons.items() if pages)
+
+
+def focus_on(before: SiteMap, after: SiteMap, changed: Collection[str], seconds: float, *, is_static: bool) -> Focus:
+    """A change to a server may break any screen that looks the same, so then none counts as unaffected."""
+    traits = {screen.address: _differences(screen, after.at(screen.address)) for screen in before.screens}
+    spread = Counter(trait for own in traits.values() for trait in own)
+    words = {word for name in changed for word in re.findall(r"[a-z]{3,}", name.lower())}
+    reaches_all = not is_static and not all(map(_FOR_THE_BROWSER.search, changed))
+
+    def rank(screen: AppScreen) -> tuple[float, ...]:
+        rarest = min((spread[trait] for trait in traits[screen.address]), default=len(traits) + 1)
+        is_named = any(word.rstrip("s") in screen.page.lower() for word in words)
+        # Where all differ alike, the frame has changed, and the first screen stands for it.
+        return rarest, not (rarest == len(traits) and screen is before.screens[0]), not is_named, -screen.promise
+
+    ranked = [screen.address for screen in sorted(before.screens, key=rank)]
+    affected = [address for address in ranked if traits[address] or reaches_all]
+    smallest = min(before.screens, key=lambda screen: (screen is before.screens[0], len(screen.view.controls)))
+    chosen = affected[: max(int(seconds // SECONDS_A_SCREEN), 1)] or [smallest.address]
+    return Focus(
+        before,
+        pages=tuple(address for address in traits if address in chosen),
+        unaffected=tuple(address for address in traits if address not in (*affected, *chosen)),
+        out_of_time=tuple(affected[len(chosen) :]),
+    )
+
+
+def _differences(before: AppScreen, after: AppScreen | None) -> set[str]:
+    return {f"gone {before.address}"} if after is None else _traits(before) ^ _traits(after)
+
+
+def _traits(screen: AppScreen) -> set[str]:
+    return {*screen.view.marks, *(c.literal for c in screen.view.controls), *screen.scripts.values(), *screen.rules}
