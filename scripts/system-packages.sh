@@ -9,11 +9,13 @@ missing=""
 has git || missing="$missing git"
 has npm || missing="$missing nodejs npm"
 [ "$(uname)" != Linux ] || has bwrap || missing="$missing bubblewrap"
-# The tests start a Docker engine of their own, make its base image, and score an app with a database.
+# The tests start a Docker engine of their own, make its base image, and boot apps with databases.
 if [ "${1:-}" = --tests ]; then
     has dockerd || missing="$missing docker.io"
     has mmdebstrap || missing="$missing mmdebstrap"
     ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$missing postgresql"
+    has redis-server || missing="$missing redis-server"
+    [ -x /usr/sbin/mariadbd ] || missing="$missing mariadb-server"
 fi
 # Elsewhere than on Debian, `pxbench setup` fetches Playwright's own browser.
 if grep -qs '^ID=debian' /etc/os-release && [ -z "${PXBENCH_BROWSER:-}" ]; then

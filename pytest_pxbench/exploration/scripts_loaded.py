@@ -11,7 +11,7 @@ _SECONDS = 30
 _LINKAGE = re.compile(
     rb"""\b(?:import|export)\s*\{[^}]*\}(?:\s*from)?|["'`][^"'`\s]*\.(?:m?js|css)["'`],?|//# source.*"""
 )
-_RENAMED = re.compile(rb"(?<![\w$])(?:[A-Za-z_$][\w$]{0,2}|(?=[a-f]*\d)[\da-f]{8,})(?![\w$])")
+_RENAMED = re.compile(rb"""(?<![\w$])(?:(?<!["'`])(?<!\w\.)[A-Za-z_$][\w$]{0,2}|(?=[a-f]*\d)[\da-f]{8,})(?![\w$])""")
 """A minified name, or a hash."""
 
 

@@ -15,7 +15,7 @@ from pytest_pxbench.records.steps import Step, goto
 from pytest_pxbench.runs.host_setup import Say
 from pytest_pxbench.scenario.settings import recorded
 
-_MADE_UP = Account("tester", PASSWORD)
+_MADE_UP = Account("tester", PASSWORD, is_made_up=True)
 
 
 class NeedsAccount(Refusal):

@@ -20,13 +20,15 @@ Written = tuple[WrittenStep, ...]
 class Account:
     user: str
     password: str
+    is_made_up: bool = False
 
     @property
     def email(self) -> str:
         return self.user if "@" in self.user else f"{self.user}@example.com"
 
-    def name_for(self, control: Control) -> str:
-        return self.email if takes(control) == "email" and not re.search("user", control.name, re.I) else self.user
+    def name_for(self, control: Control, *, signing_up: bool = False) -> str:
+        wants_email = takes(control) == "email" and not re.search("user", control.name, re.IGNORECASE)
+        return self.email if wants_email and (self.is_made_up or signing_up) else self.user
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Door:
             if takes(control) in ("text", "email") and not (
                 _OPTIONAL.search(control.name) and takes(control) == "text"
             ):
-                given[control.name] = account.name_for(control)
+                given[control.name] = account.name_for(control, signing_up=True)
         steps = [_fill(c, given[c.name]) for c in self.form.fields if c.name in given and c.role != "checkbox"]
         steps += [
             WrittenStep(click=c.name) for c in self.form.fields if c.role == "checkbox" and c.name and not c.chosen

@@ -148,7 +148,9 @@ def _installed(kind: Kind) -> Iterator[Path]:
         for path in sorted(folder.glob(f"{kind.commands[0]}*")):
             if named.fullmatch(path.name):
                 # Redis is one program under several names, and acts by the one that it was called by.
-                yield real if (real := path.resolve()).name.startswith(kind.commands[0]) else path
+                yield (
+                    real if (real := path.resolve()).name.startswith(kind.commands[0]) else folder.resolve() / path.name
+                )
 
 
 @cache

@@ -116,3 +116,86 @@ require('http').createServer(async (request, response) => {{
 }}).listen(process.env.PORT);
 """
 }
+_COUNTER = """\
+const {{ createServer }} = require('http');
+{connect}
+createServer(async (request, response) => {{
+  const name = await read();
+  response.writeHead(200, {{ 'Content-Type': 'text/html' }}).end(`<h1>Mini</h1><a href="/${{name}}">Stock</a>`);
+}}).listen(process.env.PORT);
+"""
+"""Its one link is named by what the seed script put into the database."""
+
+
+def _on(driver, connect, seed, **files):
+    scripts = {"start": "node server.js", "db:seed": "node seed.js", "db:migrate": "node no-such-file.js"}
+    return {
+        "package.json": package(scripts=scripts, dependencies={driver: "*"}),
+        "server.js": _COUNTER.format(connect=connect),
+        "seed.js": f"{connect}\n{seed}.then(() => process.exit());",
+        **files,
+    }
+
+
+_TABLE = "db.query(\"create table stock as select 'seeded' as name\")"
+ON_POSTGRES = _on(
+    "pg",
+    "const db = new (require('pg').Pool)({ connectionString: process.env.DATABASE_URL });\n"
+    "const read = async () => (await db.query('select name from stock')).rows[0].name;",
+    _TABLE,
+    **{
+        "compose.yaml": "services:\n  web:\n    build: .\n    environment:\n"
+        "      - DATABASE_URL=postgres://shop:${DB_PASSWORD:-pw}@db:5433/shop\n  db:\n    image: postgres:17-alpine\n"
+    },
+)
+ON_MYSQL = _on(
+    "mysql2",
+    "const { DB_HOST: host, DB_USER: user, DB_NAME: database, DB_PASSWORD: password } = process.env;\n"
+    "const db = require('mysql2/promise').createPool({ host, user, database, password });\n"
+    "const read = async () => (await db.query('select name from stock'))[0][0].name;",
+    _TABLE,
+    **{".env.example": "DB_HOST=mysql\nDB_USER=shop\nDB_NAME=shop\nDB_PASSWORD=<your password>\n"},
+)
+ON_REDIS = _on(
+    "ioredis",
+    "const db = new (require('ioredis'))(process.env.REDIS_URL);\nconst read = () => db.get('name');",
+    "db.set('name', 'seeded')",
+    **{".env.sample": "REDIS_URL=redis://:pw@cache:6380/0\n"},
+)
+FRONT_AND_BACK = {
+    **{f"web/{name}": text for name, text in VITE.items()},
+    "web/vite.config.js": "export default { server: { proxy: { '/api': 'http://localhost:5001' } } };",
+    "web/main.js": "fetch('/api').then(async (r) => (document.body.innerHTML = (await r.text()) + location.pathname));",
+    "api/requirements.txt": "flask\n",
+    "api/app.py": f"from flask import Flask\napp = Flask(__name__)\napp.add_url_rule('/api', 'api', lambda: '{NAV}')\n",
+}
+MEMBERS = {
+    "server.js": """\
+const fs = require('fs');
+if (!process.env.COOKIE_SECRET) throw new Error('Missing environment variable COOKIE_SECRET');
+const form = (more, verb) => `<form method="post"><label>Email <input name="u" type="email"></label>
+  <input name="p" type="password">${more}<button>${verb}</button></form>`;
+const menu = `<header><button aria-expanded="false" onclick="this.insertAdjacentHTML('afterend',
+  '<a href=/reports>Reports</a> <a href=/soon>Soon</a>')">More</button> <a href="/logout">Leave</a></header>`;
+const pages = { '/': 'Home', '/reports': 'Reports' };
+require('http').createServer(async (request, response) => {
+  const send = (status, body, headers) =>
+    response.writeHead(status, { 'Content-Type': 'text/html', ...headers }).end(body);
+  if (request.method === 'POST') {
+    let body = '';
+    for await (const chunk of request) body += chunk;
+    const sent = new URLSearchParams(body), account = `${sent.get('u')} ${sent.get('p')}`;
+    if (request.url === '/register' && sent.get('terms')) fs.writeFileSync('account', account, { flag: 'wx' });
+    const isKnown =
+      request.url === '/login' && fs.existsSync('account') && fs.readFileSync('account', 'utf8') === account;
+    return send(303, '', isKnown ? { Location: '/', 'Set-Cookie': 'in=1' } : { Location: '/login' });
+  }
+  if (request.url === '/login') return send(200, form('', 'Sign in') + '<a href="/register">Sign up</a>');
+  const terms = '<label><input type="checkbox" name="terms"> I agree</label>';
+  if (request.url === '/register') return send(200, form(terms, 'Sign up'));
+  if (!request.headers.cookie || !fs.existsSync('account')) return send(302, '', { Location: '/login' });
+  send(200, `${menu}<h1>${pages[request.url] ?? 'Nothing is here'}</h1>`);
+}).listen(process.env.PORT);
+"""
+}
+"""Anyone may sign up, a menu hides its links, and an address that it lacks answers 200."""

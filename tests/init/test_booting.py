@@ -69,7 +69,7 @@ def test_a_failed_boot_keeps_the_files_and_init_tries_them_again(project):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("stack", ["VITE", "NEXT", "NEXT_EXPORT", "DJANGO", "FLASK", "FASTAPI"])
+@pytest.mark.parametrize("stack", ["VITE", "NEXT", "NEXT_EXPORT", "DJANGO", "FLASK", "FASTAPI", "FRONT_AND_BACK"])
 def test_each_stack_boots(project, stack):
     lay_out(project.path, getattr(apps, stack))
     done = project.command("init", *(ACCOUNT if stack == "DJANGO" else ()))
@@ -128,3 +128,42 @@ def test_the_page_on_a_first_score_works_as_written(project):
     (rubric,) = examples("first-score.md", "toml")
     scenario.file.write_text(re.sub(r"rubric = .*\n", rubric, scenario.file.read_text()))
     assert project.run(*try_item).items()["leaves_no_logging"]["score"] == 1
+
+
+@pytest.mark.slow
+def test_it_makes_up_a_secret_signs_up_and_proposes_only_screens_that_open(project):
+    lay_out(project.path, apps.MEMBERS)
+    done = project.command("init")
+    assert done.status == 0, done.output
+    host = written(project).settings.host
+    assert (list(host.env), host.pages) == (["COOKIE_SECRET"], ("/", "/reports"))
+    assert [step.goto for step in host.sign_up if step.goto] == ["/register", "/login"]
+
+
+@pytest.mark.slow
+def test_a_variable_that_cannot_be_made_up_is_named_with_its_place(project):
+    lay_out(project.path, {"server.js": apps.MEMBERS["server.js"].replace("COOKIE_SECRET", "MAIL_RELAY")})
+    done = project.command("init")
+    assert "It asks for MAIL_RELAY. Add a test value under env in scenarios/a-project/scenario.toml" in done.output
+
+
+@pytest.mark.parametrize(
+    "stack",
+    [
+        pytest.param("ON_POSTGRES", marks=pytest.mark.slow),
+        *(pytest.param(stack, marks=pytest.mark.sweep) for stack in ("ON_MYSQL", "ON_REDIS")),
+    ],
+)
+def test_a_database_is_started_and_seeded(project, stack):
+    lay_out(project.path, getattr(apps, stack))
+    done = project.command("init")
+    assert done.status == 0, done.output
+    assert written(project).settings.host.pages == ("/", "/seeded")
+    assert "Going on without npm run db:migrate: Error: Cannot find module" in done.output
+
+
+@pytest.mark.sweep
+def test_under_docker_a_database_is_installed_into_the_image(project, engine):
+    lay_out(project.path, apps.ON_POSTGRES)
+    done = project.command("init", "--sandbox=docker", env=engine.env)
+    assert (done.status, written(project).settings.host.pages) == (0, ("/", "/seeded")), done.output

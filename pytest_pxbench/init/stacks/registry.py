@@ -74,7 +74,7 @@ def locate(options: InitOptions, cwd: Path) -> Path:
 def recipe_for(app: Path, options: InitOptions) -> Recipe:
     recipe, tested = _whole(app, options.stack), read_end_to_end(app)
     web = re.search(r"^web:(.+)", peek(app / "Procfile"), re.MULTILINE)
-    if recipe is None:
+    if recipe is None or (recipe.stack == "static files" and (web or tested.start) and not options.stack):
         if not (
             start := options.start
             or tested.start
