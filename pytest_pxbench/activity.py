@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
-FIRST_SECONDS, LATER_SECONDS = 5, 15
-"""When a wait is first told of, and how often after that."""
+FIRST_SECONDS, LATER_SECONDS, UNCHANGED_SECONDS = 5, 15, 45
+"""When a wait is first told of, how often after that, and how often if there is no news."""
 
 
 @dataclass(eq=False)
@@ -16,9 +17,6 @@ class Activity:
     detail: Callable[[], str]
     """How far it has come. It is called from another thread."""
     began: float = field(default_factory=time.monotonic)
-
-    def __str__(self) -> str:
-        return ", ".join(filter(None, [self.what, self.detail()])) + f" ({time.monotonic() - self.began:.0f} s)"
 
 
 _under_way: list[Activity] = []
@@ -39,12 +37,15 @@ def reporting(say: Callable[[str], None]) -> Iterator[None]:
     over = threading.Event()
 
     def report() -> None:
-        due: dict[Activity, float] = {}
+        told: WeakKeyDictionary[Activity, tuple[float, str | None]] = WeakKeyDictionary()
         while not over.wait(1):
-            due = {each: due.get(each, each.began + FIRST_SECONDS) for each in list(_under_way)}
-            for each in [each for each, when in due.items() if when <= time.monotonic()]:
-                say(f"  {each}")
-                due[each] += LATER_SECONDS
+            for each in list(_under_way):
+                when, said = told.get(each, (each.began + FIRST_SECONDS - LATER_SECONDS, None))
+                if (since := time.monotonic() - when) < LATER_SECONDS:
+                    continue
+                if (detail := each.detail()) != said or since > UNCHANGED_SECONDS:
+                    told[each] = time.monotonic(), detail
+                    say(f"  {', '.join(filter(None, [each.what, detail]))} ({time.monotonic() - each.began:.0f} s)")
 
     threading.Thread(target=report, daemon=True).start()
     try:

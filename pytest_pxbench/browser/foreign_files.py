@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Route
 
 from pytest_pxbench.builds.recording import Recording, is_tracker
 
 _ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
-_ELSEWHERE = r"(?!(localhost|127\.0\.0\.1|\[::1\])[:/])"
+_ELSEWHERE = r"^https?://(?!(localhost|127\.0\.0\.1|\[::1\])[:/])"
 _FILES = ("stylesheet", "script", "font", "image")
 
 
@@ -20,9 +19,9 @@ class ForeignFiles:
 
     def serve(self, context: BrowserContext) -> None:
         # Any route turns the browser's cache off, so an app that needs none gets none.
-        hosts = "|".join(sorted({re.escape(urlsplit(url).netloc) for url in self._files}))
-        if self._recording or hosts:
-            context.route(re.compile(rf"^https?://{_ELSEWHERE if self._recording else f'({hosts})/'}"), self._answer)
+        if self._recording or self._files:
+            known = f"^({'|'.join(map(re.escape, self._files))})$"
+            context.route(re.compile(_ELSEWHERE if self._recording else known), self._answer)
 
     def lacks(self, url: str) -> bool:
         return url not in self._files and not is_tracker(url)

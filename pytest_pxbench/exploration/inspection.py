@@ -11,7 +11,7 @@ from pytest_pxbench.records.steps import resize
 from pytest_pxbench.records.trace import Authored, Blame, Picture, Visit
 from pytest_pxbench.records.view import Control, View
 
-_MOST_PICTURES = 3
+_MOST_PICTURES, _MOST_STOPS = 3, 120
 
 
 def blames(tab: Tab, function: str, *arguments: object) -> list[Blame]:
@@ -57,6 +57,8 @@ class Inspector:
         kinds = {(c.component, c.kind, c.container): c for c in reversed(list(controls)) if not c.disabled}
         targets = [control for kind, control in reversed(kinds.items()) if kind not in self._tabbed]
         self._tabbed |= kinds.keys()
+        if len(targets) > _MOST_STOPS:
+            targets = []  # As in a picker of emoji. Pressing Tab through them all would take minutes.
         dialog = open_dialog(visit.view)
         if not any_dialog and all(control.overlay != dialog for control in targets):
             dialog = None

@@ -32,22 +32,21 @@ class Section:
 
 def sections_of(site: SiteMap) -> list[Section]:
     """The first screen's comes first, since it has the frame too."""
+    heads = [screen for screen in site.screens if screen is site.screens[0] or not _is_a_part(screen)]
     everywhere = on_most(site.screens, lambda screen: screen.links)
-    parents: dict[str, str] = {}
-    for screen in site.screens[1:]:
-        if ":id" in screen.page or _AN_EDITOR.search(screen.page):
-            earlier = [each for each in site.screens if each is not screen and each.page not in parents]
-            above = [
-                each for each in earlier if screen.page.startswith(f"{each.page.rstrip('/')}/") and each.page != "/"
-            ]
-            linking = [each for each in above + earlier if screen.page in each.links]
-            if linking and (screen.page not in everywhere or above):
-                parents[screen.page] = (above or linking)[0].page
-    heads = [screen for screen in site.screens if screen.page not in parents]
-    first, *others = (
-        Section(head, tuple(each for each in site.screens if parents.get(each.page) == head.page)) for head in heads
-    )
+
+    def head_of(part: AppScreen) -> AppScreen:
+        above = [head for head in heads if head.page != "/" and part.page.startswith(f"{head.page.rstrip('/')}/")]
+        linking = [head for head in heads if part.page in head.links and part.page not in everywhere]
+        return max(above, key=lambda head: len(head.page)) if above else (linking or heads)[0]
+
+    parts = [screen for screen in site.screens[1:] if _is_a_part(screen)]
+    first, *others = (Section(head, tuple(part for part in parts if head_of(part) is head)) for head in heads)
     return [first, *sorted(others, key=lambda section: -section.promise)]
+
+
+def _is_a_part(screen: AppScreen) -> bool:
+    return ":id" in screen.page or bool(_AN_EDITOR.search(screen.page))
 
 
 def host_of_section(tab_factory: TabFactory, site: SiteMap, address: str) -> HostMap:
@@ -83,7 +82,10 @@ def host_of_section(tab_factory: TabFactory, site: SiteMap, address: str) -> Hos
         starts=(address,),
         listings=_listings(site, own),
         withheld=site.withheld,
-        states=(HostState(steps=(goto(address),), components=(), signature="", page=own.screen.page),),
+        states=tuple(
+            HostState(steps=(goto(each.address),), components=(), signature="", page=each.page)
+            for each in (own.screen, *own.parts)
+        ),
         style={kind: tuple(sorted(values)) for kind, values in style.items()},
         texts={kind: tuple(sorted(values)) for kind, values in texts.items()},
     )

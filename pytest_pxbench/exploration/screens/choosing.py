@@ -168,14 +168,20 @@ def way_to_the_form(creation: Trial, reopening: Steps) -> Steps:
 
 
 def feature_scope(setting: Setting, places: Sequence[Place]) -> Scope:
-    known = setting.host_map.known
+    known, creation = setting.host_map.known, _creation(setting)
+    home = creation.afterwards.view.page if creation and creation.afterwards else None
 
     def is_ours(control: Control, view: View) -> bool:
-        if view.page in known.elsewhere or setting.host_map.is_elsewhere(control):
-            return bool(control.owner)
+        if setting.host_map.is_elsewhere(control):
+            return False
+        if view.page in known.elsewhere:
+            # A survey's other section saw this list without what this one creates.
+            return bool(control.owner) or (
+                setting.coverage.whole_app and view.page == home and control.place != "chrome"
+            )
         return control.new or (view.page not in known.controls and control.place != "chrome")
 
-    if not (creation := _creation(setting)) or not creation.afterwards:
+    if not creation or not creation.afterwards:
         return Scope(is_ours)
     opening = setting.trace.reopening if any(place.setup for place in places) else creation.opening
     return Scope(is_ours, [(opening, (*creation.filling, creation.commit), creation.afterwards.view.page)])
