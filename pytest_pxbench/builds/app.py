@@ -149,6 +149,11 @@ class App:
         asked = (each for each in list(self.relay.log) if each.kind == "data" or each.writes)
         return self._sends_files and not any(asked) and self._process.wait(0) is None
 
+    def start_over(self) -> None:
+        """For the next browser at an untouched app."""
+        self.relay.clear_faults()
+        self.has_account = False
+
     def require_alive(self) -> None:
         """Raises NotMeasured if a signal ended the app, which may be the machine's doing. A crash is still scored."""
         if (status := self._process.wait(0)) is not None and was_cut_short(status):

@@ -19,7 +19,8 @@ from pytest_pxbench.records.view import Control, View
 from pytest_pxbench.text import counted
 
 MAX_SCREENS = 40
-_MOST_PRESSES = 60
+_MOST_IN_VAIN = 20
+"""Presses in a row that lead to no new address."""
 _MOST_MENU_ITEMS = 12
 _MAY_LEAD_ON = ("button", "menuitem", "clickable", "link", "treeitem")
 _A_LANGUAGE = re.compile(r"^/[a-z]{2}([-_][A-Za-z]{2,4})?(?=/|$)")
@@ -92,11 +93,14 @@ class _Finder:
         self._exits: set[str] = set()
         self._withheld: set[str] = set()
         self._scripts = ScriptReader()
+        self._menus: deque[tuple[Visit, set[int]]] = deque()
         self._pressed: set[object] = set()
+        self._in_vain = 0
         self._not_found: View | None = None
 
     def progress(self) -> str:
-        return f"{counted(len(self._screens), 'screen')} so far, {len(self._queue)} more to try"
+        found, pressed = counted(len(self._screens), "screen"), counted(len(self._pressed), "button")
+        return f"{found} so far, {len(self._queue)} more to try" + (f", {pressed} pressed" if self._pressed else "")
 
     def _page_for_no_address(self) -> View | None:
         nowhere = self._walker.load((goto(_NOWHERE),))
@@ -106,8 +110,12 @@ class _Finder:
 
     def run(self) -> SiteMap:
         self._not_found = self._page_for_no_address()
-        while self._queue and len(self._screens) < max(MAX_SCREENS, len(self._starts)):
-            self._open(self._queue.popleft())
+        # Links come before menus, since following one costs far less.
+        while (self._queue or self._menus) and len(self._screens) < max(MAX_SCREENS, len(self._starts)):
+            if self._queue:
+                self._open(self._queue.popleft())
+            else:
+                self._look_into_menus(*self._menus.popleft())
         screens, beyond = tuple(self._screens.values()), tuple(self._queue)
         unvisited = sorted({*self._exits, *(self._pages.get(address, address) for address in beyond)})
         return SiteMap(
@@ -144,7 +152,7 @@ class _Finder:
         if self._follow_links:
             self._queued.add(view.page)
             self._enqueue(links)
-            self._look_into_menus(visit, set(ways["openers"]))
+            self._menus.append((visit, set(ways["openers"])))
 
     def _why_closed(self, address: str, visit: Visit, ways: dict[str, Any]) -> str:
         view, loads = visit.view, [request for request in visit.effect.requests if request.kind == "page"]
@@ -178,13 +186,18 @@ class _Finder:
             in_any_language = _A_LANGUAGE.sub("", link["page"])
             if self._queued.isdisjoint({kind, link["page"], address, in_any_language or "/"}):
                 self._queue.append(address)
+                self._in_vain = 0
             self._queued.add(kind)
 
     def _look_into_menus(self, visit: Visit, openers: set[int]) -> None:
         """Scripts draw many menus only once they are opened, and many of their items are no links."""
         view = visit.view
-        wanted = (c for c in view.controls if (c.id in openers or c.place in ("chrome", "floating")) and not c.in_row)
-        for opened in self._press_each(visit.steps, view, sorted(wanted, key=lambda c: c.id not in openers)):
+        # Many an app has no landmarks, so on its first screen any button may navigate.
+        is_first = view.page == next(iter(self._screens.values())).page
+        wanted = (c for c in view.controls if (is_first or c.id in openers or c.place != "content") and not c.in_row)
+        for opened in self._press_each(
+            visit.steps, view, sorted(wanted, key=lambda c: (c.id not in openers, c.place == "content"))
+        ):
             if opened.view.page == view.page and not forms_in(opened.view)[len(forms_in(view)) :]:
                 items = [c for c in gestures.revealed(view, opened.view) if not c.chosen][:_MOST_MENU_ITEMS]
                 deque(self._press_each(opened.steps, opened.view, items), 0)
@@ -197,9 +210,10 @@ class _Finder:
             identity = gestures.identity(view, control)
             if not (is_plain and is_safe) or control.role not in _MAY_LEAD_ON or identity in self._pressed:
                 continue
-            if len(self._pressed) >= _MOST_PRESSES:
+            if self._in_vain >= _MOST_IN_VAIN:
                 return
             self._pressed.add(identity)
+            self._in_vain += 1
             walker.visit(path)
             if (visit := walker.then(view.step("click", control))).failure or not walker.tab.is_at_the_app:
                 continue

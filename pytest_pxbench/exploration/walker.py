@@ -226,7 +226,7 @@ class Walker:
             self._app.close()
             self._booted = self.tab_factory.boot()
             self._app.enter_context(self._booted[0])
-        self._booted[0].relay.clear_faults()
+        self._booted[0].start_over()
         self._tab = self._session.enter_context(self.tab_factory.opened(*self._booted))
         self._trail, self._failure, self._on_path = (), "", False
         self.then(*self._setup)

@@ -1,5 +1,6 @@
 """A first guess at a host's settings, from its stack and all else that its repository says."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -12,9 +13,10 @@ from pytest_pxbench.init.repository.containers import read_compose, read_dockerf
 from pytest_pxbench.init.repository.databases import Database, databases
 from pytest_pxbench.init.repository.end_to_end import EndToEnd, accounts_in, read_end_to_end
 from pytest_pxbench.init.repository.versions import node_versions, python_versions
-from pytest_pxbench.init.stacks.recipe import Recipe, folders
+from pytest_pxbench.init.stacks.recipe import Recipe, folders, peek
 from pytest_pxbench.scenario.settings import HostSettings
 
+_AN_IGNORED_DATA_FOLDER = re.compile(r"^/?(data|db|storage|uploads?)(?:/\*{0,2})?$", re.MULTILINE)
 _VERSIONS = {"python": python_versions, "node": node_versions}
 
 
@@ -55,7 +57,7 @@ class Proposal:
     def host(self) -> dict[str, Any]:
         """The settings under [host], but for `path`."""
         recipe, servers = self.recipe, self.databases
-        made = [shlex.join(["mkdir", "-p", *mounts])] if (mounts := variables.data_folders(self.env)) else []
+        made = [shlex.join(["mkdir", "-p", *mounts])] if (mounts := self._data_folders()) else []
         early, late = ((), recipe.build) if self.builds_late else (recipe.build, ())
         programs = {name: ranges[0] for name, ranges in self.versions.items() if ranges[0] != "*"}
         host = {
@@ -71,6 +73,11 @@ class Proposal:
             "pages": self.options.pages or [self.tested.first_page],
         }
         return {name: value for name, value in host.items() if value} | {"start": recipe.start}
+
+    def _data_folders(self) -> list[str]:
+        """Those that its variables name, and those that git ignores, which a frozen copy lacks."""
+        ignored = _AN_IGNORED_DATA_FOLDER.findall(peek(self.recipe.root / ".gitignore"))
+        return list(dict.fromkeys([*variables.data_folders(self.env), *ignored]))
 
     def _has(self, pattern: str) -> bool:
         return any(any(folder.glob(pattern)) for folder in folders(self.recipe.root, 2))

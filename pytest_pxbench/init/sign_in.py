@@ -12,6 +12,7 @@ from pytest_pxbench.records.view import Control, View
 from pytest_pxbench.scenario.settings import WrittenStep
 
 _OPTIONAL = re.compile(r"optional|invit|referr|coupon", re.IGNORECASE)
+_CREATES = re.compile(r"\b(create|set ?up)\b", re.IGNORECASE)
 _MOST_LINKS = 4
 Written = tuple[WrittenStep, ...]
 
@@ -56,7 +57,9 @@ class Door:
     @property
     def signs_up(self) -> bool:
         buttons = " ".join(button.name for button in self.form.buttons if button.submits)
-        says_so = SIGNS_UP.search(f"{buttons} {self.address}") and not SIGNS_IN.search(buttons)
+        says_so = (SIGNS_UP.search(f"{buttons} {self.address}") or _CREATES.search(buttons)) and not SIGNS_IN.search(
+            buttons
+        )
         return len(self.passwords) > 1 or bool(says_so)
 
     def signing_in(self, account: Account) -> Written:

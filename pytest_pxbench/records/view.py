@@ -170,8 +170,8 @@ class View(Record):
             alike = self._alike(target)
             return alike[target.ordinal] if target.ordinal < len(alike) else None
         exact = [control for control in self.controls if control.name.lower() == target.name.lower()]
-        named = exact or [control for control in self.controls if mentions(control.name, target.name)]
-        named = named or [c for c in self.controls if c.field and not c.name and c.field.type == target.name]
+        by_type = [c for c in self.controls if c.field and not c.name and c.field.type == target.name]
+        named = exact or by_type or [control for control in self.controls if mentions(control.name, target.name)]
         return min(named, key=lambda control: control.overlay is None, default=None)
 
     def element(self, target: Target) -> int | None:

@@ -135,3 +135,7 @@ def test_playwright_s_settings_start_an_app_of_no_known_stack(tmp_path):
 )
 def test_the_variable_that_a_log_asks_for(line, names):
     assert missing_in(f"`start` exited with status 1:\n{line}", given=()) == names
+
+
+def test_a_folder_of_data_that_git_ignores_is_made(tmp_path):
+    assert host(tmp_path, apps.NODE | {".gitignore": "/data\r\ndist/\r\ndata.json\r\n"}).build == ("mkdir -p data",)
