@@ -73,6 +73,7 @@ class Tab:
         self.app, self.habits = app, habits or LearntHabits()
         self.trace_file: Path | None = None
         self.knows_the_host = bool(known and known.elements)
+        self.knows_all_screens = self.knows_the_host and not (known and known.elsewhere)
         self.has_timers = self.has_intervals = False
         """Whether anything would happen if the user waited."""
         self.just_loaded = False

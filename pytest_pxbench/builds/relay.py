@@ -19,6 +19,7 @@ USUAL_PORT = 3000
 """Where browsers see an app that has no fixed port, so that no page or log differs by port."""
 _LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\]):(\d{1,5})")
 _THIS_MACHINE = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\])"
+_ASKS_FOR_A_PAGE = re.compile(r".*text/html, ?application/xhtml")
 _HOP_BY_HOP = {"connection", "keep-alive", "proxy-connection", "transfer-encoding"}
 _ASSETS = (".js", ".mjs", ".css", ".svg", ".png", ".jpg", ".woff2", ".wasm")
 _MAX_BODY_BYTES = 1_000_000_000
@@ -114,6 +115,8 @@ class Relay(LoopbackServer):
             return False
         if fault.effect == "status":
             exchange.status = fault.status
+            # A library such as Turbo would show the server's own error page, which we cannot give it.
+            exchange.kind = "page" if _ASKS_FOR_A_PAGE.match(request.header("Accept")) else exchange.kind
             _reply_empty(request, fault.status)
         return True
 

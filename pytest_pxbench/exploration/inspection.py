@@ -126,8 +126,8 @@ def _hidden(tab: Tab, wide: View, narrow: View) -> list[Blame]:
     if {c.literal for c in narrow.controls if c.new} - {c.literal for c in wide.controls}:
         return []
     still = {control.name for control in narrow.controls}
-    # With no host, the app's own navigation is new, and a phone fairly folds that away.
-    needed = (c for c in wide.controls if c.new and not c.leaves_app and (tab.knows_the_host or not _navigates(c)))
+    # Where only a part of the host is known, its navigation may be new, and a phone fairly folds that away.
+    needed = (c for c in wide.controls if c.new and not c.leaves_app and (tab.knows_all_screens or not _navigates(c)))
     gone = [c for c in needed if c.name not in still and tab.call("hiddenByFeature", c.id)]
     if gone:
         # What the pointer showed goes when its row moves from under it, at any width.

@@ -95,7 +95,7 @@ class _Finder:
         self._scripts = ScriptReader()
         self._menus: deque[tuple[Visit, set[int]]] = deque()
         self._pressed: set[object] = set()
-        self._in_vain = 0
+        self._in_vain, self._has_whole_pages = 0, False
         self._not_found: View | None = None
 
     def progress(self) -> str:
@@ -160,6 +160,9 @@ class _Finder:
             return visit.failure or f"{loads[-1]}."
         if not ways["html"] or any(load.is_file for load in loads) or not self._walker.tab.is_at_the_app:
             return f"{address} is no page of the app."
+        self._has_whole_pages |= ways["whole"]
+        if self._has_whole_pages and not ways["whole"] and address not in self._starts[:1]:
+            return f"{address} is only a part of a page."
         if ways["console"] and address not in self._starts:
             return f"{address} is a framework's own console."
         if not (view.texts or view.controls):

@@ -30,6 +30,11 @@ def plain(text: str) -> str:
     return " ".join(text.casefold().translate(str.maketrans("“”„‘’", '"""\'\'')).split())
 
 
+def is_joined(typed: str, shown: str) -> bool:
+    """Whether the words are all there with a dash or an underscore for each space, as in a tag or a file's name."""
+    return " " in typed and any(plain(typed).replace(" ", mark) in plain(shown) for mark in "-_")
+
+
 def number(text: str, point: str) -> float | None:
     """The one number in a text, where `point` is the decimal separator."""
     if len(found := _NUMBER.findall(text)) != 1:
@@ -107,7 +112,7 @@ def is_monotone(values: Sequence[str] | Reading) -> bool:
 
 def same(typed: str, shown: str) -> bool:
     """Whether both say the same, in whatever format."""
-    if plain(typed) == plain(shown) or days(typed) & days(shown):
+    if plain(typed) == plain(shown) or is_joined(typed, shown) or days(typed) & days(shown):
         return True
     if re.search(r"[^\W\d]{4}", typed):
         return False

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from pytest_pxbench.exploration import values
+from pytest_pxbench.exploration.experiments.saving import replaced_the_page
 from pytest_pxbench.exploration.forms import same_form
 from pytest_pxbench.exploration.screens.changes import Change, conclude, controls_of
 from pytest_pxbench.exploration.screens.editing import (
@@ -104,6 +105,7 @@ def it_keeps_nothing_of_the_last_row(expected: Visit, opened: Visit) -> str | No
 def a_failure_keeps_the_input(sent: Visit, failed: Visit) -> str | None:
     """When the server fails a save, what was typed is kept."""
     is_lost = failed.effect.met_a_fault and (differences(sent, failed) or not failed.view.controls)
+    is_lost = is_lost and not replaced_the_page(failed.effect)
     return "The server failed, and what was typed is lost." if is_lost else None
 
 

@@ -61,6 +61,7 @@ def awkward_text_reads_as_typed(sent: Visit, shown: Visit) -> str | None:
     for typed in (value_of(control).partition("\n")[0] for control in fields_of(sent)):
         own = [line for line in lines if _is_awkward(typed) and typed.split()[0] in line]
         is_whole = any(values.plain(typed) in values.plain(line) or line.endswith(("…", "...")) for line in own)
+        is_whole = is_whole or any(values.is_joined(typed, line) for line in own)
         escaped = [line for line in own if re.search(r"&(amp|quot|#\w+);|Ã|%2\d", line)]
         if escaped or (own and not is_whole):
             return f"“{typed}” was typed, and “{(escaped or own)[0][:120]}” shows."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations
 
 from pytest_pxbench.exploration import values
+from pytest_pxbench.exploration.experiments.saving import replaced_the_page
 from pytest_pxbench.exploration.screens.changes import controls_of
 from pytest_pxbench.exploration.screens.list_controls import Use, all_uses, family, narrowing, one_of_each
 from pytest_pxbench.exploration.screens.paging import first_pages, joined, pages_from, whole_list
@@ -130,7 +131,8 @@ def its_field_says_what_is_set(name: str, choice: str, first: Visit, narrowed: V
 @law(PATHWAY)
 def a_failed_read_is_told(ready: Visit, waiting: Visit, failed: Visit) -> str | None:
     """When the server fails to send the rows, the page says so, and stops waiting."""
-    if not failed.effect.met_a_fault or set(said(ready, failed)) - set(said(ready, waiting)):
+    is_the_pages_to_tell = failed.effect.met_a_fault and not replaced_the_page(failed.effect)
+    if not is_the_pages_to_tell or set(said(ready, failed)) - set(said(ready, waiting)):
         return None
     return "The server failed to send the rows, and nothing says so."
 

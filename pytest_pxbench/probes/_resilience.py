@@ -7,6 +7,7 @@ from pytest_pxbench.exploration.experiments.odd_names import FOREIGN, ODD_NAMES
 from pytest_pxbench.exploration.experiments.saving import SAVING, replaced_the_page
 from pytest_pxbench.exploration.experiments.surfaces import at_width
 from pytest_pxbench.exploration.problems import pattern
+from pytest_pxbench.exploration.values import is_joined
 from pytest_pxbench.probes._changed_screens import ChangedScreens
 from pytest_pxbench.probes._intent import creation, visit_to
 from pytest_pxbench.probes._laws import EXERCISING
@@ -68,7 +69,7 @@ def long_text(context: ProbeContext) -> Measurement:
     texts = [text for text in foreign[1].view.texts if BYSTANDER in text.text and not text.live] if foreign else []
     # A field with a limit on its length takes only the beginning.
     is_cut = any(f"{BYSTANDER} {FOREIGN}".startswith(text.text) and not text.text.isascii() for text in texts)
-    if foreign and texts and not is_cut and not any(FOREIGN in text.text for text in texts):
+    if foreign and texts and not is_cut and not any(FOREIGN in t.text or is_joined(FOREIGN, t.text) for t in texts):
         findings.append(context.finding(foreign[1], f"was typed as “{BYSTANDER} {FOREIGN}”", texts[0].id))
     if not (long or foreign):
         return nothing_to_test("The form refuses long names and other scripts.")

@@ -69,7 +69,7 @@ def read(summary: Summary) -> Summary:
 def _findings(cell: Cell) -> list[tuple[str, Finding]]:
     """The worst first, so that a cause is listed under its worst effect."""
     found = [
-        (item.id, finding)
+        (item.id, finding.model_copy(update={"problem": finding.problem.replace("the host", "the app")}))
         for item in cell.builds[0].items
         for case in item.cases
         if case.score is not None and case.score < 1

@@ -105,6 +105,9 @@ function usableElements(shown) {
   );
 }
 
+// A link has no attribute for being disabled, so styles and its tabindex stand for one.
+const isDeadLink = (element) => element.matches('a[tabindex="-1"]') && styleOf(element).pointerEvents === 'none';
+
 function readControl(element, role) {
   const name = nameOf(element);
   const overlay = overlayOf(element);
@@ -134,7 +137,7 @@ function readControl(element, role) {
     group: idOf(group),
     live: Boolean(closest(element, LIVE)),
     native: element.matches(NATIVE),
-    disabled: element.matches(':disabled, [aria-disabled=true]') || (Boolean(element.readOnly) && role !== 'combobox'),
+    disabled: element.matches(':disabled, [aria-disabled=true]') || isDeadLink(element) || (Boolean(element.readOnly) && role !== 'combobox'),
     chosen: element.matches(':checked, [aria-checked=true], [aria-pressed=true], [aria-current]:not([aria-current=false]), [aria-selected=true]:not([role=option])'),
     submits: Boolean(element.form) && element.type === 'submit',
     field: field ? readField(element, field) : null,

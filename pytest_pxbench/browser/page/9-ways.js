@@ -9,6 +9,7 @@ api.ways = () => ({
   html: document.contentType === 'text/html',
   // A framework's own console is no screen that the app's makers wrote.
   console: Boolean(document.querySelector('link[href*="admin/css/base"], link[href*="rest_framework/css"], .swagger-ui, redoc')),
+  whole: Boolean(document.doctype || document.title),
   title: tidy(textOf(everywhere('h1, h2').find(isShown) ?? document.createElement('p')) || document.title),
   headings: everywhere('h1').length,
   links: everywhere('a[href]:not([download])')
