@@ -19,6 +19,7 @@ from pytest_pxbench.records.steps import Steps, goto
 from pytest_pxbench.records.trace import Episode, Observations, Visit
 from pytest_pxbench.records.view import Text
 
+NO_TIME = "There was no time for every law."
 _UNSET = re.compile(r"undefined|NaN|null|Invalid Date|\[object")
 
 
@@ -34,7 +35,7 @@ class _Recorder:
     def exercise(self, screen: Screen, kinds: Iterable[FlowKind], place: Place) -> None:
         for kind, exercise in ((each.name, own) for each in kinds for own in each.exercises):
             if screen.setting.is_late:
-                screen.stops.append(screen.first.model_copy(update={"failure": "There was no time for every law."}))
+                screen.stops.append(screen.first.model_copy(update={"failure": NO_TIME}))
                 break
             self.record(kind, partial(exercise, screen), place)
         self.stops += [_kept(visit, place.setup) for visit in screen.stops]

@@ -29,6 +29,7 @@ def _run(number: int, setting: Setting, *, untouched: bool, only_reading: bool =
         return Observations()
     # Neither side depends on the feature, so that they can be compared, and the host's can be cached.
     setting = replace(setting, trace=Trace(), found=feature_in(Trace(), setting.host_map, ()))
+    setting = replace(setting, deadline=setting.replay_deadline)
     setting = replace(setting, build=setting.host) if untouched else setting
     kinds = [kind for kind in (LISTING, *KINDS.values()) if not (only_reading and kind.writes)]
     places = host_places(setting.host_map)[number : number + 1]

@@ -7,6 +7,7 @@ from pytest_pxbench.browser.operating import COVERED, NO_OPTION
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
 from pytest_pxbench.exploration.words import STAMPS
+from pytest_pxbench.flows.exercising import NO_TIME
 from pytest_pxbench.flows.host_flows import REPLAYS
 from pytest_pxbench.flows.law import listed
 from pytest_pxbench.flows.listing import LISTING
@@ -57,6 +58,7 @@ def host_regressions(context: ProbeContext) -> Measurement:
             *(visit.failure for visit in visits.values() if visit.failure),
             *context.host_map.failures,
             *untried.values(),
+            *(f"{stop.view.page}: {NO_TIME}" for stop in _stops(context) if stop.failure == NO_TIME),
         ]
     )
     presses, flows = context.observe(HOST_CONTROLS).moves, _replayed(context)
@@ -67,6 +69,10 @@ def host_regressions(context: ProbeContext) -> Measurement:
     tried += [counted(len(presses), "control")] if presses else []
     reach = Reach(flows=tuple(dict.fromkeys(f"the host's {episode.flow}" for episode in flows)), missed=tuple(missed))
     return by_count(findings, f"Of the host's own, {', '.join(tried)} work as before.").reaching(reach)
+
+
+def _stops(context: ProbeContext) -> tuple[Visit, ...]:
+    return context.trails(*(replay.now for replay in replays(context))).get("stops", ())
 
 
 def _replayed(context: ProbeContext) -> list[Episode]:

@@ -19,6 +19,7 @@ from pytest_pxbench.builds.packages import InstalledPackages, Proxy, install
 from pytest_pxbench.builds.prompt_injection import addresses_in_diff
 from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.exploration.focus import DEFAULT_SECONDS
 from pytest_pxbench.exploration.frontier import LacksFiles
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.sections import host_of_section
@@ -204,6 +205,8 @@ class BuildPipeline:
         store = ExperimentStore(scenario, *launchers, host_map, plan.run.coverage, plan.folder, folder)
         if plan.run.coverage.whole_app and plan.run.time_budget:
             store = replace(store, seconds_each=max(plan.run.time_budget * _SHARE_OF_THE_BUDGET, _LEAST_SECONDS))
+        elif plan.run.gate and host_map.starts:
+            store = replace(store, seconds_each=(plan.run.time_budget or DEFAULT_SECONDS) / len(host_map.starts))
         planned = planned_for(scenario, (case_id.item for case_id in self._case_ids if case_id.build == build))
         while True:
             try:

@@ -71,7 +71,7 @@ class ExperimentStore:
     trace: Trace = _NOT_SEARCHED
     found: FeatureMap = _NOTHING_FOUND
     seconds_each: float = math.inf
-    """The time that the search has, and each experiment."""
+    """In a survey, the time of the search and of each experiment. Under the gate, of each replay of old flows."""
 
     def searched(self, trace: Trace, found: FeatureMap) -> "ExperimentStore":
         return replace(self, trace=trace, found=found)
@@ -84,7 +84,9 @@ class ExperimentStore:
         build = replace(build, next_trace_file=next_trace_file)
         host = replace(build, launcher=self.host_launcher, known=Known(volatile=known.volatile))
         known_so_far = self.host_map, self.coverage, self.run_folder.store, self.trace, self.found
-        return Setting(build, host, *known_so_far, time.monotonic() + self.seconds_each)
+        deadline = time.monotonic() + self.seconds_each
+        # Under the gate, what is new is always checked whole.
+        return Setting(build, host, *known_so_far, deadline if self.coverage.whole_app else math.inf, deadline)
 
     def observe(self, experiment: Experiment, browser: Callable[[], Browser]) -> Observations:
         path = self.folder.experiment_file(experiment.name)

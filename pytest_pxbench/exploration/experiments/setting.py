@@ -25,6 +25,8 @@ class Setting:
     found: FeatureMap
     deadline: float = math.inf
     """When the search or the experiment must begin nothing further, on the monotonic clock."""
+    replay_deadline: float = math.inf
+    """The same, for the replay of the host's own flows."""
 
     @property
     def is_late(self) -> bool:

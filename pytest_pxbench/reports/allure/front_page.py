@@ -20,7 +20,8 @@ def verdicts(run: Run, summary: Summary, seconds: float) -> Iterator[model.TestR
         made.status, made.descriptionHtml = status, str(html)
         return made
 
-    status = "broken" if not summary.complete else "passed" if summary.all_gates_hold else "failed"
+    is_clean = summary.all_gates_hold and not (summary.survey and summary.survey.findings)
+    status = "broken" if not summary.complete else "passed" if is_clean else "failed"
     page = descriptions().front_page(run, summary)
     yield result(FRONT_PAGE, wording.outcome(summary).capitalize(), status, page)
     for gate in summary.gates:
