@@ -12,7 +12,7 @@ from filelock import FileLock
 from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.builds.app import App, Launcher
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.records.steps import Steps
+from pytest_pxbench.records.steps import Steps, goto
 
 _LASTS_SECONDS = 240
 """Some sessions end after five minutes."""
@@ -54,14 +54,16 @@ def _stored(launcher: Launcher, folder: Path) -> Snapshot:
 def _take(launcher: Launcher, open_tab: OpenTab, start: Steps, folder: Path) -> bool:
     with launcher.boot(to_keep=True) as app:
         with open_tab(app, None) as tab:
-            shown = _shown(tab, start)
+            # The first page may be public, and look the same to anyone.
+            pages = [(goto(tab.look().address),)] if tab.is_at_the_app else []
+            shown = [_shown(tab, page) for page in (*pages, start)]
             tab.page.context.storage_state(path=folder / "storage.json", indexed_db=True)
         if not app.stop_and_keep(folder / "files"):
             return False
     snapshot = _stored(launcher, folder)
     try:
         with snapshot.launcher.boot() as app, open_tab(app, snapshot.storage) as tab:
-            return _shown(tab, start) == shown
+            return [_shown(tab, page) for page in (*pages, start)] == shown
     except NotMeasured:
         return False
 

@@ -21,7 +21,7 @@ from pytest_pxbench.text import counted
 MAX_SCREENS = 40
 _MOST_IN_VAIN = 20
 """Presses in a row that lead to no new address."""
-_MOST_MENU_ITEMS = 12
+_MOST_MENU_ITEMS, _MOST_DETOURS = 12, 2
 _MAY_LEAD_ON = ("button", "menuitem", "clickable", "link", "treeitem")
 _A_LANGUAGE = re.compile(r"^/[a-z]{2}([-_][A-Za-z]{2,4})?(?=/|$)")
 _NOWHERE = "/no-such-page-here"
@@ -93,6 +93,7 @@ class _Finder:
         self._exits: set[str] = set()
         self._withheld: set[str] = set()
         self._scripts = ScriptReader()
+        self._detours: Counter[str] = Counter()
         self._menus: deque[tuple[Visit, set[int]]] = deque()
         self._pressed: set[object] = set()
         self._in_vain, self._has_whole_pages = 0, False
@@ -135,6 +136,7 @@ class _Finder:
             self._closed[address] = reason
             return
         if (page := view.page.removesuffix("index.html")) in self._screens:
+            self._led_nowhere_new(address)
             return
         links = sorted(ways["links"], key=lambda link: not link["navigates"])
         self._screens[page] = AppScreen(
@@ -153,6 +155,17 @@ class _Finder:
             self._queued.add(view.page)
             self._enqueue(links)
             self._menus.append((visit, set(ways["openers"])))
+
+    def _led_nowhere_new(self, address: str) -> None:
+        """After two such addresses under one path, as for choosing a language, the others are passed over."""
+        parent = address.rstrip("/").rpartition("/")[0]
+        self._detours[parent] += 1
+        if (
+            parent
+            and self._detours[parent] >= _MOST_DETOURS
+            and not any(page.startswith(parent) for page in self._screens)
+        ):
+            self._queue = deque(each for each in self._queue if not each.startswith(f"{parent}/"))
 
     def _why_closed(self, address: str, visit: Visit, ways: dict[str, Any]) -> str:
         view, loads = visit.view, [request for request in visit.effect.requests if request.kind == "page"]

@@ -62,7 +62,7 @@ def first_boot(app: Path, folder: Path, options: InitOptions, say: Say) -> First
     boot = FirstBoot(_scenario(proposal, folder, options), options, say, recipe.manage, proposal)
     servers = "".join(f", on {KINDS[server.program].title}" for server in proposal.databases)
     say(f"{os.path.relpath(app)}: {recipe.stack}{servers}")
-    for note in recipe.notes:
+    for note in proposal.recipe.notes:
         say(note)
     return boot
 

@@ -43,7 +43,9 @@ class Proposal:
         versions = {name: _VERSIONS[name]([own, recipe.root], dockerfile) for name, own in recipe.languages.items()}
         tested = read_end_to_end(app)
         port = tested.port if recipe.start == tested.start else None
-        return cls(recipe, options, examples, servers, versions, tested, port)
+        return cls(
+            replace(recipe, notes=recipe.notes + compose.notes), options, examples, servers, versions, tested, port
+        )
 
     @property
     def env(self) -> dict[str, str]:

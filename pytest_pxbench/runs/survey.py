@@ -51,6 +51,7 @@ def read(summary: Summary) -> Summary:
         reach += own
         explored += [address] if own.screens else []
         missed += [f"{address}: {reason}" for reason in own.missed]
+        missed += [] if own.screens or own.missed else [f"{address}: Scripts saw nothing of its own there."]
         for item, finding in _findings(cell):
             first = causes.setdefault(_cause(finding), SurveyFinding(item=item, finding=finding))
             causes[_cause(finding)] = first.model_copy(update={"screens": (*dict.fromkeys([*first.screens, address]),)})

@@ -20,7 +20,8 @@ VITE = {
     "package.json": package(type="module", scripts={"build": "vite build"}, devDependencies={"vite": "^6"}),
     "vite.config.js": "export default {};",
     "index.html": '<!doctype html><title>Mini</title><body><script type="module" src="/main.js"></script>',
-    "main.js": f"document.body.innerHTML = `{NAV}<h1>At ${{location.pathname}}</h1>`;",
+    "main.js": "const title = { '/': 'Home', '/about': 'About' }[location.pathname] ?? 'Not found';\n"
+    f"document.body.innerHTML = `{NAV}<h1>${{title}}</h1>`;",
 }
 NEXT = {
     "package.json": package(

@@ -165,5 +165,5 @@ def test_a_database_is_started_and_seeded(project, stack):
 @pytest.mark.sweep
 def test_under_docker_a_database_is_installed_into_the_image(project, engine):
     lay_out(project.path, apps.ON_POSTGRES)
-    done = project.command("init", "--sandbox=docker", env=engine.env)
+    done = project.command("init", "--sandbox=docker", env=engine.with_apt())
     assert (done.status, written(project).settings.host.pages) == (0, ("/", "/seeded")), done.output

@@ -139,3 +139,8 @@ def test_the_variable_that_a_log_asks_for(line, names):
 
 def test_a_folder_of_data_that_git_ignores_is_made(tmp_path):
     assert host(tmp_path, apps.NODE | {".gitignore": "/data\r\ndist/\r\ndata.json\r\n"}).build == ("mkdir -p data",)
+
+
+def test_a_compose_file_that_cannot_be_read_is_named(tmp_path):
+    (note,) = proposed(tmp_path, apps.NODE | {"compose.yml": "services:\n\tdb:"}).recipe.notes
+    assert note.startswith("compose.yml is not valid YAML")

@@ -7,7 +7,7 @@ import pytest
 
 from pytest_pxbench.errors import REFUSED
 from pytest_pxbench.exploration.scripts_loaded import meaning
-from tests.init.apps import lay_out
+from tests.init.apps import MEMBERS, lay_out
 from tests.runs.test_new_findings import GATE
 from tests.support.project import APPS, Outcome, Project, changed
 from tests.support.repository import git
@@ -115,3 +115,22 @@ def test_a_bundler_s_renaming_changes_no_script_s_meaning():
     assert meaning(before) == meaning(renamed)
     changes = [(b"<10", b"<=10"), (b"(5)", b"(6)"), (b"Many", b"Lots"), (b"Few", b"One")]
     assert meaning(before) not in {meaning(before.replace(*change)) for change in changes}
+
+
+@pytest.mark.slow
+def test_an_account_that_a_copy_of_the_app_lacks_is_made_each_time(project):
+    """Its first page is public, and its account lies outside the app's folder."""
+    server = changed(
+        MEMBERS["server.js"].replace("'account'", "'/tmp/account'"),
+        ("Location: '/', 'Set", "Location: '/reports', 'Set"),
+        (
+            "  if (!request.headers",
+            "  if (request.url === '/') return send(200, '<a href=/login>Sign in</a>');\n  if (!request.headers",
+        ),
+        ("'Reports' }", "'Reports of undefined' }"),
+    )
+    lay_out(project.path, {"server.js": server})
+    outcome = survey(project, "--page=/reports", "--", "-k", "machine_text", "--pxbench-no-report")
+    assert [each["finding"]["steps"] for each in outcome.summary["survey"]["findings"]] == [["Open /reports"]], (
+        outcome.output
+    )

@@ -20,9 +20,9 @@ BASE = "debian-with-node:tests"
 PACKAGES = "ca-certificates,git,libstdc++6,procps,python3,python3-venv"
 
 
-def root_files():
+def root_files(*more):
     """No image registry is needed."""
-    archive = paths.cache("tests") / "root.tar"
+    archive = paths.cache("tests") / "-".join([*more, "root.tar"])
     with FileLock(archive.with_suffix(".lock")):
         if not archive.exists():
             node, draft = toolchains.programs()[1], archive.with_name("draft.tar")
@@ -33,7 +33,12 @@ def root_files():
                 'ln -s ../lib/npm/bin/npm-cli.js "$1/usr/local/bin/npm"',
                 'ln -s ../lib/npm/bin/npx-cli.js "$1/usr/local/bin/npx"',
             ]
-            options = ["--quiet", "--variant=essential", f"--include={PACKAGES}", "--dpkgopt=force-unsafe-io"]
+            options = [
+                "--quiet",
+                "--variant=essential",
+                f"--include={','.join([PACKAGES, *more])}",
+                "--dpkgopt=force-unsafe-io",
+            ]
             subprocess.run(
                 ["mmdebstrap", *options, *(f"--customize-hook={h}" for h in hooks), "bookworm", draft], check=True
             )
@@ -65,6 +70,12 @@ class Engine:
             self.api.import_image_from_file(str(root_files()), *BASE.split(":"))
         self.env = {"DOCKER_HOST": self.address, "PXBENCH_IMAGE": BASE}
         return self
+
+    def with_apt(self):
+        """The settings for a base image that can install packages, as the default one can."""
+        if not self.api.images(name := f"{BASE}-apt"):
+            self.api.import_image_from_file(str(root_files("apt")), *name.split(":"))
+        return self.env | {"PXBENCH_IMAGE": name}
 
     def _answers(self):
         assert self._process.poll() is None, (paths.cache("tests") / "engine.log").read_text()

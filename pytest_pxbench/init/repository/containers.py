@@ -34,6 +34,7 @@ class Compose:
     env: dict[str, str] = field(default_factory=dict)
     """Of the app's own services."""
     server_env: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
 def read_dockerfile(*folders: Path) -> Dockerfile:
@@ -48,10 +49,12 @@ def read_dockerfile(*folders: Path) -> Dockerfile:
 def read_compose(*folders: Path) -> Compose:
     """The default file, or else the one for developing. One named for a database is only an option."""
     files = (path for name in (*_COMPOSE, *_FOR_DEVELOPING) for each in folders for path in sorted(each.glob(name)))
-    try:
-        services = dict(yaml.safe_load(peek(next(files)))["services"])
-    except (StopIteration, yaml.YAMLError, TypeError, KeyError, ValueError, RecursionError):
+    if not (file := next(files, None)):
         return Compose()
+    try:
+        services = dict(yaml.safe_load(peek(file))["services"])
+    except (yaml.YAMLError, TypeError, KeyError, ValueError, RecursionError):
+        return Compose(notes=(f"{file.name} is not valid YAML with a table of services, so it is left out.",))
     services = {name: each for name, each in services.items() if isinstance(each, dict) and not each.get("profiles")}
     servers = {
         str(name): program

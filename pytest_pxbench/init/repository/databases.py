@@ -65,7 +65,8 @@ def _database(program: str, address: str, variables: Mapping[str, str]) -> Datab
     if env and not address:
         env = {"DATABASE_URL": f"{scheme}://{parts['user']}:app@127.0.0.1:{port}/{parts['name']}"}
     if program == "postgres":
-        start = f"postgres -D {folder} -p $PORT -k /tmp -F -c shared_buffers=16MB"
+        # A copy into a container does not keep the folder's mode, on which PostgreSQL insists.
+        start = f"chmod 700 {folder} && postgres -D {folder} -p $PORT -k /tmp -F -c shared_buffers=16MB"
         client = f"-h 127.0.0.1 -p {port} -U {user}"
         return Database(
             program,
