@@ -1,48 +1,39 @@
 """The controller's pool of threads. It makes each build exactly once, and tells scorers when it is ready."""
 
+import math
 import shutil
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from pytest_pxbench.agents.finished_work import FinishedWork
 from pytest_pxbench.agents.installed import InstalledAgent
 from pytest_pxbench.browser.pool import BrowserPool
-from pytest_pxbench.browser.tab_factory import TabFactory
-from pytest_pxbench.builds.app import AppFailed, Compiled, Launcher
+from pytest_pxbench.builds.app import AppFailed, Launcher
 from pytest_pxbench.builds.host import Host, manifests
 from pytest_pxbench.builds.packages import InstalledPackages, Proxy, install
 from pytest_pxbench.builds.prompt_injection import addresses_in_diff
-from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.exploration.focus import DEFAULT_SECONDS
-from pytest_pxbench.exploration.frontier import LacksFiles
 from pytest_pxbench.exploration.host_map import HostMap
-from pytest_pxbench.exploration.sections import host_of_section
 from pytest_pxbench.exploration.site_map import SiteMap
 from pytest_pxbench.providers.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.run_folder import BuildFolder
 from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Readiness
 from pytest_pxbench.runs.attempt import attempt
+from pytest_pxbench.runs.build_explorer import BuildExplorer
 from pytest_pxbench.runs.case_filer import OUT_OF_TIME
-from pytest_pxbench.runs.experiment_store import ExperimentStore, planned_for
-from pytest_pxbench.runs.exploring import Exploration
-from pytest_pxbench.runs.host_setup import Change, Say, focused_map, prepare_host, require_working_machine
+from pytest_pxbench.runs.host_setup import Say, prepare_host, require_working_machine
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.progress import ProgressCounter
 from pytest_pxbench.runs.scratch import require_room, scratch_folder
-from pytest_pxbench.runs.survey import address_of
 from pytest_pxbench.sandbox.stoppable import StoppableSandbox
 from pytest_pxbench.text import counted
 
 _HEARTBEAT_SECONDS = 30
-_SHARE_OF_THE_BUDGET, _LEAST_SECONDS = 0.15, 60
-"""What a section's search may take, and each of its experiments, so that one section does not use up a survey."""
 
 
 class BuildPipeline:
@@ -142,8 +133,12 @@ class BuildPipeline:
         if self._plan.run.is_probed_host(build):
             self._compile(build, folder, host, frozen)
             return Readiness(status="running", detail="The untouched host is ready to score.")
+        item_ids = {case_id.item for case_id in self._case_ids if case_id.build == build}
+        explorer = BuildExplorer(self._plan, build, frozen, host, item_ids, self._browsers, self._say)
         if isinstance(host_map, SiteMap) and self._plan.run.coverage.whole_app:
-            return self._survey(build, folder, frozen, host_map)
+            if time.monotonic() - self._began > (self._plan.run.time_budget or math.inf):
+                return Readiness(status="out_of_time", detail=OUT_OF_TIME)
+            return Readiness(status="running", detail=f"{explorer.explore_section(host_map)} is explored.")
         if not frozen.changed:
             return Readiness(status="unchanged", detail="The build changes nothing.")
         patch = folder.patch.read_bytes()
@@ -155,8 +150,7 @@ class BuildPipeline:
                 launcher = self._compile(build, folder, host, frozen)
                 if host_map:
                     self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
-                    own = self._focus(build, launcher, frozen, host_map) if isinstance(host_map, SiteMap) else host_map
-                    self._explore(build, folder, launcher, frozen, own)
+                    explorer.explore(launcher, host_map)
                 return Readiness(status="running", detail="The build is ready to score.", flags=flags)
             except AppFailed as error:
                 failure = error
@@ -169,53 +163,6 @@ class BuildPipeline:
             names = ", ".join(added)
             detail += f"\nIt changed {names}, and nothing is installed unless network.allow names a registry."
         return Readiness(status="broken", detail=detail, flags=flags)
-
-    def _focus(self, build: BuildId, launcher: Launcher, frozen: Frozen, site: SiteMap) -> HostMap:
-        plan, scenario = self._plan, self._plan.scenarios[build.scenario]
-        untouched = replace(
-            launcher, compiled=Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
-        )
-        change = Change(self._hosts[build.scenario][0].tree, frozen.changed, plan.run.time_budget)
-        return self._browsers.submit(
-            lambda chromium: focused_map(TabFactory(chromium, untouched, scenario), launcher, site, change, self._say)
-        ).result()
-
-    def _survey(self, build: BuildId, folder: BuildFolder, frozen: Frozen, site: SiteMap) -> Readiness:
-        plan, scenario = self._plan, self._plan.scenarios[build.scenario]
-        if plan.run.time_budget and time.monotonic() - self._began > plan.run.time_budget:
-            return Readiness(status="out_of_time", detail=OUT_OF_TIME)
-        compiled = Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
-        launcher = Launcher(
-            compiled.linked(scratch_folder(plan.scratch, build.scenario, build)), scenario.settings.host, self._sandbox
-        )
-        address = address_of(next(agent.spec for agent in plan.run.agents if agent.label == build.agent))
-        host_map = self._browsers.submit(
-            lambda chromium: host_of_section(TabFactory(chromium, launcher, scenario), site, address)
-        )
-        self._explore(build, folder, launcher, frozen, host_map.result())
-        return Readiness(status="running", detail=f"{address} is explored.")
-
-    def _explore(
-        self, build: BuildId, folder: BuildFolder, launcher: Launcher, frozen: Frozen, host_map: HostMap
-    ) -> None:
-        plan, scenario = self._plan, self._plan.scenarios[build.scenario]
-        host_map.save(scratch_folder(plan.scratch, build.scenario, build) / "host_map.json")
-        compiled = Compiled.read(scratch_folder(plan.scratch, build.scenario) / "compiled.json")
-        launchers = launcher, replace(launcher, compiled=compiled)
-        store = ExperimentStore(scenario, *launchers, host_map, plan.run.coverage, plan.folder, folder)
-        if plan.run.coverage.whole_app and plan.run.time_budget:
-            store = replace(store, seconds_each=max(plan.run.time_budget * _SHARE_OF_THE_BUDGET, _LEAST_SECONDS))
-        elif plan.run.gate and host_map.starts:
-            store = replace(store, seconds_each=(plan.run.time_budget or DEFAULT_SECONDS) / len(host_map.starts))
-        planned = planned_for(scenario, (case_id.item for case_id in self._case_ids if case_id.build == build))
-        while True:
-            try:
-                return Exploration(store, self._browsers, planned).run(
-                    str(build), frozen.tree, afresh=bool(plan.options.rescore)
-                )
-            except LacksFiles as lack:
-                if not (frozen.own_work and Recording.of(scenario.host_folder).record(lack.urls)):
-                    raise
 
     def _compile(self, build: BuildId, folder: BuildFolder, host: Host, frozen: Frozen) -> Launcher:
         scratch = scratch_folder(self._plan.scratch, build.scenario, build)

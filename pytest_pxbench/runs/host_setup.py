@@ -3,7 +3,7 @@
 import shutil
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,30 +11,22 @@ from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.browser.pool import BrowserPool
 from pytest_pxbench.browser.tab_factory import SignInFailed, TabFactory, page_failure
 from pytest_pxbench.builds import app
-from pytest_pxbench.builds.app import AppFailed, BootTimedOut, Launcher
+from pytest_pxbench.builds.app import AppFailed, BootTimedOut
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.builds.packages import BUSY_SHARE
 from pytest_pxbench.builds.recording import Recording
 from pytest_pxbench.errors import NotMeasured, Refusal
-from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, LEAST_PAGES, focus_on
+from pytest_pxbench.exploration.focus import LEAST_PAGES
 from pytest_pxbench.exploration.host_map import HostMap
-from pytest_pxbench.exploration.site_map import SiteMap, find_screens
+from pytest_pxbench.exploration.site_map import SiteMap
 from pytest_pxbench.runs.map_cache import cached_host_map, cached_site_map
 from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.scratch import scratch_folder
 from pytest_pxbench.sandbox.programs import MissingProgram
 from pytest_pxbench.sandbox.protocol import Sandbox
 from pytest_pxbench.scenario.loader import Scenario
-from pytest_pxbench.text import counted
 
 Say = Callable[[str], None]
-
-
-@dataclass(frozen=True)
-class Change:
-    base: str
-    files: tuple[str, ...]
-    time_budget: float | None
 
 
 def prepare_host(
@@ -86,21 +78,6 @@ def too_many_steps(scenario: Scenario) -> str:
         f"{scenario.file}: exploring the host takes more than {limit} steps. "
         f"Set max_steps = {limit * 2} under [discovery]."
     )
-
-
-def focused_map(host: TabFactory, build: Launcher, site: SiteMap, change: Change, say: Say) -> HostMap:
-    """A map of the screens that the change can affect, as many as there is time for."""
-    after = find_screens(replace(host, launcher=build, records=True), follow_links=False)
-    seconds, is_static = change.time_budget or DEFAULT_SECONDS, build.sends_only_files
-    focus = focus_on(site, after, change.files, seconds, is_static=is_static)
-    share = f"{len(focus.pages)} of {counted(len(site.screens), 'screen')}"
-    say(f"{host.scenario.name}: checking {share}: {' '.join(focus.pages)}")
-    host_map = cached_host_map(host, change.base, lambda: None, focus)
-    if host_map.exhausted:
-        raise NotMeasured(too_many_steps(host.scenario))
-    linked = sorted({link for screen in after.screens for link in screen.links})
-    closed = tuple(f"{address}, which the base does not open" for address in site.closed)
-    return host_map.model_copy(update={"left_out": focus.left_out + closed, "linked_elsewhere": tuple(linked)})
 
 
 def _map(tab_factory: TabFactory, tree: str, say: Say) -> HostMap:
