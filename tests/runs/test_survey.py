@@ -79,6 +79,8 @@ def test_sections_for_which_there_is_no_time_are_listed(project):
     result = outcome.summary["survey"]
     assert (outcome.status, result["sections"], result["findings"]) == (0, ["/"], []), outcome.output
     assert "/attic.html /cellar.html /garden.html /porch.html /shed.html: The time budget ran out" in outcome.output
+    resumed = project.run(f"--pxbench-resume={outcome.folder}", "-k", "attic", "--pxbench-time-budget=600")
+    assert resumed.summary["survey"]["sections"] == ["/", "/attic.html"], resumed.output
 
 
 @pytest.mark.parametrize(
