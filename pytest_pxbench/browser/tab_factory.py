@@ -1,7 +1,7 @@
 """Opening a build in a browser: freshly booted, and signed in."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -80,6 +80,20 @@ class TabFactory:
         """A new copy of the app, and the storage of a browser that is signed in to it, if there is one."""
         snapshot = self._snapshot()
         return (snapshot.launcher.boot(), snapshot.storage) if snapshot else (self.launcher.boot(), None)
+
+    def boot_for_reuse(self) -> tuple[App, Path | None]:
+        """Like `boot`. A stateless app can then start over, with the account that has signed in."""
+        app, storage = self.boot()
+        if not self.launcher.restores_data:
+            return app, storage
+        with ExitStack() as on_failure:
+            on_failure.enter_context(app)
+            if self.scenario.settings.host.sign_in and not storage:
+                with replace(self, next_trace_file=None).opened(app) as tab:
+                    tab.page.context.storage_state(path=(storage := app.folder / "storage.json"), indexed_db=True)
+            app.remember_data()
+            on_failure.pop_all()
+        return app, storage
 
     @contextmanager
     def opened(self, app: App, storage: Path | None = None) -> Iterator[Tab]:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Self
 
 from pytest_pxbench.activity import activity
+from pytest_pxbench.builds.data_restorer import DataRestorer, beside_restorer
 from pytest_pxbench.builds.extra_servers import beside_processes
 from pytest_pxbench.builds.packages import COMMAND_SECONDS, failure, host_job, was_cut_short
 from pytest_pxbench.builds.relay import USUAL_PORT, Relay
@@ -72,6 +73,11 @@ class Launcher:
         runs_code = self.settings.processes or any(self.compiled.files.glob(".svelte-kit"))
         return bool(_FILE_SERVERS.search(self.settings.start)) and not runs_code
 
+    @property
+    def restores_data(self) -> bool:
+        """A database server's files cannot be put back while it runs."""
+        return self.settings.stateless and not self.settings.processes
+
     def boot(self, log: Path | None = None, *, to_keep: bool = False) -> "App":
         if not self.settings.start:
             raise NotMeasured(TASK_HAS_NO_APP)
@@ -112,11 +118,14 @@ class App:
         ports = {other.port: other.port for other in settings.processes if other.port} | {shown: port}
         with ExitStack() as stack:
             job = launcher.job(stack, settings.start, {"PORT": str(port)}, log)
-            self._job, self._stop_port = job, _free_port()
+            self._job, self._helper_port = job, _free_port()
+            self._restorer: DataRestorer | None = None
             if to_keep:  # The app runs as one more server, so that all are stopped cleanly when the command ends.
                 servers = (*settings.processes, ProcessSettings(start=settings.start, port=port))
-                job = replace(job, command=_UNTIL_CALLED.format(port=self._stop_port), keep=True)
+                job = replace(job, command=_UNTIL_CALLED.format(port=self._helper_port), keep=True)
                 settings = settings.model_copy(update={"processes": servers})
+            elif launcher.restores_data:
+                job = beside_restorer(job, self._helper_port, is_confined=launcher.sandbox.name != "none")
             process = self._process = launcher.sandbox.start(beside_processes(job, settings))
             stack.callback(process.stop)
             with activity("starting the app"):
@@ -135,7 +144,7 @@ class App:
 
     def stop_and_keep(self, files: Path) -> bool:
         """Move its files there, with the data that it has written. False if it did not stop cleanly."""
-        with closing(self._process.connect(self._stop_port)):
+        with closing(self._process.connect(self._helper_port)):
             status = self._process.wait(_STOP_SECONDS)
         self._process.stop()
         for relative in self._job.dependencies:
@@ -144,15 +153,23 @@ class App:
         return status == 0
 
     @property
-    def is_untouched(self) -> bool:
-        """Whether it only sends files, and was asked for nothing else."""
-        asked = (each for each in list(self.relay.log) if each.kind == "data" or each.writes)
-        return self._sends_files and not any(asked) and self._process.wait(0) is None
+    def folder(self) -> Path:
+        """Out of the app's sight, and removed with it."""
+        return self._job.workspace.parent
 
-    def start_over(self) -> None:
-        """For the next browser at an untouched app."""
+    def remember_data(self) -> None:
+        """What `start_over` goes back to, if the launcher `restores_data`."""
+        self._restorer = DataRestorer(self._process, self._helper_port, self.relay.log)
+
+    def start_over(self) -> bool:
+        """Give the next browser fresh data. False if that takes a new copy of the app."""
+        asked = (each for each in list(self.relay.log) if each.kind == "data" or each.writes)
+        is_untouched = self._sends_files and not any(asked)
+        if self._process.wait(0) is not None or not (is_untouched or (self._restorer and self._restorer.restore())):
+            return False
         self.relay.clear_faults()
         self.has_account = False
+        return True
 
     def require_alive(self) -> None:
         """Raises NotMeasured if a signal ended the app, which may be the machine's doing. A crash is still scored."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from pytest_pxbench.exploration.only_looks import NOT_IN_THE_APP, changes_only_looks
 from pytest_pxbench.exploration.sections import on_most
 from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
 
@@ -21,6 +22,8 @@ class Focus:
     pages: tuple[str, ...]
     unaffected: tuple[str, ...] = ()
     out_of_time: tuple[str, ...] = ()
+    only_looks: bool = False
+    """Whether the change is to nothing but words and styles."""
 
     @property
     def others(self) -> list[AppScreen]:
@@ -35,15 +38,23 @@ class Focus:
     @property
     def left_out(self) -> tuple[str, ...]:
         reasons = {"for lack of time": self.out_of_time, "which show and load the same as before": self.unaffected}
-        return tuple(f"{' '.join(pages)}, {reason}" for reason, pages in reasons.items() if pages)
+        reasons["whose flows are not replayed for a change of words and styles"] = self.pages if self.only_looks else ()
+        closed = (f"{address}, which the base does not open" for address in self.site.closed)
+        return (*(f"{' '.join(pages)}, {reason}" for reason, pages in reasons.items() if pages), *closed)
 
 
-def focus_on(before: SiteMap, after: SiteMap, changed: Collection[str], seconds: float, *, is_static: bool) -> Focus:
+def focus_on(
+    before: SiteMap, after: SiteMap, changed: Collection[str], patch: str, seconds: float, *, is_static: bool
+) -> Focus:
     """A change to a server may break any screen that looks the same, so then none counts as unaffected."""
+    changed = [name for name in changed if not NOT_IN_THE_APP.search(name)]
+    only_looks = changes_only_looks(patch, before, after)
     traits = {screen.address: _differences(screen, after.at(screen.address)) for screen in before.screens}
     spread = Counter(trait for own in traits.values() for trait in own)
     words = {word for name in changed for word in re.findall(r"[a-z]{3,}", name.lower())}
-    reaches_all = not is_static and not all(map(_FOR_THE_BROWSER.search, changed))
+    # A template that shows on no screen as it opens may show after any step.
+    is_explained = all(map(_FOR_THE_BROWSER.search, changed)) and (bool(spread) or not changed)
+    reaches_all = not (is_static or only_looks or is_explained)
 
     def rank(screen: AppScreen) -> tuple[float, ...]:
         rarest = min((spread[trait] for trait in traits[screen.address]), default=len(traits) + 1)
@@ -60,6 +71,7 @@ def focus_on(before: SiteMap, after: SiteMap, changed: Collection[str], seconds:
         pages=tuple(address for address in traits if address in chosen),
         unaffected=tuple(address for address in traits if address not in (*affected, *chosen)),
         out_of_time=tuple(affected[len(chosen) :]),
+        only_looks=only_looks,
     )
 
 
@@ -68,4 +80,10 @@ def _differences(before: AppScreen, after: AppScreen | None) -> set[str]:
 
 
 def _traits(screen: AppScreen) -> set[str]:
-    return {*screen.view.marks, *(c.literal for c in screen.view.controls), *screen.scripts.values(), *screen.rules}
+    return {
+        *screen.view.marks,
+        *(c.literal for c in screen.view.controls),
+        *screen.scripts.values(),
+        *screen.rules,
+        *screen.classes,
+    }

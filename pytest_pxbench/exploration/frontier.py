@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.exploration import gestures
 from pytest_pxbench.exploration.forms import Form, forms_in
-from pytest_pxbench.exploration.host_map import HostMap
+from pytest_pxbench.exploration.host_map import HostMap, HostState
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.exploration.words import DESTROYS
 from pytest_pxbench.records.steps import Action, Step, Steps
@@ -67,12 +67,19 @@ def visit_host_state(walker: Walker, host_map: HostMap, path: Steps, *, signed: 
     """One of the host's states, as the build shows it."""
     visit = walker.load(path) if len(path) == 1 else walker.visit(path)
     if signed and not visit.failure:
-        visit = visit.model_copy(update={"signature": walker.tab.call("signature")})
+        visit = _compared(walker, visit, next((state for state in host_map.states if state.steps == path), None))
     has_news = any(control.new and control.overlay is None for control in visit.view.controls) and len(path) == 1
     is_bare = not visit.view.content_size or any(
         s.steps == path and s.longest_list > 2 > visit.view.longest_list for s in host_map.states
     )
     return walker.pictured(visit) if has_news or is_bare or host_map.new_problems(visit.effect) else visit
+
+
+def _compared(walker: Walker, visit: Visit, state: HostState | None) -> Visit:
+    signature, differences = walker.tab.call("signature"), set[str]()
+    if state and state.signature != signature:
+        differences = set(state.traits).symmetric_difference(walker.tab.call("traits"))
+    return visit.model_copy(update={"signature": signature, "differences": tuple(sorted(differences))})
 
 
 class Frontier:

@@ -234,7 +234,7 @@ class _HostExplorer:
 
     def _add_state(self, visit: Visit, revealed: list[Control]) -> None:
         walker, path, view = self._walker, visit.steps, visit.view
-        signature, pictures = walker.tab.call("signature"), []
+        signature, traits, pictures = walker.tab.call("signature"), walker.tab.call("traits"), []
         if len(path) == 1 or (not view.is_covered and len(revealed) == len(view.controls)):
             for width in (DESKTOP_WIDTH, PHONE_WIDTH):
                 walker.tab.resize(width)
@@ -245,6 +245,7 @@ class _HostExplorer:
                 steps=path,
                 components=view.components,
                 signature=signature,
+                traits=traits,
                 pictures=tuple(pictures),
                 page=view.page,
                 links={

@@ -14,6 +14,8 @@ class HostState(Record):
     components: tuple[str, ...]
     signature: str
     """Equal in a build that shows the same markup under the same styles."""
+    traits: tuple[str, ...] = ()
+    """A hash of each of its elements, and of each style rule that applies."""
     pictures: tuple[str, ...] = ()
     """Of a whole page: at desktop width, and at a phone's."""
     page: str = ""
@@ -58,6 +60,8 @@ class HostMap(Record):
     """The pages that those link to in the build."""
     left_out: tuple[str, ...] = ()
     """Which screens are not checked, and why."""
+    only_looks: bool = False
+    """Whether the build changes nothing but words and styles, so that flows need no replay."""
     listings: tuple[str, ...] = ()
     """In a survey: the screens on which something that is created may show."""
     states: tuple[HostState, ...]

@@ -44,6 +44,8 @@ class AppScreen(Record):
     """A digest of each that it loads, by its path."""
     rules: tuple[str, ...]
     """The style rules that apply to it."""
+    classes: tuple[str, ...]
+    """The class attributes of its elements."""
 
     @property
     def promise(self) -> int:
@@ -134,6 +136,8 @@ class _Finder:
         self._withheld.update(visit.effect.withheld)
         if reason := self._why_closed(address, visit, ways):
             self._closed[address] = reason
+            if without_query(view.address) != address:
+                self._led_nowhere_new(address)
             return
         if (page := view.page.removesuffix("index.html")) in self._screens:
             self._led_nowhere_new(address)
@@ -150,6 +154,7 @@ class _Finder:
             style=walker.tab.call("vocabulary"),
             scripts=self._scripts.read(walker.tab, ways["scripts"]),
             rules=walker.tab.call("appliedRules"),
+            classes=ways["classes"],
         )
         if self._follow_links:
             self._queued.add(view.page)

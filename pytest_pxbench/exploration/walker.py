@@ -222,11 +222,10 @@ class Walker:
     def _start_again(self) -> None:
         self._session.close()
         self._tab = None
-        if not (self._booted and self._booted[0].is_untouched):
+        if not (self._booted and self._booted[0].start_over()):
             self._app.close()
-            self._booted = self.tab_factory.boot()
+            self._booted = self.tab_factory.boot_for_reuse()
             self._app.enter_context(self._booted[0])
-        self._booted[0].start_over()
         self._tab = self._session.enter_context(self.tab_factory.opened(*self._booted))
         self._trail, self._failure, self._on_path = (), "", False
         self.then(*self._setup)

@@ -65,7 +65,11 @@ class _Recorder:
             pictured.update([episode.law] if needs_one else [])
             episodes.append(self._with_picture(episode) if needs_one else episode)
         trails = {"stops": tuple(self.stops), "troubles": tuple(self.troubles)}
-        return Observations(episodes=tuple(episodes), trails={name: trail for name, trail in trails.items() if trail})
+        return Observations(
+            episodes=tuple(episodes),
+            trails={name: trail for name, trail in trails.items() if trail},
+            ran_out_of_time=any(stop.failure == NO_TIME for stop in self.stops),
+        )
 
     def _with_picture(self, episode: Episode) -> Episode:
         """By taking its steps again, so that episodes that obey their laws cost no picture."""

@@ -1,5 +1,6 @@
 """Exercising the host's own screens in a build. Each is an experiment, so that they run side by side."""
 
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,11 +26,16 @@ class Replay:
 
 
 def _run(number: int, setting: Setting, *, untouched: bool, only_reading: bool = False) -> Observations:
-    if not setting.coverage.host_screens:
+    if not setting.coverage.host_screens or setting.host_map.only_looks:
         return Observations()
+    # The host's side tells whether a defect is old, so it must get as far as the build's did.
+    excuses = untouched and not only_reading
+    deadline = time.monotonic() + setting.seconds_a_screen * (2 if excuses else 1)
+    if setting.is_over_budget and not excuses:
+        return Observations(ran_out_of_time=True)
     # Neither side depends on the feature, so that they can be compared, and the host's can be cached.
     setting = replace(setting, trace=Trace(), found=feature_in(Trace(), setting.host_map, ()))
-    setting = replace(setting, deadline=setting.replay_deadline)
+    setting = replace(setting, deadline=deadline if excuses else min(deadline, setting.budget_ends))
     setting = replace(setting, build=setting.host) if untouched else setting
     kinds = [kind for kind in (LISTING, *KINDS.values()) if not (only_reading and kind.writes)]
     places = host_places(setting.host_map)[number : number + 1]

@@ -70,6 +70,7 @@ class Proposal:
             "seed": (*(command for server in servers for command in server.seed), *recipe.migrate, *late),
             "processes": (*(server.process for server in servers), *recipe.processes),
             "port": self.port,
+            "stateless": recipe.stateless and not (servers or recipe.processes),
             "env": self.env,
             "checks": recipe.checks,
             "pages": self.options.pages or [self.tested.first_page],

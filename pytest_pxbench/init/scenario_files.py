@@ -12,7 +12,7 @@ from pytest_pxbench.scenario.settings import Settings
 
 _LONGEST_LINE = 90
 _HOST_KEYS = (
-    *("path", "programs", "setup", "setup_reads", "build", "processes", "seed", "start", "port"),
+    *("path", "programs", "setup", "setup_reads", "build", "processes", "seed", "start", "port", "stateless"),
     *("checks", "pages", "sign_up", "sign_in", "env"),
 )
 _HOST_COMMENTS = {
@@ -21,6 +21,7 @@ _HOST_COMMENTS = {
     "build": "Runs for each build, with no network but recorded files.",
     "processes": "Servers that run beside the app, each on its own copy of the data.",
     "seed": "Runs after the build. Add fixed sample data here.",
+    "stateless": "Its data is in SQLite, and none in memory. Remove this if it caches what users change.",
     "pages": "Where exploring begins.",
     "sign_up": "The first browser at each fresh app takes these steps in place of sign_in.",
     "sign_in": "A test account: whoever reads this file has its password.",

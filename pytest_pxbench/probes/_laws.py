@@ -50,8 +50,12 @@ def new_in_the_host(context: ProbeContext) -> list[Episode]:
     now, before = list[Episode](), list[Episode]()
     for replay in replays(context):
         if breaches := [each for each in without_consequences(context.observe(replay.now).episodes) if breach(each)]:
-            now += breaches
-            before += context.observe(replay.before).episodes
+            earlier = context.observe(replay.before)
+            reached = {episode.flow for episode in earlier.episodes[:-1]} - {
+                each.flow for each in earlier.episodes[-1:]
+            }
+            now += [each for each in breaches if each.flow in reached or not earlier.ran_out_of_time]
+            before += earlier.episodes
     kept = {(episode.law, episode.screen) for episode in before if episode.law and not breach(episode)}
     broken = {episode.law for episode in before if breach(episode)}
     return [episode for episode in now if (episode.law, episode.screen) in kept and episode.law not in broken]

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pytest_pxbench.browser.operating import COVERED, NO_OPTION
+from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
+from pytest_pxbench.exploration.screens.choosing import host_places
 from pytest_pxbench.exploration.words import STAMPS
 from pytest_pxbench.flows.exercising import NO_TIME
 from pytest_pxbench.flows.host_flows import REPLAYS
@@ -17,7 +19,7 @@ from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, n
 from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Surface
 from pytest_pxbench.records.steps import Steps, begins_with
-from pytest_pxbench.records.trace import Episode, Visit
+from pytest_pxbench.records.trace import Episode, Observations, Visit
 from pytest_pxbench.text import counted
 
 Loss = tuple[Steps, Finding]
@@ -31,6 +33,7 @@ _ALWAYS_FOUND = ("search", "filter", "sort", "export")
     HOST_CONTROLS,
     *(replay.lists_before for replay in REPLAYS),
     HOST_FORMS,
+    CHANGED_SCREENS,
     severity="blocker",
 )
 def host_regressions(context: ProbeContext) -> Measurement:
@@ -58,21 +61,30 @@ def host_regressions(context: ProbeContext) -> Measurement:
             *(visit.failure for visit in visits.values() if visit.failure),
             *context.host_map.failures,
             *untried.values(),
-            *(f"{stop.view.page}: {NO_TIME}" for stop in _stops(context) if stop.failure == NO_TIME),
+            *_out_of_time(context),
         ]
     )
     presses, flows = context.observe(HOST_CONTROLS).moves, _replayed(context)
     tried = [
         counted(sum(not visit.failure for visit in visits.values()), "state"),
-        counted(len(context.host_map.flows), "form"),
+        counted(len(context.trails(HOST_FORMS)), "form"),
     ]
     tried += [counted(len(presses), "control")] if presses else []
     reach = Reach(flows=tuple(dict.fromkeys(f"the host's {episode.flow}" for episode in flows)), missed=tuple(missed))
     return by_count(findings, f"Of the host's own, {', '.join(tried)} work as before.").reaching(reach)
 
 
-def _stops(context: ProbeContext) -> tuple[Visit, ...]:
-    return context.trails(*(replay.now for replay in replays(context))).get("stops", ())
+def _out_of_time(context: ProbeContext) -> Iterator[str]:
+    pages = [place.page for place in host_places(context.host_map)]
+    late = [
+        page for page, each in zip(pages, replays(context), strict=False) if context.observe(each.now).ran_out_of_time
+    ]
+    if late:
+        yield f"{' '.join(late)}: {NO_TIME}"
+    if (presses := context.observe(HOST_CONTROLS)).ran_out_of_time:
+        yield f"{counted(len(context.host_map.presses) - len(presses.moves), 'control')}, for lack of time"
+    if context.observe(CHANGED_SCREENS).ran_out_of_time:
+        yield "some states that changed, for lack of time"
 
 
 def _replayed(context: ProbeContext) -> list[Episode]:
@@ -123,7 +135,7 @@ def _lost_links(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[F
 
 def _lost_controls(context: ProbeContext) -> Iterator[Loss]:
     presses = {press.steps: press for press in context.host_map.presses}
-    for move in context.observe(HOST_CONTROLS).moves:
+    for move in (*context.observe(HOST_CONTROLS).moves, *context.observe(CHANGED_SCREENS).moves):
         visit, press, target = move.visit, presses[move.steps], move.steps[-1].target
         problems = context.host_map.new_problems(visit.effect)
         if problems:
@@ -177,14 +189,14 @@ def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
         visit
         for replay in replays(context)
         for visit in context.trails(replay.now).get("troubles", ())
-        if not context.trails(replay.before).get("troubles")
+        if not (context.trails(replay.before).get("troubles") or context.observe(replay.before).ran_out_of_time)
     )
     for visit in islice(troubles, 1):
         for problem in context.host_map.new_problems(visit.effect)[:1]:
             yield context.finding(visit, f"A flow of the host now fails: {problem}", cause=problem)
     still = {(episode.flow, episode.screen) for episode in _replayed(context)}
     changed = _screens_with_news(context)
-    finished = [replay for replay in replays(context) if not context.trails(replay.now).get("stops")]
+    finished = [replay for replay in replays(context) if _finished(context.observe(replay.now))]
     for episode in (episode for replay in finished for episode in context.observe(replay.lists_before).episodes):
         if (
             episode.flow in _ALWAYS_FOUND
@@ -193,6 +205,10 @@ def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
         ):
             still.add((episode.flow, episode.screen))
             yield context.finding(episode.visits[-1], f"The host's {episode.flow} no longer has any effect.")
+
+
+def _finished(replay: Observations) -> bool:
+    return not (replay.trails.get("stops") or replay.ran_out_of_time)
 
 
 def _screens_with_news(context: ProbeContext) -> set[Steps]:

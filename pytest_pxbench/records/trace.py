@@ -74,6 +74,8 @@ class Visit(Record):
     """Whether we gave up here, so that what was not seen may yet be there."""
     signature: Verbatim[str] = ""
     """Of a host's state: equal to the host's where the build shows the same markup under the same styles."""
+    differences: Verbatim[tuple[str, ...] | None] = None
+    """Of a host's state: the traits that only the host or only the build has there."""
     pictures: tuple[Picture, ...] = ()
     inspection: Inspection = Inspection()
     table: Table = Table()
@@ -235,6 +237,7 @@ class Observations(_Large):
     commands: tuple[Command, ...] = ()
     episodes: tuple[Episode, ...] = ()
     moves: tuple[Move, ...] = ()
+    ran_out_of_time: bool = False
 
     @property
     def visits(self) -> Iterator[Visit]:

@@ -1,15 +1,19 @@
 """Choosing the map that a running build is held against, and the time that it gets, and then exploring it."""
 
 import math
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
+
+from playwright.sync_api import Browser
 
 from pytest_pxbench.browser.pool import BrowserPool
 from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import Compiled, Launcher
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, focus_on
+from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, Focus, focus_on
 from pytest_pxbench.exploration.frontier import LacksFiles
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.sections import host_of_section
@@ -27,6 +31,7 @@ from pytest_pxbench.text import counted
 
 _SHARE_OF_THE_BUDGET, _LEAST_SECONDS = 0.15, 60
 """What a section's search may take, and each of its experiments, so that one section does not use up a survey."""
+_PAGES_A_JOB = 6
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,13 @@ class BuildExplorer:
         if isinstance(known, HostMap):
             return self._run(launcher, known, math.inf)
         seconds = self.plan.run.time_budget or DEFAULT_SECONDS
-        host_map = self.browsers.submit(
-            lambda chromium: self._focus(
-                TabFactory(chromium, self._untouched, self._scenario), launcher, known, seconds
-            )
-        ).result()
-        return self._run(launcher, host_map, seconds / len(host_map.starts))
+        after = self._screens_in(launcher)
+        patch = self.plan.folder.build(self.build).patch.read_text("utf-8", "replace")
+        focus = focus_on(known, after, self.frozen.changed, patch, seconds, is_static=launcher.sends_only_files)
+        share = f"{len(focus.pages)} of {counted(len(known.screens), 'screen')}"
+        self.say(f"{self.build}: checking {share}: {' '.join(focus.pages)}")
+        host_map = self.browsers.submit(partial(self._map_of, focus, after)).result()
+        return self._run(launcher, host_map, seconds / len(host_map.starts), time.monotonic() + seconds)
 
     def explore_section(self, site: SiteMap) -> str:
         """Returns its address."""
@@ -72,23 +78,31 @@ class BuildExplorer:
         compiled = Compiled.read(scratch_folder(self.plan.scratch, self.build.scenario) / "compiled.json")
         return Launcher(compiled, self.host.settings, self.host.sandbox)
 
-    def _focus(self, host: TabFactory, launcher: Launcher, site: SiteMap, seconds: float) -> HostMap:
-        after = find_screens(replace(host, launcher=launcher, records=True), follow_links=False)
-        focus = focus_on(site, after, self.frozen.changed, seconds, is_static=launcher.sends_only_files)
-        share = f"{len(focus.pages)} of {counted(len(site.screens), 'screen')}"
-        self.say(f"{self.build}: checking {share}: {' '.join(focus.pages)}")
+    def _screens_in(self, launcher: Launcher) -> SiteMap:
+        def open_each(pages: tuple[str, ...], chromium: Browser) -> SiteMap:
+            tab_factory = TabFactory(chromium, launcher, self._scenario.starting_at(pages), records=True)
+            return find_screens(tab_factory, follow_links=False)
+
+        pages = self._scenario.settings.host.pages
+        shares = (pages[start : start + _PAGES_A_JOB] for start in range(0, len(pages), _PAGES_A_JOB))
+        jobs = [self.browsers.submit(partial(open_each, share)) for share in shares]
+        return SiteMap(screens=tuple(screen for job in jobs for screen in job.result().screens))
+
+    def _map_of(self, focus: Focus, after: SiteMap, chromium: Browser) -> HostMap:
+        host = TabFactory(chromium, self._untouched, self._scenario)
         host_map = cached_host_map(host, self.host.tree, lambda: None, focus)
         if host_map.exhausted:
             raise NotMeasured(too_many_steps(host.scenario))
-        linked = sorted({link for screen in after.screens for link in screen.links})
-        closed = tuple(f"{address}, which the base does not open" for address in site.closed)
-        return host_map.model_copy(update={"left_out": focus.left_out + closed, "linked_elsewhere": tuple(linked)})
+        linked = tuple(sorted({link for screen in after.screens for link in screen.links}))
+        known = {"left_out": focus.left_out, "linked_elsewhere": linked, "only_looks": focus.only_looks}
+        return host_map.model_copy(update=known)
 
-    def _run(self, launcher: Launcher, host_map: HostMap, seconds_each: float) -> None:
+    def _run(self, launcher: Launcher, host_map: HostMap, seconds_each: float, budget_ends: float = math.inf) -> None:
         plan, build = self.plan, self.build
         host_map.save(scratch_folder(plan.scratch, build.scenario, build) / "host_map.json")
         known = self._scenario, launcher, self._untouched, host_map, plan.run.coverage
-        store = ExperimentStore(*known, plan.folder, plan.folder.build(build), seconds_each=seconds_each)
+        folders = plan.folder, plan.folder.build(build)
+        store = ExperimentStore(*known, *folders, seconds_each=seconds_each, budget_ends=budget_ends)
         planned, afresh = planned_for(self._scenario, self.item_ids), bool(plan.options.rescore)
         while True:
             try:

@@ -72,6 +72,7 @@ class ExperimentStore:
     found: FeatureMap = _NOTHING_FOUND
     seconds_each: float = math.inf
     """In a survey, the time of the search and of each experiment. Under the gate, of each replay of old flows."""
+    budget_ends: float = math.inf
 
     def searched(self, trace: Trace, found: FeatureMap) -> "ExperimentStore":
         return replace(self, trace=trace, found=found)
@@ -84,9 +85,9 @@ class ExperimentStore:
         build = replace(build, next_trace_file=next_trace_file)
         host = replace(build, launcher=self.host_launcher, known=Known(volatile=known.volatile))
         known_so_far = self.host_map, self.coverage, self.run_folder.store, self.trace, self.found
-        deadline = time.monotonic() + self.seconds_each
         # Under the gate, what is new is always checked whole.
-        return Setting(build, host, *known_so_far, deadline if self.coverage.whole_app else math.inf, deadline)
+        deadline = time.monotonic() + self.seconds_each if self.coverage.whole_app else math.inf
+        return Setting(build, host, *known_so_far, deadline, self.budget_ends, self.seconds_each)
 
     def observe(self, experiment: Experiment, browser: Callable[[], Browser]) -> Observations:
         path = self.folder.experiment_file(experiment.name)

@@ -9,6 +9,8 @@ from playwright.sync_api import Browser
 
 from pytest_pxbench.activity import activity
 from pytest_pxbench.browser.pool import BrowserPool
+from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
+from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.experiments.surfaces import EMPTY, POPULATED
 from pytest_pxbench.exploration.frontier import visit_host_state
@@ -26,6 +28,8 @@ from pytest_pxbench.text import counted
 
 _ROOTS_A_JOB = 14
 """Fixed, since which steps share an app must not depend on the number of browsers."""
+_GO_FIRST = (POPULATED, CHANGING, CHANGED_SCREENS, HOST_CONTROLS)
+"""The longest, and those that a time budget must not leave out."""
 
 
 class Exploration:
@@ -74,7 +78,7 @@ class Exploration:
         for experiment in self._planned:
             if experiment.needs in needs and experiment not in self._jobs:
                 self._jobs[experiment] = self._pool.submit(
-                    partial(_observe, store, experiment), first=experiment in (POPULATED, CHANGING)
+                    partial(_observe, store, experiment), first=experiment in _GO_FIRST
                 )
         return store
 

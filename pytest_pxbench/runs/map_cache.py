@@ -102,7 +102,7 @@ def cached_host_flows(setting: Setting, folder: RunFolder, experiment: Experimen
         return seen
     seen = experiment.run(setting)
     require_undisturbed(host.launcher.sandbox)
-    if not seen.trails.get("stops"):
+    if not (seen.trails.get("stops") or seen.ran_out_of_time):
         copy_pictures(_pictures(seen), folder, cached_pictures())
         seen.save(path)
     return seen

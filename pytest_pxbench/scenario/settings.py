@@ -121,6 +121,7 @@ class HostSettings(Table):
     build: Texts = ()
     checks: Texts = ()
     ready: Address = "/"
+    stateless: bool = False
     port: Port | None = None
     processes: Annotated[tuple[ProcessSettings, ...], Field(max_length=20)] = ()
     seed: Texts = ()
@@ -159,7 +160,7 @@ class HostSettings(Table):
     def how_it_runs(self) -> str:
         """The settings for the fingerprint. A newer one counts only if it is set, so that stored runs still match."""
         unused = {"image", "port", "processes", "seed", "second_sign_in"} - self.model_fields_set
-        unused |= {name for name in ("programs", "setup_reads", "sign_up") if not getattr(self, name)}
+        unused |= {name for name in ("programs", "setup_reads", "sign_up", "stateless") if not getattr(self, name)}
         return self.model_dump_json(exclude={"path", "git", "tag", "commit", "token_env", *unused})
 
 

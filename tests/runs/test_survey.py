@@ -1,16 +1,12 @@
-"""`pxbench survey`, and the gate on an app of many screens."""
+"""`pxbench survey`."""
 
-import json
 import shutil
 
 import pytest
 
 from pytest_pxbench.errors import REFUSED
-from pytest_pxbench.exploration.scripts_loaded import meaning
 from tests.init.apps import MEMBERS, lay_out
-from tests.runs.test_new_findings import GATE
 from tests.support.project import APPS, Outcome, Project, changed
-from tests.support.repository import git
 
 ROOMS = ("hall", "attic", "cellar", "garden", "porch", "shed")
 
@@ -90,33 +86,6 @@ def test_sections_for_which_there_is_no_time_are_listed(project):
 def test_bad_input_is_refused_before_anything_boots(project, arguments, said):
     done = project.with_scenario().command("survey", *arguments)
     assert (done.status, said in done.output) == (REFUSED, True), done.output
-
-
-@pytest.mark.slow
-def test_the_gate_goes_to_the_screen_that_loads_the_change_and_lists_the_rest(project):
-    pages = json.dumps([f"/{room}.html" for room in ROOMS])
-    settings = f'[host]\npath = "../.."\nstart = "python3 -m http.server $PORT"\npages = {pages}\n'
-    lay_out(project.path, site(**{"scenarios/app/scenario.toml": f'format = 1\ntitle = "A"\nbrief = "b"\n{settings}'}))
-    project.write(".gitignore", "run *\n__pycache__\n.pxbench\n")
-    git(project.path, "init -qb main", "add .", "commit -qm App", "checkout -qb work")
-    project.write("garden.js", changed(site()["garden.js"], ("event.target", "event.gate")))
-    git(project.path, "commit -qam Gate")
-    outcome = project.run(*GATE)
-    (gate,) = outcome.summary["gates"]
-    assert [each["finding"]["problem"].partition(":")[0] for each in gate["findings"]] == [
-        "button “Open the garden” now fails"
-    ], outcome.output
-    assert "/hall.html /attic.html /cellar.html /porch.html /shed.html, which show and load the same" in gate["checked"]
-
-
-def test_a_bundler_s_renaming_changes_no_script_s_meaning():
-    before = b'import{a as t,b as n}from"./shared-Bx3k9a_Q.js";const e=t(5);n(e<10?"Few":"Many");export{e as c};'
-    renamed = (
-        b'import{q as r,z as o,k as i}from"./shared-Zp0w1bbb.js";const s=r(5);o(s<10?"Few":"Many");export{s as d};'
-    )
-    assert meaning(before) == meaning(renamed)
-    changes = [(b"<10", b"<=10"), (b"(5)", b"(6)"), (b"Many", b"Lots"), (b"Few", b"One")]
-    assert meaning(before) not in {meaning(before.replace(*change)) for change in changes}
 
 
 @pytest.mark.slow

@@ -123,6 +123,27 @@ api.appliedRules = () => {
   return [...new Set(applied.map((rule) => hash(rule.selector + counting(rule))))];
 };
 
+// Each element and style rule as a hash, so that a difference can be recognised in every state that shows it.
+api.traits = () => {
+  const counts = new Map();
+  const attribute = (element, { name, value }) => {
+    if (/^(for|aria-(labelledby|describedby|controls|owns))$/.test(name)) {
+      return [name, value.split(' ').map((id) => Boolean(element.getRootNode().getElementById?.(id)))];
+    }
+    return /^(id|style|data-.*)$/.test(name) || element.type === 'hidden' ? name : [name, value];
+  };
+  const elements = [document.documentElement, ...everywhere('body, body *, :host *')].filter((element) => !/^(script|style)$/.test(element.localName));
+  const traits = elements.map((element) => {
+    const { color, backgroundColor } = styleOf(element);
+    const place = [element.parentElement, element.previousElementSibling, element].map((node) => node && componentOf(node));
+    const attributes = [...element.attributes].map((each) => attribute(element, each));
+    const trait = hash([place, attributes, ownText(element), color, backgroundColor, element.offsetWidth, element.offsetHeight].join());
+    counts.set(trait, (counts.get(trait) ?? 0) + 1);
+    return `${trait}.${counts.get(trait)}`;
+  });
+  return [...traits, ...api.appliedRules()];
+};
+
 // Values that the build wrote out for its new elements, rather than took from the host's variables.
 api.authored = () => {
   const newRulesOf = remembered((root) => rulesOf(root).filter((rule) => !known.rules.has(rule.id)));

@@ -25,5 +25,6 @@ api.ways = () => ({
     .map((entry) => new URL(entry.name))
     .filter((url) => url.origin === location.origin && /\.m?js$/.test(url.pathname))
     .map((url) => url.pathname + url.search),
+  classes: [...new Set(everywhere('[class]').map((element) => element.getAttribute('class')))],
   openers: everywhere(OPENERS).filter(isShown).map(idOf),
 });

@@ -9,10 +9,11 @@ from pytest_pxbench.records.view import TARGET, TOKENS
 
 def _send(setting: Setting) -> Observations:
     trails: dict[str, list[Visit]] = {}
+    flows = () if setting.host_map.only_looks else setting.host_map.flows
     with setting.walker() as walker:
         lister = Lister(walker, set(setting.host_map.pagers))
         # Each has a token of its own, so that they can share one app.
-        for token, flow in zip(TOKENS, setting.host_map.flows, strict=False):
+        for token, flow in zip(TOKENS, flows, strict=False):
             steps = retyped(flow.steps, TARGET, token)
             for is_alone in (False, True) if trails else (True,):
                 if is_alone:  # An earlier form may have taken this one's way in with it.

@@ -25,12 +25,18 @@ class Setting:
     found: FeatureMap
     deadline: float = math.inf
     """When the search or the experiment must begin nothing further, on the monotonic clock."""
-    replay_deadline: float = math.inf
-    """The same, for the replay of the host's own flows."""
+    budget_ends: float = math.inf
+    """The same, for all that the gate checks of the host's own."""
+    seconds_a_screen: float = math.inf
+    """What the replay of one screen's flows may take of that."""
 
     @property
     def is_late(self) -> bool:
         return time.monotonic() > self.deadline
+
+    @property
+    def is_over_budget(self) -> bool:
+        return time.monotonic() > self.budget_ends
 
     def walker(self) -> Walker:
         return Walker(self.build, self.store)

@@ -10,6 +10,7 @@ from pytest_pxbench.init.stacks.python_packages import MANIFESTS, PYTHON, SETUP_
 from pytest_pxbench.init.stacks.recipe import Recipe, folders, peek, source_files
 
 _LOCAL_SETTINGS = ("development", "dev", "local")
+_CACHES = re.compile(r"django\.core\.cache import|cache_page|flask_caching")
 _SAMPLES = re.compile(r"(^|[_-])(seed|fake|demo|sample|populate|initial_data|(test|dev|dummy|example)_?data)")
 
 
@@ -47,8 +48,15 @@ def django(app: Path) -> Recipe | None:
         ),
         checks=(f"{manage} check",),
         manage=manage,
+        stateless=not _keeps_state(app),
         servers={backend[1].replace("mysql", "mariadb"): ""} if backend and "sqlite" not in settings else {},
     )
+
+
+def _keeps_state(app: Path) -> bool:
+    """Whether it caches in its own process. Django does, unless its settings name another place."""
+    source = "".join(map(peek, source_files(app, ".py")))
+    return bool(_CACHES.search(source)) and not re.search("DatabaseCache|DummyCache", source)
 
 
 def _sample_data(app: Path) -> list[str]:
@@ -96,7 +104,9 @@ def flask(app: Path) -> Recipe | None:
     optional = _migrations(app) or ((f"{command} db upgrade",) if has_history else ())
     optional += tuple(f"{command} {task}" for task in tasks)
     start = f"{command} run --no-reload --port $PORT"
-    return _recipe(app, "Flask", "flask", start=start, optional=optional, env=entry.env)
+    has_an_orm = any("sqlalchemy" in peek(app / name).lower() for name in MANIFESTS)
+    is_stateless = has_an_orm and not _keeps_state(app)
+    return _recipe(app, "Flask", "flask", start=start, optional=optional, env=entry.env, stateless=is_stateless)
 
 
 def fastapi(app: Path) -> Recipe | None:

@@ -40,6 +40,8 @@ class Recipe:
     env: dict[str, str] = field(default_factory=dict)
     manage: str = ""
     """The command that runs Django's manage.py."""
+    stateless: bool = False
+    """Whether its framework is made to run in several processes, which share nothing but the database."""
     notes: tuple[str, ...] = ()
 
 

@@ -1,0 +1,100 @@
+"""The gate on an app of many screens."""
+
+import json
+
+import pytest
+
+from pytest_pxbench.exploration.only_looks import changes_only_looks
+from pytest_pxbench.exploration.scripts_loaded import meaning
+from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
+from pytest_pxbench.records.view import Text, View
+from tests.init.apps import lay_out
+from tests.runs.test_new_findings import GATE
+from tests.runs.test_survey import ROOMS, site
+from tests.support.project import changed
+from tests.support.repository import git
+
+DIALOG = """<dialog><p>The gate is locked.</p><form method="dialog"><button>Close</button></form></dialog>
+<script>document.querySelector('button').onclick = () => document.querySelector('dialog').showModal()</script>"""
+HOUSE = site(**{"garden.css": "h1 { margin: 0 }"})
+HOUSE["garden.html"] += f'<link rel="stylesheet" href="/garden.css">{DIALOG}'
+
+
+def gate(project, file, *change, flags=()):
+    pages = json.dumps([f"/{room}.html" for room in ROOMS])
+    settings = f'[host]\npath = "../.."\nstart = "python3 -m http.server $PORT"\npages = {pages}\n'
+    lay_out(project.path, HOUSE | {"scenarios/app/scenario.toml": f'format = 1\ntitle = "A"\nbrief = "b"\n{settings}'})
+    project.write(".gitignore", "run *\n__pycache__\n.pxbench\n")
+    git(project.path, "init -qb main", "add .", "commit -qm App", "checkout -qb work")
+    project.write(file, changed(HOUSE[file], change))
+    git(project.path, "commit -qam Change")
+    outcome = project.run(*GATE, *flags)
+    (verdict,) = outcome.summary["gates"]
+    return [each["finding"]["problem"].partition(":")[0] for each in verdict["findings"]], verdict["checked"]
+
+
+@pytest.mark.slow
+def test_it_goes_to_the_screen_that_loads_the_change_and_lists_the_rest(project):
+    problems, checked = gate(project, "shed.js", "event.target", "event.gate")
+    assert problems == ["button “Open the shed” now fails"]
+    assert "/hall.html /attic.html /cellar.html /garden.html /porch.html, which show and load the same" in checked
+    assert "not replayed" not in checked
+
+
+@pytest.mark.slow
+def test_new_words_are_inspected_once_though_they_show_behind_a_dialog_too(project):
+    problems, checked = gate(project, "garden.html", "<h1>The garden", "<h1>The back garden")
+    assert problems == []
+    assert "/garden.html, whose flows are not replayed for a change of words and styles" in checked
+    inspected = json.loads(next(project.path.rglob("changed-screens.json")).read_text())["trails"]
+    assert list(inspected) == ["host 0 0", "build 0 0"]
+
+
+@pytest.mark.slow
+def test_a_style_that_takes_a_control_out_of_reach_is_stopped(project):
+    cover = "main { position: relative } main::after { content: ''; position: absolute; inset: 0 } h1 {"
+    assert gate(project, "garden.css", "h1 {", cover)[0] == [
+        "button “Open the garden” is covered, and cannot be pressed."
+    ]
+
+
+@pytest.mark.slow
+def test_what_the_budget_leaves_out_is_listed(project):
+    slow = "for (const end = Date.now() + 1000; Date.now() < end; ); window.room"
+    flags = "--pxbench-time-budget=1", "--pxbench-max-browsers=1"
+    problems, checked = gate(project, "shed.js", "window.room", slow, flags=flags)
+    assert problems == []
+    assert "1 control, for lack of time" in checked
+
+
+def showing(text, classes):
+    view = View.model_construct(texts=(Text.model_construct(text=text),))
+    return SiteMap.model_construct(screens=(AppScreen.model_construct(address="/", view=view, classes=(classes,)),))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "expected"),
+    [
+        ("list.tsx", "<p>Due this month</p>", "<p>Due this week!</p>", True),
+        ("list.tsx", '<p className="gap-2 flex">', '<p className="gap-4 flex">', True),
+        ("list.css", "p { top: 0 }", "p { left: 0 }", True),
+        ("list.test.tsx", "expect(1)", "expect(2)", True),
+        ("list.tsx", "sortBy('title')", "sortBy('week')", False),
+        ("list.tsx", "<p>Due this month</p>", "<p hidden>Due this week</p>", False),
+        ("list.py", "    save()", "save()", False),
+    ],
+)
+def test_only_what_was_seen_to_change_counts_as_looks(name, old, new, expected):
+    patch = f"diff --git a/{name} b/{name}\n--- a/{name}\n+++ b/{name}\n@@ -1,2 +1,2 @@\n first\n-{old}\n+{new}\n"
+    screens = showing("Due this month", "gap-2 flex"), showing("Due this week!", "gap-4 flex")
+    assert changes_only_looks(patch, *screens) is expected
+
+
+def test_a_bundler_s_renaming_changes_no_script_s_meaning():
+    before = b'import{a as t,b as n}from"./shared-Bx3k9a_Q.js";const e=t(5);n(e<10?"Few":"Many");export{e as c};'
+    renamed = (
+        b'import{q as r,z as o,k as i}from"./shared-Zp0w1bbb.js";const s=r(5);o(s<10?"Few":"Many");export{s as d};'
+    )
+    assert meaning(before) == meaning(renamed)
+    changes = [(b"<10", b"<=10"), (b"(5)", b"(6)"), (b"Many", b"Lots"), (b"Few", b"One")]
+    assert meaning(before) not in {meaning(before.replace(*change)) for change in changes}
