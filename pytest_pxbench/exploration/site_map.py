@@ -48,10 +48,13 @@ class AppScreen(Record):
     """The class attributes of its elements."""
 
     @property
+    def has_a_list(self) -> bool:
+        return self.view.longest_list > 2 and any(c.in_row and c.place == "content" for c in self.view.controls)
+
+    @property
     def promise(self) -> int:
         """Lists and forms are where most flows are, so they go first."""
-        has_a_list = self.view.longest_list > 2 and any(c.in_row and c.place == "content" for c in self.view.controls)
-        return has_a_list + any(form.text_fields and form.buttons for form in forms_in(self.view))
+        return self.has_a_list + any(form.text_fields and form.buttons for form in forms_in(self.view))
 
 
 class SiteMap(Record):

@@ -31,6 +31,7 @@ from pytest_pxbench.scenario.settings import Settings, explain
 from pytest_pxbench.text import counted, slug
 
 BRIEF_FILE = "brief.md"
+_NO_DATA = "No page shows a list with rows. If the app has lists, add a command that fills them under seed in {file}."
 
 
 def start_new_host(options: InitOptions, cwd: Path, say: Say) -> None:
@@ -114,6 +115,8 @@ def _boot(boot: FirstBoot, options: InitOptions, cwd: Path, say: Say) -> list[Co
             say(f"Installing, building and booting it in the sandbox {frozen_host.sandbox.name}")
             tab_factory = boot.run(frozen_host)
             say(f"It runs. Pages: {' '.join(screen.address for screen in boot.site.screens)}")
+            if not any(screen.has_a_list for screen in boot.site.screens):
+                say(_NO_DATA.format(file=os.path.relpath(boot.scenario.file)))
             if boot.site.beyond:
                 say(f"Left out, over the limit of {MAX_SCREENS}: {counted(len(boot.site.beyond), 'further link')}")
             if not options.draft:

@@ -8,6 +8,7 @@ from pytest_pxbench.exploration.experiments.saving import SAVING, replaced_the_p
 from pytest_pxbench.exploration.experiments.undoing import UNDOING
 from pytest_pxbench.exploration.forms import IN_THE_PAGE, PROMPT
 from pytest_pxbench.exploration.trials import took
+from pytest_pxbench.exploration.words import PUTS_AWAY
 from pytest_pxbench.flows.kind import trial_of
 from pytest_pxbench.flows.verdict import working_flow
 from pytest_pxbench.probes._intent import NOTHING_LASTS, creation, searched_creation, stand_in_for, visit_to
@@ -79,7 +80,9 @@ def guarded_loss(context: ProbeContext) -> Measurement:
         if listed.view.showing(TARGET) and (undo := pressed.steps[-1].target):
             return holds(f"{undo} brings the entry back.", context.screenshot(deleted, deleted.view.element(undo)))
     reached(*(trail[1] for name, trail in trails.items() if name.startswith("offer")))
-    element = before.view.element(trial.commit.target) if trial.commit.target else None
+    if (control := trial.commit.target) and PUTS_AWAY.search(control.name):
+        return nothing_to_test(f"{control} puts the entry away, and scripts found nothing that deletes it.")
+    element = before.view.element(control) if control else None
     problem = "deletes at once, with no confirmation or undo"
     return fails(context.finding(before, problem, element, context.from_scratch(trial.result)))
 

@@ -3,6 +3,7 @@
 `plan` says what the run needs, and `read` lists the findings of its cases.
 """
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from pytest_pxbench.runs.subjects import Subjects, agent_specs, subjects_of
 from pytest_pxbench.scenario.loader import Scenario, ScenarioFinder, load_scenario
 
 _COVERAGE = Coverage(feature_required=False, source=False, looks=3, whole_app=True)
+_A_PAIR_OF_COLOURS = re.compile(r"#\w{6} on #\w{6}")
+"""One of too little contrast is one cause, wherever it is used."""
 
 
 @dataclass(frozen=True)
@@ -85,4 +88,6 @@ def _rank(finding: Finding) -> int:
 
 def _cause(finding: Finding) -> object:
     """A law's id is the same on every screen, so its words tell two of its breaches apart."""
+    if colours := _A_PAIR_OF_COLOURS.search(finding.problem):
+        return colours[0]
     return finding.id if finding.id and not finding.expected else (finding.id, pattern(str(finding)))

@@ -55,6 +55,14 @@ function lookOf(element) {
   return hash([markOf(element), named, Math.min(width, height) < 24, element.childElementCount, color, backgroundColor, ...around, ...marked].join());
 }
 
+// WCAG asks no contrast or size of what is disabled, and axe cannot tell that a link is.
+const isExempt = (element, rule) => /^(color-contrast|target-size)$/.test(rule) && ancestry(element).some(isDeadLink);
+
+function contrastOf(node, rule) {
+  const { fgColor, bgColor, contrastRatio, expectedContrastRatio } = node.any[0]?.data ?? {};
+  return rule === 'color-contrast' && fgColor && bgColor ? `: ${fgColor} on ${bgColor} is ${contrastRatio}:1, and needs ${expectedContrastRatio}` : '';
+}
+
 // Returns null if axe is not loaded yet. `judged` holds the looks that need no second run.
 api.axe = async (components, judged) => {
   const suspects = [...fresh].filter((element) => element.isConnected && (!components || components.includes(componentOf(element))));
@@ -68,8 +76,8 @@ api.axe = async (components, judged) => {
     const roots = elements.filter((element) => !ancestry(element).slice(1).some((outer) => within.has(outer)));
     const { violations } = await runAxe(view, roots);
     for (const { id, help, nodes } of violations) {
-      const ours = nodes.map(({ element }) => element).filter((element) => element && (fresh.has(element) || fresh.has(parentOf(element))));
-      found.push(...ours.map((element) => blame(element, `axe:${id}`, `${help} (axe: ${id})`)));
+      const ours = nodes.filter(({ element }) => element && (fresh.has(element) || fresh.has(parentOf(element))) && !isExempt(element, id));
+      found.push(...ours.map((node) => blame(node.element, `axe:${id}`, `${help} (axe: ${id})${contrastOf(node, id)}`)));
     }
   }
   return { found, looks };
