@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pytest_pxbench.exploration.words import CANCELS, COMMITS, DESTROYS, KINDS_OF_VALUE, NAMES, SEARCHES
 from pytest_pxbench.records.steps import Action, Step, Steps, press
-from pytest_pxbench.records.view import TOKENS, Control, Field, View, mentions
+from pytest_pxbench.records.view import TARGET, TOKENS, Control, Field, View, mentions
 
 PROMPT = "native prompt"
 IN_THE_PAGE = frozenset({"page", "inline", PROMPT})
@@ -86,6 +86,8 @@ class Form:
         """Put `text` into `main`, and something plausible into whatever else is empty."""
         steps = []
         chosen = {c.field.choice for c in self.fields if c.chosen and c.field}
+        # The app has taken a thing without what is still empty in its editor.
+        is_an_edit = bool(main and main.field and TARGET in main.field.value and text != TARGET)
         for control in self.fields:
             assert control.field
             wanted = next((value for label, value in given.items() if mentions(control.name, label)), None)
@@ -101,6 +103,8 @@ class Form:
                 steps += [self.view.step("upload", control)] if is_open else []
             elif wanted is not None:
                 steps.append(self.view.step("select" if control.field.type == "select" else "fill", control, wanted))
+            elif is_an_edit and not control.field.required:
+                continue
             elif not control.field.value and (guess := _plausible(control, date)):
                 steps.append(self.view.step(_way_to_enter(control), control, guess))
                 if takes(control).startswith("date"):  # The next one may be the end of what this begins.
@@ -218,6 +222,8 @@ def written_date(control: Control, date: str) -> str | None:
 def _as_its_kind(text: str, control: Control) -> str:
     """A thing may be named by its address, as a bookmark is."""
     assert control.field
+    if TARGET in (held := control.field.value) and re.search("://|@", held):
+        return held.replace(TARGET, text)
     ways = {"url": f"{_PLAUSIBLE['url']}{text}", "email": f"{text}@example.com"}
     return ways.get(takes(control)) or _padded(text, control.field)
 

@@ -84,6 +84,8 @@ def tab_through(tab: Tab, targets: Sequence[Control]) -> list[Blame]:
     found = [blame(tab, element, "focus", "looks the same with and without focus") for element in unmarked]
     if (trap := _trap(tab, view, tabbed)) is not None:
         return [*found, blame(tab, trap, "trap", "keeps focus: neither Tab nor Escape leaves it")]
+    if _is_stuck(tabbed):
+        return found  # An editor that types Tab can be left in other ways, so what lies beyond it is not known.
     # Tab may close a menu or an editor, and what went with it was not missed.
     reached = {view.focus, *stops, *tabbed, *(in_sight - set(tab.call("whichShow", list(wanted))))}
     missed = [control for control in targets if control.id in wanted - reached]
@@ -107,6 +109,11 @@ def _press_until(tab: Tab, key: str, wanted: set[int], limit: int, *, skip: bool
         if stops.count(stops[-1]) > _PARTS_OF_A_FIELD:
             break
     return stops
+
+
+def _is_stuck(stops: list[int | None]) -> bool:
+    last = stops[-_PARTS_OF_A_FIELD - 1 :]
+    return len(last) > _PARTS_OF_A_FIELD and len(set(last)) == 1 and last[0] is not None
 
 
 def _trap(tab: Tab, view: View, stops: list[int | None]) -> int | None:

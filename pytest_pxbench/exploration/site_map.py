@@ -96,6 +96,8 @@ class _Finder:
         self._closed: dict[str, str] = {}
         self._pages: dict[str, str] = {}
         self._exits: set[str] = set()
+        self._linked_plainly = set(self._starts)
+        """The addresses to which some link leads with no query."""
         self._withheld: set[str] = set()
         self._scripts = ScriptReader()
         self._detours: Counter[str] = Counter()
@@ -186,6 +188,8 @@ class _Finder:
             return f"{address} is only a part of a page."
         if ways["console"] and address not in self._starts:
             return f"{address} is a framework's own console."
+        if address not in self._linked_plainly and (visit.effect.failures() or visit.effect.exceptions):
+            return f"{address} works only with the query that its links give it."
         if not (view.texts or view.controls):
             return f"{address} is blank."
         if self._not_found and _wording(view) == _wording(self._not_found):
@@ -201,6 +205,7 @@ class _Finder:
         for link in links:
             address, words = link["address"], f"{link['address']} {link['text']}"
             self._pages[address] = link["page"]
+            self._linked_plainly.update([] if link["asks"] else [address])
             self._exits.update([link["page"]] if SIGNS_OUT.search(address) else [])
             if SIGNS_OUT.search(words) or DESTROYS.search(words) or _A_FILE.search(address) or address[:2] == "//":
                 continue
@@ -242,7 +247,9 @@ class _Finder:
             if (visit := walker.then(view.step("click", control))).failure or not walker.tab.is_at_the_app:
                 continue
             here = {"address": without_query(visit.view.address), "page": visit.view.page, "text": "", "row": ""}
-            self._enqueue([*walker.tab.call("ways")["links"], here | {"navigates": True}])
+            self._enqueue(
+                [*walker.tab.call("ways")["links"], here | {"navigates": True, "asks": "?" in visit.view.address}]
+            )
             if not visit.effect.writes:
                 yield visit
 

@@ -8,7 +8,7 @@ from functools import partial
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.screens.choosing import Place, feature_places, feature_scope
 from pytest_pxbench.exploration.screens.creating import creator
-from pytest_pxbench.exploration.screens.screen import Scope, Screen, Stopped, lists_in
+from pytest_pxbench.exploration.screens.screen import NO_TIME, Scope, Screen, Stopped, lists_in
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.flows import every_list
 from pytest_pxbench.flows.kind import FlowKind
@@ -19,7 +19,6 @@ from pytest_pxbench.records.steps import Steps, goto
 from pytest_pxbench.records.trace import Episode, Observations, Visit
 from pytest_pxbench.records.view import Text
 
-NO_TIME = "There was no time for every law."
 _UNSET = re.compile(r"undefined|NaN|null|Invalid Date|\[object")
 
 

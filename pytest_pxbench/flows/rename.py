@@ -23,12 +23,19 @@ def nothing_else_changes(trace: Trace, trial: Trial) -> str | None:
 LAWS = (the_new_name_lasts, the_old_name_goes, nothing_else_changes)
 
 
+def _was_refused(trial: Trial) -> bool:
+    """A field is marked, or a form in which we guessed stays open and says something."""
+    view, had = trial.result.view, {text.text for text in trial.before.view.texts}
+    says_why = any(text.kind == "text" and not text.is_ours and text.text not in had for text in view.texts)
+    is_marked = any(control.field and control.field.invalid for control in view.controls)
+    return is_marked or bool(trial.guessed and says_why and view.holding(RENAMED))
+
+
 def _recognise(search: Searched) -> Iterator[Flow]:
     trials = [trial for trial in search.trace.trials if trial.typed == RENAMED and not trial.continued]
     for trial in sorted(trials, key=lambda trial: not trial.result.effect.writes):
         flow = held_to(LAWS, search.trace, trial)
-        invalid = any(control.field and control.field.invalid for control in trial.result.view.controls)
-        if trial.failure or (flow.status == "broken" and invalid and not flow.failed_requests):
+        if trial.failure or (flow.status == "broken" and _was_refused(trial) and not flow.failed_requests):
             detail = trial.failure or "its form refused our plausible values."
             yield flow.model_copy(update={"status": "unreached", "detail": detail})
         # A field that did not hold the old name may be for something else, such as a comment.

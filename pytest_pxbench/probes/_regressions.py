@@ -8,8 +8,8 @@ from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREE
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
 from pytest_pxbench.exploration.experiments.host_forms import HOST_FORMS
 from pytest_pxbench.exploration.screens.choosing import host_places
+from pytest_pxbench.exploration.screens.screen import NO_TIME
 from pytest_pxbench.exploration.words import STAMPS
-from pytest_pxbench.flows.exercising import NO_TIME
 from pytest_pxbench.flows.host_flows import REPLAYS
 from pytest_pxbench.flows.law import listed
 from pytest_pxbench.flows.listing import LISTING

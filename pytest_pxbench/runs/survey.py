@@ -4,6 +4,7 @@
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -47,6 +48,7 @@ def plan(options: Options, earlier: Run | None) -> Subjects:
 
 def read(summary: Summary) -> Summary:
     causes: dict[object, SurveyFinding] = {}
+    elements: defaultdict[object, set[str]] = defaultdict(set)
     reach, explored, missed = Reach(), [], []
     for cell in summary.cells:
         address = address_of(cell.agent)
@@ -58,8 +60,10 @@ def read(summary: Summary) -> Summary:
         for item, finding in _findings(cell):
             first = causes.setdefault(_cause(finding), SurveyFinding(item=item, finding=finding))
             causes[_cause(finding)] = first.model_copy(update={"screens": (*dict.fromkeys([*first.screens, address]),)})
+            elements[_cause(finding)].add(finding.element)
     places = {item.id: list(Category).index(item.category) for item in summary.cells[0].builds[0].items}
-    findings = sorted(causes.values(), key=lambda each: (_rank(each.finding), places[each.item]))
+    findings = [_counting(each, len(elements[cause]) - 1) for cause, each in causes.items()]
+    findings.sort(key=lambda each: (_rank(each.finding), places[each.item]))
     survey = Survey(
         findings=tuple(findings),
         sections=tuple(explored),
@@ -82,6 +86,11 @@ def _findings(cell: Cell) -> list[tuple[str, Finding]]:
     return sorted(found, key=lambda each: _rank(each[1]))
 
 
+def _counting(first: SurveyFinding, others: int) -> SurveyFinding:
+    element = f"{first.finding.element}, and {others} more" if others else first.finding.element
+    return first.model_copy(update={"finding": first.finding.model_copy(update={"element": element})})
+
+
 def _rank(finding: Finding) -> int:
     return SEVERITIES.index(finding.severity or "major")
 
@@ -90,4 +99,6 @@ def _cause(finding: Finding) -> object:
     """A law's id is the same on every screen, so its words tell two of its breaches apart."""
     if colours := _A_PAIR_OF_COLOURS.search(finding.problem):
         return colours[0]
+    if finding.element and not finding.expected:
+        return finding.problem, finding.steps
     return finding.id if finding.id and not finding.expected else (finding.id, pattern(str(finding)))

@@ -62,13 +62,16 @@ api.overlaps = () => {
   return found;
 };
 
+// Many buttons rise a little under the pointer, or with focus.
+const isLifted = (element) => element.matches(':hover, :focus') && [styleOf(element).transform, styleOf(element).translate].some((value) => value !== 'none');
+
 api.misalignments = () => {
   const found = [];
   for (const element of fresh) {
     if (!element.matches('button, a, input, select, li') || floats(element) || !isShown(element)) continue;
     const box = element.getBoundingClientRect();
     for (const other of [element.previousElementSibling, element.nextElementSibling]) {
-      if (!other || other.localName !== element.localName || !isShown(other) || floats(other)) continue;
+      if (!other || other.localName !== element.localName || !isShown(other) || floats(other) || isLifted(element) || isLifted(other)) continue;
       const beside = other.getBoundingClientRect();
       const drop = Math.abs(box.top - beside.top);
       if (Math.abs(box.height - beside.height) > 1 || drop <= TOLERANCE || drop >= box.height / 2) continue;

@@ -1,5 +1,10 @@
 // What a keyboard user meets.
 
+const SHOWS_FOCUS = [
+  ...['border', 'backgroundColor', 'backgroundImage', 'color', 'textDecorationLine', 'content'],
+  ...['fill', 'stroke', 'opacity', 'filter', 'transform', 'translate', 'scale', 'fontWeight'],
+];
+
 // All that could show focus, on the element, its parts, and the boxes and labels that may show it instead.
 function focusPaint(element) {
   finishAnimations();
@@ -11,7 +16,7 @@ function focusPaint(element) {
     .map((style) => {
       const outlined = style.outlineStyle !== 'none' && parseFloat(style.outlineWidth) > 0 && hexOf(style.outlineColor);
       const shadow = style.boxShadow.replace(/rgba\(\d+, \d+, \d+, 0\)( -?[\d.]+px)+,? ?|none/g, '');
-      return [outlined && style.outline, shadow, style.border, style.backgroundColor, style.color, style.textDecorationLine, style.content];
+      return [outlined && style.outline, shadow, ...SHOWS_FOCUS.map((property) => style[property])];
     })
     .join();
 }

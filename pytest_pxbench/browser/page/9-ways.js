@@ -17,6 +17,7 @@ api.ways = () => ({
     .map((link) => ({
       address: link.pathname + (/^#!?\//.test(link.hash) ? link.hash.split('?')[0] : ''),
       page: maskAddress(new URL(link.href)),
+      asks: link.href.includes('?'),
       text: tidy(textOf(link)),
       navigates: Boolean(closest(link, 'nav, header, [role=navigation]')),
       row: rowOf(link) ? componentOf(link) : '',

@@ -13,6 +13,8 @@ from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.runs import Coverage
 from pytest_pxbench.records.trace import Observations, Trace, Visit
 
+_SECONDS_TO_FINISH = 15
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -33,6 +35,11 @@ class Setting:
     @property
     def is_late(self) -> bool:
         return time.monotonic() > self.deadline
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether even what has begun must end."""
+        return time.monotonic() > self.deadline + _SECONDS_TO_FINISH
 
     @property
     def is_over_budget(self) -> bool:

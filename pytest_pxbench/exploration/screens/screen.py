@@ -15,6 +15,7 @@ from pytest_pxbench.records.trace import Visit
 from pytest_pxbench.records.view import Control, View
 
 T = TypeVar("T")
+NO_TIME = "There was no time for every law."
 _MOST_CARDS = 6
 _A_FIGURE = re.compile(r"\D{0,4}\d[\d\s.,]*\D{0,4}")
 
@@ -63,6 +64,8 @@ class Screen:
 
     def fresh(self, *steps: Step) -> Visit:
         """Open the screen on fresh data, and take these steps."""
+        if "first" in vars(self) and self.setting.is_overdue:
+            raise Stopped(self.first.model_copy(update={"failure": NO_TIME}))
         if self._steps != self.path or self._written:
             self.walker.lose_place()
         self._written, self._steps, self._is_faulty = (), self.path, False

@@ -16,7 +16,9 @@ _CHECKS = ("lint", "typecheck", "type-check")
 _MIGRATIONS = ("db:deploy", "migrate:deploy", "db:migrate", "migrate", "migration:run", "migrate:latest", "db:push")
 _SEEDS = ("db:seed", "seed", "seed:run", "prisma:seed")
 _DRIVERS = {"postgres": {"pg", "postgres", "pg-promise"}, "mariadb": {"mysql", "mysql2", "mariadb"}}
-_IN_A_FILE = {"sqlite3", "better-sqlite3", "@libsql/client", "sql.js", "@electric-sql/pglite"}
+_SQLITE = {"sqlite3", "better-sqlite3", "@libsql/client"}
+_IN_A_FILE = {*_SQLITE, "sql.js", "@electric-sql/pglite"}
+_CACHES = re.compile("cache|lru|memoize|keyv")
 _FOR_PACKAGES = {
     "@sveltejs/kit": {"ORIGIN": f"http://localhost:{USUAL_PORT}"},
     "next-auth": {"AUTH_TRUST_HOST": "true", "NEXTAUTH_URL": f"http://localhost:{USUAL_PORT}"},
@@ -71,6 +73,7 @@ class _Package:
             other_starts=(*first_of(("start",)), *first_of(("dev",))) if start else tuple(first_of(("dev",))),
             languages={"node": self.app},
             servers=self._servers(),
+            stateless=stack == "Node" and bool(self.needs & _SQLITE) and not any(map(_CACHES.search, self.needs)),
             build=(script("build"),) if "build" in self.scripts else (direct(build),) if build else (),
             start=direct(start) if start else script("start"),
             checks=tuple(script(name) for name in _CHECKS if name in self.scripts),

@@ -41,7 +41,7 @@ class Recipe:
     manage: str = ""
     """The command that runs Django's manage.py."""
     stateless: bool = False
-    """Whether its framework is made to run in several processes, which share nothing but the database."""
+    """Whether nothing suggests that it keeps data in memory."""
     notes: tuple[str, ...] = ()
 
 
