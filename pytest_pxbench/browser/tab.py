@@ -30,6 +30,7 @@ from pytest_pxbench.text import well_formed, well_formed_json
 
 FROZEN_SECONDS = 120
 _LEAVING_SECONDS = 2
+_EVENTS = ("dialogs", "exceptions", "withheld", "unreachable", "opened")
 _SEVERAL = 3
 """With fewer groups, each may be a card with a list in it."""
 
@@ -99,7 +100,7 @@ class Tab:
         self._faults = Faults(app.relay, Sockets(context, app.relay, self._traffic) if scripted else None)
         app.relay.only_reads = self._only_reads
         self._logged = len(app.relay.log)
-        self._seen: dict[str, list[Any]] = {"dialogs": [], "exceptions": [], "withheld": [], "opened": []}
+        self._seen: dict[str, list[Any]] = {name: [] for name in _EVENTS}
         self._storage: str | None = None
         self._loading = self._declining = False
         self._answer = ""
@@ -343,6 +344,8 @@ class Tab:
         elsewhere = request.url.startswith("http") and not self.app.relay.port_of(urlsplit(request.url).netloc)
         if elsewhere and request.resource_type in ("stylesheet", "script") and self._foreign.lacks(request.url):
             self._seen["withheld"].append(request.url)
+        if elsewhere and request.resource_type in ("fetch", "xhr") and self._foreign.lacks(request.url):
+            self._seen["unreachable"].append(urlsplit(request.url).netloc)
 
     def _asked(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":

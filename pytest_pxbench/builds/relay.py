@@ -5,7 +5,7 @@ import re
 import socket
 import threading
 from collections.abc import Callable, Collection
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
@@ -48,7 +48,7 @@ class Relay(LoopbackServer):
         """The app listens on `real_port`, and browsers see it on `app_port`."""
         self._real_port = real_port or app_port
         self._connect, self._app_port, self._ports = connect, app_port, {app_port, *others}
-        self._counting = threading.Lock()
+        self._counting, self._releasing = threading.Lock(), threading.Lock()
         self.log: list[Exchange] = []
         self.faults: list[Fault] = []
         self.held = 0
@@ -97,7 +97,9 @@ class Relay(LoopbackServer):
         exchange = described(request.method, path, _kind(request), request.body[:_READ_BYTES].decode(errors="replace"))
         if not request.header("Access-Control-Request-Method") and self._inject_fault(request, exchange):
             return None
-        with closing(http.client.HTTPConnection("app")) as app, suppress(http.client.HTTPException):
+        # Held requests were sent apart. Arriving together, they would pass a server's own check for duplicates.
+        in_turn = self._releasing if exchange.held and exchange.writes else nullcontext()
+        with in_turn, closing(http.client.HTTPConnection("app")) as app, suppress(http.client.HTTPException):
             app.sock = self._connect(port)
             _forward(request, app, exchange, self._as_shown)
         return None

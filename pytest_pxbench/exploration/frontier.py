@@ -137,6 +137,8 @@ class Frontier:
         # A form that was sent unfilled may have made a thing with no name, which no user would.
         in_editor = control and any(form.text_fields and form.group == control.group for form in place.forms)
         is_junk = bool(in_editor and visit.effect.may_have_written and not self.walker.populated)
+        # A survey reports the failed request, and nothing of the server's own page about it.
+        is_junk |= bool(self.host_map.listings) and visit.effect.ends_on_an_error_page
         ours = (
             [] if visit.failure or is_junk else _of_the_feature(gestures.revealed(before.view, visit.view), visit.view)
         )

@@ -66,7 +66,7 @@ class SiteMap(Record):
 
     withheld: tuple[str, ...] = ()
     unvisited: tuple[str, ...] = ()
-    """The pages of those, and of the links that sign out."""
+    """The pages of those, of the links that sign out, and of a framework's consoles."""
 
     def at(self, address: str) -> AppScreen | None:
         return next((screen for screen in self.screens if screen.address == address), None)
@@ -187,6 +187,7 @@ class _Finder:
         if self._has_whole_pages and not ways["whole"] and address not in self._starts[:1]:
             return f"{address} is only a part of a page."
         if ways["console"] and address not in self._starts:
+            self._exits.add(view.page)
             return f"{address} is a framework's own console."
         if address not in self._linked_plainly and (visit.effect.failures() or visit.effect.exceptions):
             return f"{address} works only with the query that its links give it."
@@ -255,7 +256,9 @@ class _Finder:
 
 
 def _wording(view: View) -> Counter[str]:
-    return Counter(text.text for text in view.texts if view.address.strip("/") not in text.text)
+    """Without the texts that repeat its address."""
+    name = view.address.strip("/")
+    return Counter(text.text for text in view.texts if not (name and name in text.text))
 
 
 def _is_a_door(view: View) -> bool:

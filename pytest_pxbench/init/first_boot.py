@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password, page_failure
@@ -9,8 +10,10 @@ from pytest_pxbench.builds.app import AppFailed
 from pytest_pxbench.builds.packages import SetupFailed
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.exploration.site_map import SiteMap, find_screens, without_query
+from pytest_pxbench.exploration.walker import Walker
 from pytest_pxbench.init.account import AccountFinder
 from pytest_pxbench.init.frozen_host import FrozenHost
+from pytest_pxbench.init.opening_dialog import way_past
 from pytest_pxbench.init.options import InitOptions
 from pytest_pxbench.init.proposal import Proposal
 from pytest_pxbench.init.repository.variables import made_up, missing_in
@@ -40,11 +43,15 @@ class FirstBoot:
     proposal: Proposal | None = None
     """None where the user's own file decides."""
     site: SiteMap = field(default_factory=SiteMap)
+    _lacking: list[str] = field(default_factory=list)
 
     def run(self, frozen: FrozenHost) -> TabFactory:
         tab_factory = self._first_that_runs(frozen, self.proposal) if self.proposal else self._start(frozen, ())
+        tab_factory = self._with_its_styles(tab_factory)
         if not (self._host.sign_in or self._host.sign_up):
             self._add_account(frozen, tab_factory)
+        if not self._host.sign_in:
+            self._pass_a_dialog(tab_factory)
         if self._host.sign_in and not self.options.pages and len(self._host.pages) == 1:
             with self._with_settings(tab_factory).fresh() as tab:
                 landing = without_query(tab.look().address)
@@ -60,6 +67,24 @@ class FirstBoot:
         tab_factory = replace(self._with_settings(tab_factory), records=False)
         if not self.options.pages:
             keep_site_map(tab_factory, frozen.tree, self.site)
+        return tab_factory
+
+    def _with_its_styles(self, tab_factory: TabFactory) -> TabFactory:
+        """An app that answers, but not with its own stylesheets, is not the one that its users see."""
+        others = self.proposal.recipe.other_starts if self.proposal and not self.options.start else ()
+        lacking = self._lacking
+        for start in others if lacking else ():
+            self.say(f"{lacking[0]}. Trying it with `{start}`")
+            host = self._host.model_copy(update={"start": start})
+            other = replace(tab_factory, launcher=replace(tab_factory.launcher, settings=host))
+            with suppress(AppFailed):
+                if not self._open_first_page(other):
+                    self._set(start=start)
+                    return other
+        if lacking:
+            self.say(
+                f"{lacking[0]}, so its pages may lack their styles. If a command makes that file, add it to build."
+            )
         return tab_factory
 
     def _from_the_public_pages(self, tab_factory: TabFactory) -> SiteMap:
@@ -101,6 +126,11 @@ class FirstBoot:
         tab_factory = frozen.compile(self.scenario)
         for command in optional:
             self._seed(frozen, tab_factory, command, command.rpartition("&& ")[2])
+        self._lacking = self._open_first_page(tab_factory)
+        return tab_factory
+
+    def _open_first_page(self, tab_factory: TabFactory) -> list[str]:
+        """Raises AppFailed unless it works. Returns the failed requests for the app's own stylesheets."""
         host = self._host.model_copy(update={"sign_in": (), "sign_up": ()})
         with self._with_settings(tab_factory, host).fresh() as tab:
             effect = tab.walk(tab_factory.starts[0])
@@ -110,7 +140,7 @@ class FirstBoot:
                 sign = f"{host.pages[0]} is refused, or leads to another address than {tab.app.origin}."
             if sign:
                 raise AppFailed("\n".join([sign, *effect.exceptions[:1], tab.app.log_tail()]))
-        return tab_factory
+        return [failure for failure in effect.failures(with_ids=True) if ".css answered" in failure]
 
     def _seed(self, frozen: FrozenHost, tab_factory: TabFactory, command: str, name: str) -> bool:
         try:
@@ -129,6 +159,13 @@ class FirstBoot:
         known = self.proposal.accounts if self.proposal else []
         finder = AccountFinder(self._with_settings(tab_factory), self.options, self.say, self._set)
         finder.run(known, create if self.manage else None)
+
+    def _pass_a_dialog(self, tab_factory: TabFactory) -> None:
+        with Walker(self._with_settings(tab_factory), lambda _content, _suffix: "") as walker:
+            steps = way_past(walker, self._host.pages[0])
+        if steps:
+            self._set(sign_in=steps)
+            self.say(f"A dialog covers it, until these are pressed: {', '.join(str(step.click) for step in steps[1:])}")
 
     def _failed_command(self, failure: NotMeasured) -> str:
         commands = (*self._host.build, *self._host.seed)

@@ -1,5 +1,6 @@
 """The defects of every state that was inspected, less those that the host has too."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -9,13 +10,14 @@ from pytest_pxbench.exploration.experiments.saving import SAVING
 from pytest_pxbench.exploration.experiments.surfaces import SURFACES
 from pytest_pxbench.probes import copy_rules
 from pytest_pxbench.probes._changed_screens import ChangedScreens, Key, Sighting
-from pytest_pxbench.probes._styles import strays
+from pytest_pxbench.probes._styles import is_kept_to, strays
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, describe, nothing_to_test, reached
 from pytest_pxbench.records.cases import Reach
 from pytest_pxbench.records.trace import Blame, Visit
 from pytest_pxbench.text import clip, counted
 
 UNHAPPY = (SAVING, LOADING)
+_NO_NETWORK = re.compile("Failed to fetch|Network ?Error")
 
 
 class Inspections:
@@ -95,11 +97,16 @@ class Inspections:
         acting = {move.control.component for move in self._context.trace.moves if move.control and move.changed}
         idle = {c.id for c in visit.view.controls if c.role == "clickable" and c.component not in acting}
         defects = [defect for defect in seen.defects if not (defect.rule == "keyboard" and defect.id in idle)]
-        return [*defects, *strays(seen.authored, self._context.host_map.style, low_contrast), *self._words(visit)]
+        style = self._context.host_map.style
+        authored = [
+            each for each in seen.authored if not self._context.coverage.whole_app or is_kept_to(style, each.rule)
+        ]
+        return [*defects, *strays(authored, style, low_contrast), *self._words(visit)]
 
     def _words(self, visit: Visit) -> Iterator[Blame]:
         for text in (text for text in visit.view.texts if text.new and text.text not in self._host_texts):
-            if what := copy_rules.leak(text.text):
+            is_offline = visit.view.page in self._context.unreachable and _NO_NETWORK.search(text.text)
+            if not is_offline and (what := copy_rules.leak(text.text)):
                 rule, problem = f"leak:{what}", f"shows {what}"
             elif not text.in_row and (breach := self.house_case.breach(text.kind, text.text)):
                 rule, problem = "case", breach

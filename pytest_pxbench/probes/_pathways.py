@@ -96,6 +96,9 @@ def empty_state(context: ProbeContext) -> Measurement:
     if empty.failure:
         return nothing_to_test(f"The list does not show until it has something in it. {empty.failure}")
     full = (trial.afterwards if trial.home and trial.afterwards else trial.result).view
+    in_content = {control.place == "content" for control in full.controls if control.owner == TARGET}
+    if context.coverage.whole_app and in_content == {False}:
+        return nothing_to_test("What is created shows only in the navigation.")
     ours = [text for text in empty.view.texts if text.new and not text.live]
     rows = {text.component for text in full.texts if TARGET in text.text}
     later = {without_digits(text.text) for text in full.texts}

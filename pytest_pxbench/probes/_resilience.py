@@ -22,7 +22,7 @@ from pytest_pxbench.probes.context import (
     probe,
     reached,
 )
-from pytest_pxbench.records.cases import Finding
+from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Flow, Surface
 from pytest_pxbench.records.steps import FAULTS, FaultKind, fault
 from pytest_pxbench.records.trace import Visit
@@ -152,6 +152,11 @@ def exceptions(context: ProbeContext) -> Measurement:
     for flow in found.flows.values():
         if flow.status == "works":  # An exception that breaks a flow has its home in intent.
             thrown |= {message: flow for message in flow.exceptions if message not in thrown}
+    visits = (*context.trace.visits, *context.trails(*EXERCISING).get("troubles", ()))
+    offline = {
+        pattern(each) for v in visits if context.unreachable and v.effect.unreachable for each in v.effect.exceptions
+    }
+    thrown = {message: where for message, where in thrown.items() if pattern(message) not in offline}
     # One exception, whatever ids its message holds.
     new = {pattern(message): message for message in reversed(thrown) if not context.host_map.had(message)}
     findings = [
@@ -164,6 +169,7 @@ def exceptions(context: ProbeContext) -> Measurement:
         findings += [context.finding(visit_to(context, where), text, cause=text) for text, where in failed.items()]
     reported = {
         *new,
+        *offline,
         *map(
             pattern,
             (
@@ -179,4 +185,7 @@ def exceptions(context: ProbeContext) -> Measurement:
                 reported.add(pattern(message))
                 problem = message if message in crashes else f"Uncaught exception: {message}"
                 findings.append(context.finding(visit, problem, cause=message))
-    return by_count(findings, f"Nothing was thrown in {counted(len(context.trace.moves), 'step')} of exploring.")
+    hosts = ", ".join(sorted(set(context.unreachable.values())))
+    reach = Reach(missed=(f"What depends on {hosts}, which the sandbox does not reach.",) if hosts else ())
+    quiet = f"Nothing was thrown in {counted(len(context.trace.moves), 'step')} of exploring."
+    return by_count(findings, quiet).reaching(reach)

@@ -8,6 +8,7 @@ from pytest_pxbench.records.trace import Authored, Blame
 _SCALE_NEEDS = 3
 """A host with fewer values of a kind has no scale to keep to."""
 _HAIRLINE, _LAYOUT = 1, 96
+_MOST_IN_A_CONVENTION = 16
 _NOUNS = {"font-size": "type size", "font-family": "font"}
 Style = Mapping[str, tuple[str, ...]]
 
@@ -62,6 +63,11 @@ def has_scale(style: Style, kind: str) -> bool:
     """The browser's own sizes, on a page with no styles, are no scale."""
     is_written = any(value.startswith(f"{kind} ") for value in style.get("written", ()))
     return is_written and len(style.get(kind, ())) >= _SCALE_NEEDS
+
+
+def is_kept_to(style: Style, kind: str) -> bool:
+    """Whether the app's screens share so few values that one more departs from a convention."""
+    return len(style.get(kind, ())) <= _MOST_IN_A_CONVENTION
 
 
 def _pixels(value: str) -> float:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Concatenate, ParamSpec
 
 from PIL import Image, ImageDraw
@@ -97,6 +97,12 @@ class ProbeContext:
             for name, trail in self.observe(experiment).trails.items():
                 merged[name] = merged.get(name, ()) + trail
         return merged
+
+    @cached_property
+    def unreachable(self) -> dict[str, str]:
+        """In a survey: for each page that asked another host for data, that host. A base would excuse what follows."""
+        visits = self.trace.visits if self.coverage.whole_app else ()
+        return {visit.view.page: host for visit in visits for host in visit.effect.unreachable}
 
     def from_scratch(self, visit: Visit) -> Steps:
         return (self.trace.setup if visit.populated else ()) + visit.steps

@@ -81,6 +81,8 @@ class Effect(Record):
     exceptions: tuple[str, ...] = ()
     withheld: tuple[str, ...] = ()
     """Stylesheets and scripts of other hosts, which the page had to do without."""
+    unreachable: tuple[str, ...] = ()
+    """The other hosts that it asked for data, in vain."""
     stored: bool = False
     """Whether the browser's own storage or cookies changed."""
     opened: bool = False
@@ -104,6 +106,11 @@ class Effect(Record):
     @property
     def was_accepted(self) -> bool:
         return self.stored or any(not request.failed for request in self.writes)
+
+    @property
+    def ends_on_an_error_page(self) -> bool:
+        statuses = [request.status or 0 for request in self.requests if request.kind == "page"]
+        return bool(statuses) and (statuses[-1] == 404 or statuses[-1] >= 500)
 
     @property
     def met_a_fault(self) -> bool:

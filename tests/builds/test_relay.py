@@ -1,6 +1,7 @@
 import http.client
 import socket
 import threading
+import time
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,20 +15,19 @@ from tests.support.processes import wait_until
 def upstream():
     class Echo(BaseHTTPRequestHandler):
         def do_POST(self):
-            seen.append(self.rfile.read(int(self.headers["Content-Length"])))
+            self.server.seen.append(body := self.rfile.read(int(self.headers["Content-Length"])))
             self.send_response(201)
             self.end_headers()
-            self.wfile.write(seen[-1])
+            self.wfile.write(body)
 
         def do_GET(self):
             self.send_response(307)
             self.send_header("Location", self.headers["Wanted"])
             self.end_headers()
 
-    seen = []
     with ThreadingHTTPServer(("127.0.0.1", 0), Echo) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        server.seen = seen
+        server.seen = []
         yield server
         server.shutdown()
 
@@ -104,3 +104,22 @@ def test_what_is_not_http_gets_a_400(relay):
     with socket.create_connection(("127.0.0.1", relay.port)) as client:
         client.sendall(b"POST / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n")
         assert client.recv(100).startswith(b"HTTP/1.1 400")
+
+
+def test_held_writes_reach_the_app_one_at_a_time(relay, upstream):
+    class Slowly(list):
+        def append(self, body):
+            super().append(body)
+            time.sleep(0.1)
+            meanwhile.append(len(self))
+
+    meanwhile, upstream.seen = [], Slowly()
+    relay.faults.append(Fault("hold", lambda _: True))
+    senders = [threading.Thread(target=post, args=(relay, "http://localhost:3000/")) for _ in range(2)]
+    for sender in senders:
+        sender.start()
+    wait_until(lambda: relay.held == 2)
+    relay.clear_faults()
+    for sender in senders:
+        sender.join()
+    assert meanwhile == [1, 2]

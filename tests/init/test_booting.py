@@ -167,3 +167,20 @@ def test_under_docker_a_database_is_installed_into_the_image(project, engine):
     lay_out(project.path, apps.ON_POSTGRES)
     done = project.command("init", "--sandbox=docker", env=engine.with_apt())
     assert (done.status, written(project).settings.host.pages) == (0, ("/", "/seeded")), done.output
+
+
+@pytest.mark.slow
+def test_it_gets_past_a_dialog_that_covers_the_app_and_says_that_there_is_no_data(project):
+    welcome = """<a href="more.html">More</a><dialog><form method="dialog"><button>Later</button>
+<button onclick="localStorage.seen = 1">Start</button></form></dialog>
+<script>if (!localStorage.seen) document.querySelector('dialog').showModal()</script>"""
+    lay_out(project.path, {"index.html": welcome, "more.html": "<p>More"})
+    done = project.command("init")
+    assert [step.goto or step.click for step in written(project).settings.host.sign_in] == ["/", "Start"], done.output
+    assert "add a command that fills them under seed" in done.output
+
+
+@pytest.mark.slow
+def test_it_says_when_the_app_does_not_send_its_own_stylesheet(project):
+    lay_out(project.path, {"index.html": '<link rel="stylesheet" href="built/app.css"><p>Hello'})
+    assert "GET /built/app.css answered 404, so its pages may lack their styles" in project.command("init").output

@@ -126,12 +126,14 @@ const blame = (element, rule, problem) => ({
 });
 
 api.element = (id) => numbered[id];
-api.reveal = (id, block = 'nearest') => numbered[id].scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+// A key may have led to another page, which has none of the old one's elements.
+api.reveal = (id, block = 'nearest') => numbered[id]?.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
 
 // Where each of these elements is, if any of it is in the window.
 api.boxes = (ids) =>
   Object.fromEntries(
     ids
+      .filter((id) => numbered[id])
       .map((id) => [id, screenBox(numbered[id])])
       .filter(([, box]) => box.width + box.height > 0 && box.bottom > 0 && box.top < innerHeight)
       .map(([id, box]) => [id, [box.left, box.top, box.right, box.bottom].map(Math.round)]),

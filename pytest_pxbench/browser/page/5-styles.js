@@ -66,7 +66,7 @@ const rulesOfSheet = remembered((sheet) => [...styleRules(sheet)]);
 const rulesOf = remembered((root) => [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(rulesOfSheet));
 const allRules = () => allRoots().flatMap(rulesOf);
 const declarations = (style) => [...style.cssText.matchAll(/([\w-]+): ([^;]+)/g)].map(([, name, value]) => [name, value]);
-const isBare = (element) => element.matches('button, input') && /^(outset|inset)$/.test(styleOf(element).borderTopStyle);
+const isBare = (element) => element.matches('button, input') && /^(outset|inset)$/.test(styleOf(element).borderTopStyle) && parseFloat(styleOf(element).borderTopWidth) > 0;
 
 api.vocabulary = () => {
   const found = { rules: new Set(), variables: new Set(), bare: new Set(), written: new Set() };

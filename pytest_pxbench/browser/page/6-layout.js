@@ -100,6 +100,11 @@ function extentOf(element) {
   return new DOMRect(left, box.top, Math.max(box.right, ...ink.map((line) => line.right)) - left, box.height);
 }
 
+function losesOnlyPadding(control, isOut) {
+  const ink = control.matches('a, button') ? [control, ...inside(control)].flatMap(inkOf) : [];
+  return ink.length > 0 && !ink.some(isOut) && !isOpaque(control);
+}
+
 // New things that stick out of the screen.
 api.offScreen = () => {
   const sticksOut = (element) => {
@@ -114,7 +119,7 @@ api.offScreen = () => {
     const parked = outer.some((node) => floats(node) && isAway(node.getBoundingClientRect()) && !fresh.has(node));
     const seen = clipped(extent, parentOf(element));
     const pastTheEnd = styleOf(page.body).direction === 'rtl' ? seen.left + scrollX < 0 : seen.right + scrollX > width;
-    return !parked && ((scrollOf(page) > 1 && pastTheEnd) || element.matches(NATIVE));
+    return !parked && ((scrollOf(page) > 1 && pastTheEnd) || (element.matches(NATIVE) && !losesOnlyPadding(element, isOut)));
   };
   const out = [...fresh].find((element) => isShown(element) && sticksOut(element));
   const problem = api.sidewaysScroll() > 1 ? 'makes the page scroll sideways' : 'is cut off at the edge of the screen';

@@ -5,12 +5,14 @@ const SHOWS_FOCUS = [
   ...['fill', 'stroke', 'opacity', 'filter', 'transform', 'translate', 'scale', 'fontWeight'],
 ];
 
+const followingSiblings = (element, most = 3) =>
+  element.nextElementSibling && most ? [element.nextElementSibling, ...followingSiblings(element.nextElementSibling, most - 1)] : [];
+
 // All that could show focus, on the element, its parts, and the boxes and labels that may show it instead.
 function focusPaint(element) {
   finishAnimations();
-  const nodes = [...ancestry(element).slice(0, 4), ...element.querySelectorAll('*'), element.nextElementSibling];
+  const nodes = [...ancestry(element).slice(0, 4), ...followingSiblings(element), ...element.querySelectorAll('*')];
   return nodes
-    .filter(Boolean)
     .slice(0, 20)
     .flatMap((node) => [null, '::before', '::after'].map((pseudo) => styleOf(node, pseudo)))
     .map((style) => {
@@ -39,7 +41,7 @@ api.showingNoFocus = (ids) =>
     return paint?.blurred !== undefined && paint.blurred === paint.focused;
   });
 
-// Whether the keyboard has another way to the same action: through a wrapper, a part or a managed list.
+// Whether the keyboard has another way to the same action: through a wrapper, a part, a badge or a managed list.
 function hasStandIn(id) {
   const element = numbered[id];
   const managed = /^(menuitem.*|option|tab|radio|treeitem)$/.test(roleOf(element));
@@ -47,7 +49,12 @@ function hasStandIn(id) {
   const twins = element.href ? everywhere('a[href]').filter((link) => link !== element && link.href === element.href) : [];
   const clickable = roleOf(element) === 'clickable';
   const wrapper = closest(parentOf(element), `${NATIVE}, [role=button], [role=option], [role^=menuitem]`);
-  return twins.some((link) => link.tabIndex >= 0) || (clickable && Boolean(wrapper || holds(element, NATIVE)));
+  const liesOnIt = (other) => {
+    const { width, height } = intersection(other.getBoundingClientRect(), element.getBoundingClientRect());
+    return Math.min(width, height) > TOLERANCE;
+  };
+  const badge = clickable && inside(parentOf(element)).some((other) => other !== element && other.tabIndex >= 0 && liesOnIt(other));
+  return twins.some((link) => link.tabIndex >= 0) || badge || (clickable && Boolean(wrapper || holds(element, NATIVE)));
 }
 api.withoutStandIn = (ids) => ids.filter((id) => !hasStandIn(id));
 
@@ -61,5 +68,7 @@ api.approach = (ids) => {
 
 api.countStops = () => everywhere(`${NATIVE}, [tabindex]`).length;
 api.focus = (id) => numbered[id].focus();
-api.holdsFocus = (id) => contains(numbered[id], focused());
+// Some libraries focus the sheet on which the dialog lies.
+const isItsSheet = (element, dialog) => contains(element, dialog) && ancestry(element).some((node) => positionOf(node) === 'fixed') && !holds(element, 'main');
+api.holdsFocus = (id) => contains(numbered[id], focused()) || isItsSheet(focused(), numbered[id]);
 api.whichShow = (ids) => ids.filter((id) => numbered[id].isConnected && isShown(numbered[id]));

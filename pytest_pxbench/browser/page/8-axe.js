@@ -56,7 +56,11 @@ function lookOf(element) {
 }
 
 // WCAG asks no contrast or size of what is disabled, and axe cannot tell that a link is.
-const isExempt = (element, rule) => /^(color-contrast|target-size)$/.test(rule) && ancestry(element).some(isDeadLink);
+const isInert = (node) => node.matches('a') && styleOf(node).pointerEvents === 'none';
+// What lies behind a modal menu or dialog is hidden on purpose, and focus is kept from it by other means.
+const isBehindAModal = () => Boolean(focused() && overlayOf(focused())) && styleOf(document.body).pointerEvents === 'none';
+const isExempt = (element, rule) =>
+  rule === 'aria-hidden-focus' ? isBehindAModal() : /^(color-contrast|target-size)$/.test(rule) && ancestry(element).some(isInert);
 
 function contrastOf(node, rule) {
   const { fgColor, bgColor, contrastRatio, expectedContrastRatio } = node.any[0]?.data ?? {};

@@ -44,6 +44,7 @@ def feature_places(setting: Setting, *, for_writing: bool, only_lists: bool) -> 
     if setting.found.flows["create"].status == "works" and not setting.found.home:
         return []  # Nothing outlasts a reload, and most laws look at one.
     moves = [move for move in setting.trace.moves if not (move.visit.populated or move.visit.failure)]
+    moves = [move for move in moves if not (setting.coverage.whole_app and move.visit.effect.ends_on_an_error_page)]
     writes = [move.steps for move in moves if move.depth and move.visit.effect.may_have_written]
     news = [
         move.steps for move in moves if any(map(_is_new, move.visit.view.controls)) or (move.depth and move.is_surface)

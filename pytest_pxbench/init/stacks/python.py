@@ -42,6 +42,8 @@ def django(app: Path) -> Recipe | None:
         migrate=(f"{manage} migrate --noinput",),
         optional=tuple(f"{manage} {command}" for command in (*optional, *_sample_data(app))),
         start=f"{manage} runserver 127.0.0.1:$PORT --noreload{static}",
+        # Built files may be checked in where only the app's own middleware looks for them.
+        other_starts=(f"{manage} runserver 127.0.0.1:$PORT --noreload --nostatic",) if static else (),
         other_env=(
             *({"DJANGO_SETTINGS_MODULE": module} for module in dotted),
             {"DEBUG": "true", "DJANGO_DEBUG": "true"},

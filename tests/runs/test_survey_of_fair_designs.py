@@ -1,0 +1,66 @@
+"""Designs that look like defects to a script, beside a few that are."""
+
+import pytest
+
+from tests.init.apps import lay_out
+from tests.runs.test_survey import survey
+from tests.support.project import Project
+
+pytestmark = pytest.mark.slow
+SERVER = """
+const { existsSync, readFileSync } = require('fs');
+require('http').createServer((request, reply) => {
+  const send = (status, body) => reply.writeHead(status, { 'Content-Type': 'text/html; charset=utf-8' }).end(body);
+  const [path, query] = request.url.split('?');
+  if (path === '/api/find') return send(query ? 200 : 422, '[]');
+  if (path === '/broken') return send(500, '<!doctype html><p style="color: #ddd">TypeError: x is not a function');
+  const file = `.${path === '/' ? '/index' : path}.html`;
+  existsSync(file) ? send(200, readFileSync(file)) : send(404, '');
+}).listen(process.env.PORT);
+"""
+STYLE = """a, button { display: inline-block; padding: 12px } button { border: 1px solid; background: white }
+.lifts:hover { transform: translateY(-4px) } .grows:focus { outline: 0; transform: scale(1.2) }
+.off { pointer-events: none; opacity: 0.3 } .faint { color: #bbbbbb } .flat { border-width: 0; border-style: outset }"""
+LINKS = {"/": "Home", "/write": "Write", "/weather": "Weather", "/find?q=all": "Find", "/broken": "Reports"}
+PAGES = {
+    "index": """<p class="faint">One faint line.</p><h2 class="faint">Another</h2><a class="off" href="#">Previous</a>
+<div><button class="lifts" onclick="this.parentNode.after('Opened.')">Open</button
+><button class="flat">Flat</button></div>
+<button class="grows">Grow</button><button onclick="sheet.hidden = false; sheet.focus(); opener_ = this">Ask</button>
+<div id="sheet" hidden tabindex="-1" style="position: fixed; inset: 0; background: #0008"
+  onkeydown="if (event.key === 'Escape') this.hidden = true, opener_.focus()">
+<div role="dialog" aria-label="Question" style="width: 200px; margin: 200px auto; background: white">
+<button onclick="sheet.hidden = true; opener_.focus()">Cancel</button></div></div>""",
+    "write": """<div contenteditable role="textbox" aria-label="Text"
+onkeydown="if (event.key === 'Tab') event.preventDefault();
+if (event.key === 'Escape') this.nextElementSibling.focus()">Words</div><button>Bold</button><button>Italic</button>""",
+    "weather": """<p id="sky"></p><script>fetch('https://weather.example/today').catch((error) => {
+sky.textContent = error.message; throw error })</script>""",
+    "find": "<p>Nothing was found.</p><script>fetch(`/api/find${location.search}`)</script>",
+}
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("fair") / "app")
+    links = "".join(f'<a href="{address}">{name}</a>' for address, name in LINKS.items())
+    head = f'<!doctype html><html lang="en"><title>Fair</title><style>{STYLE}</style><nav>{links}</nav>'
+    pages = {f"{name}.html": f"{head}<main><h1>The {name}</h1>{body}</main>" for name, body in PAGES.items()}
+    lay_out(project.path, {"server.js": SERVER, **pages})
+    outcome = survey(project, "--", "--pxbench-no-report")
+    assert outcome.status == 0, outcome.output
+    return outcome.summary["survey"]
+
+
+def test_only_the_defects_are_found_and_each_cause_once(result):
+    found = [
+        (each["finding"]["element"], each["finding"]["problem"].rpartition("): ")[2]) for each in result["findings"]
+    ]
+    assert found == [
+        ("", "GET /broken answered 500"),
+        ("text “One faint line.”, and 1 more", "#bbbbbb on #ffffff is 1.91:1, and needs 4.5:1"),
+    ]
+
+
+def test_a_host_that_is_out_of_reach_is_named(result):
+    assert "/weather: What depends on weather.example, which the sandbox does not reach." in result["not_checked"]
