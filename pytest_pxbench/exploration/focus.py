@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from pytest_pxbench.exploration.only_looks import NOT_IN_THE_APP, changes_only_looks
+from pytest_pxbench.exploration.only_looks import NOT_IN_THE_APP, STYLES, changes_only_looks
 from pytest_pxbench.exploration.sections import on_most
 from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
 
@@ -24,6 +24,8 @@ class Focus:
     out_of_time: tuple[str, ...] = ()
     only_looks: bool = False
     """Whether the change is to nothing but words and styles."""
+    shows_at_once: bool = False
+    """Whether all of such a change shows on one page as that opens, and so in none of its dialogs."""
 
     @property
     def others(self) -> list[AppScreen]:
@@ -38,7 +40,10 @@ class Focus:
     @property
     def left_out(self) -> tuple[str, ...]:
         reasons = {"for lack of time": self.out_of_time, "which show and load the same as before": self.unaffected}
-        reasons["whose flows are not replayed for a change of words and styles"] = self.pages if self.only_looks else ()
+        spared = "dialogs and flows" if self.shows_at_once else "flows"
+        reasons[f"whose {spared} are not replayed for a change of words and styles"] = (
+            self.pages if self.only_looks else ()
+        )
         closed = (f"{address}, which the base does not open" for address in self.site.closed)
         return (*(f"{' '.join(pages)}, {reason}" for reason, pages in reasons.items() if pages), *closed)
 
@@ -72,6 +77,7 @@ def focus_on(
         unaffected=tuple(address for address in traits if address not in (*affected, *chosen)),
         out_of_time=tuple(affected[len(chosen) :]),
         only_looks=only_looks,
+        shows_at_once=only_looks and len(affected) == 1 and not any(map(STYLES.search, changed)),
     )
 
 

@@ -78,7 +78,8 @@ def visit_host_state(walker: Walker, host_map: HostMap, path: Steps, *, signed: 
 def _compared(walker: Walker, visit: Visit, state: HostState | None) -> Visit:
     signature, differences = walker.tab.call("signature"), set[str]()
     if state and state.signature != signature:
-        differences = set(state.traits).symmetric_difference(walker.tab.call("traits"))
+        # Without the sizes, since what has grown does so by another amount in each state.
+        differences = {each.partition(" ")[0] for each in set(state.traits) ^ set(walker.tab.call("traits"))}
     return visit.model_copy(update={"signature": signature, "differences": tuple(sorted(differences))})
 
 

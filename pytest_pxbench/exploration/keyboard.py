@@ -38,7 +38,9 @@ def use_keyboard(walker: Walker, path: Steps, targets: Sequence[Control], dialog
     view = tab.look()
     suspects = [(view.step("click", c), c) for c in home_made if c.id in on_their_own and c in view.controls]
     walker.note_keys()
-    if dialog is not None and tab.call("whichShow", [dialog]):
+    # A dialog that a shortcut opens on a fresh page has nothing to give focus back to.
+    had_focus = any(step.target for step in path)
+    if dialog is not None and had_focus and tab.call("whichShow", [dialog]):
         yield from _focus_on_closing(walker, dialog)
     for click, _ in suspects:
         walker.lose_place()
@@ -74,13 +76,16 @@ def tab_through(tab: Tab, targets: Sequence[Control]) -> list[Blame]:
     # What shows only under the pointer must be reached without it.
     tab.rest_pointer()
     in_sight = set(tab.call("whichShow", list(wanted)))
+    listed = {control.id for control in targets if control.role == "clickable" and control.container == "popover"}
+    if listed & wanted and _follows_the_arrows(tab):
+        wanted -= listed
     stops = _press_until(tab, "ArrowDown", in_menu, len(view.controls) + 2)
     tabbed = [] if view.is_covered else _press_until(tab, "Tab", wanted, 3 * len(wanted) + _PARTS_OF_A_FIELD, skip=True)
     if not _went_through(wanted, tabbed):
         stops += tabbed
         on_the_page = len(view.controls) if view.is_covered else tab.call("countStops")
         tabbed = _press_until(tab, "Tab", wanted, 2 * (on_the_page + _PARTS_OF_A_FIELD))
-    unmarked = tab.call("showingNoFocus", [control.id for control in targets if control.role not in _TYPED])
+    unmarked = tab.call("showingNoFocus", [control.id for control in targets if not _has_a_caret(control)])
     found = [blame(tab, element, "focus", "looks the same with and without focus") for element in unmarked]
     if (trap := _trap(tab, view, tabbed)) is not None:
         return [*found, blame(tab, trap, "trap", "keeps focus: neither Tab nor Escape leaves it")]
@@ -91,6 +96,19 @@ def tab_through(tab: Tab, targets: Sequence[Control]) -> list[Blame]:
     missed = [control for control in targets if control.id in wanted - reached]
     missed = [control for control in missed if control.overlay is None or tab.call("whichShow", [control.overlay])]
     return found + [blame(tab, control.id, "keyboard", "cannot be reached with Tab") for control in missed]
+
+
+def _has_a_caret(control: Control) -> bool:
+    return control.role in _TYPED or bool(control.field and control.field.type in ("text", "search"))
+
+
+def _follows_the_arrows(tab: Tab) -> bool:
+    """A home-made list may move a highlight, while focus stays on what opened it."""
+    tab.call("rest")
+    before = tab.call("signature")
+    tab.page.keyboard.press("ArrowDown")
+    tab.call("rest")
+    return bool(tab.call("signature") != before)
 
 
 def _went_through(wanted: set[int], stops: list[int | None]) -> bool:

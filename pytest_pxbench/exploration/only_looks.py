@@ -11,7 +11,7 @@ NOT_IN_THE_APP = re.compile(
     r"|(^|/)(README|CHANGELOG|CONTRIBUTING|LICENSE)[^/]*$"
 )
 """Files that reach a user only if a screen is seen to change with them."""
-_STYLES = re.compile(r"\.(css|scss|sass|less|svg|png|jpe?g|webp|ico|woff2?)$")
+STYLES = re.compile(r"\.(css|scss|sass|less|svg|png|jpe?g|webp|ico|woff2?)$")
 _TOKEN = re.compile(r"&#?\w+;|\w+|\S")
 _MOST_TOKENS = 5000
 """Comparing takes their square."""
@@ -27,7 +27,7 @@ def changes_only_looks(patch: str, before: SiteMap, after: SiteMap) -> bool:
         came.update(_TOKEN.findall(" ".join(_shown(new) - _shown(old))))
     for part in re.split(r"^diff --git ", patch, flags=re.MULTILINE)[1:]:
         name = part.partition("\n")[0].rpartition(" b/")[2]
-        if _STYLES.search(name) or NOT_IN_THE_APP.search(name):
+        if STYLES.search(name) or NOT_IN_THE_APP.search(name):
             continue
         header, *hunks = re.split(r"^@@.*\n", part, flags=re.MULTILINE)
         if not hunks or "\nrename " in header:

@@ -79,11 +79,12 @@ def without_query(address: str) -> str:
     return re.sub(r"\?[^#]*", "", address).rstrip("#")
 
 
-def find_screens(tab_factory: TabFactory, *, follow_links: bool = True) -> SiteMap:
+def find_screens(tab_factory: TabFactory, *, follow_links: bool = True, are_known: bool = False) -> SiteMap:
+    """Addresses that `are_known` need not be told from one that does not exist."""
     with Walker(tab_factory, lambda _content, _suffix: "") as walker:
         finder = _Finder(walker, follow_links)
         with activity("finding screens", finder.progress):
-            return finder.run()
+            return finder.run(are_known)
 
 
 class _Finder:
@@ -116,8 +117,8 @@ class _Finder:
         is_home = nowhere.view.content[1:] == self._walker.load((goto(self._starts[0]),)).view.content[1:]
         return None if is_home or nowhere.view.page != _NOWHERE else nowhere.view
 
-    def run(self) -> SiteMap:
-        self._not_found = self._page_for_no_address()
+    def run(self, are_known: bool) -> SiteMap:
+        self._not_found = None if are_known else self._page_for_no_address()
         # Links come before menus, since following one costs far less.
         while (self._queue or self._menus) and len(self._screens) < max(MAX_SCREENS, len(self._starts)):
             if self._queue:

@@ -17,7 +17,7 @@ _LEAKS = {
     "a raw status code": (
         r"(?i:\b(HTTP|status( code)?|error|failed|code)\b[ :(]*[45]\d\d\b)|\b[45]\d\d:? (Internal|Bad|Not Found)"
     ),
-    "placeholder text": r"(?i:lorem ipsum)|\b(TODO|FIXME)[:(]|\{\{.*\}\}|\$\{\w.*\}",
+    "placeholder text": r"(?i:lorem ipsum( dolor|\W*$))|\b(TODO|FIXME)[:(]|\{\{.*\}\}|\$\{\w.*\}",
 }
 _MINOR = {"with", "from", "into", "onto", "over", "than", "this", "that", "upon", "your", "about"}
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")

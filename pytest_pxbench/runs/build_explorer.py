@@ -81,7 +81,7 @@ class BuildExplorer:
     def _screens_in(self, launcher: Launcher) -> SiteMap:
         def open_each(pages: tuple[str, ...], chromium: Browser) -> SiteMap:
             tab_factory = TabFactory(chromium, launcher, self._scenario.starting_at(pages), records=True)
-            return find_screens(tab_factory, follow_links=False)
+            return find_screens(tab_factory, follow_links=False, are_known=True)
 
         pages = self._scenario.settings.host.pages
         shares = (pages[start : start + _PAGES_A_JOB] for start in range(0, len(pages), _PAGES_A_JOB))
@@ -94,7 +94,13 @@ class BuildExplorer:
         if host_map.exhausted:
             raise NotMeasured(too_many_steps(host.scenario))
         linked = tuple(sorted({link for screen in after.screens for link in screen.links}))
-        known = {"left_out": focus.left_out, "linked_elsewhere": linked, "only_looks": focus.only_looks}
+        states = tuple(state for state in host_map.states if len(state.steps) == 1 or not focus.shows_at_once)
+        known = {
+            "left_out": focus.left_out,
+            "linked_elsewhere": linked,
+            "only_looks": focus.only_looks,
+            "states": states,
+        }
         return host_map.model_copy(update=known)
 
     def _run(self, launcher: Launcher, host_map: HostMap, seconds_each: float, budget_ends: float = math.inf) -> None:

@@ -42,10 +42,14 @@ def test_it_goes_to_the_screen_that_loads_the_change_and_lists_the_rest(project)
 
 
 @pytest.mark.slow
-def test_new_words_are_inspected_once_though_they_show_behind_a_dialog_too(project):
-    problems, checked = gate(project, "garden.html", "<h1>The garden", "<h1>The back garden")
+@pytest.mark.parametrize(
+    ("change", "spared"),
+    [(("garden.html", "<h1>The", "<h1>The back"), "dialogs and flows"), (("garden.css", "0", "4px"), "flows")],
+)
+def test_new_looks_are_inspected_once_though_they_show_behind_a_dialog_too(project, change, spared):
+    problems, checked = gate(project, *change)
     assert problems == []
-    assert "/garden.html, whose flows are not replayed for a change of words and styles" in checked
+    assert f"/garden.html, whose {spared} are not replayed for a change of words and styles" in checked
     inspected = json.loads(next(project.path.rglob("changed-screens.json")).read_text())["trails"]
     assert list(inspected) == ["host 0 0", "build 0 0"]
 

@@ -21,7 +21,14 @@ require('http').createServer((request, reply) => {
 STYLE = """a, button { display: inline-block; padding: 12px } button { border: 1px solid; background: white }
 .lifts:hover { transform: translateY(-4px) } .grows:focus { outline: 0; transform: scale(1.2) }
 .off { pointer-events: none; opacity: 0.3 } .faint { color: #bbbbbb } .flat { border-width: 0; border-style: outset }"""
-LINKS = {"/": "Home", "/write": "Write", "/weather": "Weather", "/find?q=all": "Find", "/broken": "Reports"}
+LINKS = {
+    "/": "Home",
+    "/write": "Write",
+    "/weather": "Weather",
+    "/find?q=all": "Find",
+    "/broken": "Reports",
+    "/choose": "Choose",
+}
 PAGES = {
     "index": """<p class="faint">One faint line.</p><h2 class="faint">Another</h2><a class="off" href="#">Previous</a>
 <div><button class="lifts" onclick="this.parentNode.after('Opened.')">Open</button
@@ -36,6 +43,10 @@ onkeydown="if (event.key === 'Tab') event.preventDefault();
 if (event.key === 'Escape') this.nextElementSibling.focus()">Words</div><button>Bold</button><button>Italic</button>""",
     "weather": """<p id="sky"></p><script>fetch('https://weather.example/today').catch((error) => {
 sky.textContent = error.message; throw error })</script>""",
+    "choose": """<p>Lorem ipsum generator</p><button onclick="list.hidden = false"
+onkeydown="if (event.key === 'ArrowDown') list.lastChild.className = 'next'">Size</button>
+<div id="list" hidden style="position: absolute; background: white"><p style="cursor: pointer">Small</p
+><p style="cursor: pointer">Large</p></div>""",
     "find": "<p>Nothing was found.</p><script>fetch(`/api/find${location.search}`)</script>",
 }
 

@@ -80,6 +80,7 @@ function overlayOf(element) {
 function containerOf(element, overlay) {
   if (!overlay) return '';
   if (overlay.matches('[role=menu]')) return 'menu';
+  if (overlay.matches('[role=toolbar]')) return 'popover';
   const panels = ancestry(element).filter((node) => contains(overlay, node) && isOpaque(node) && !fillsViewport(node));
   const box = (fillsViewport(overlay) && panels.length ? panels.at(-1) : overlay).getBoundingClientRect();
   const [width, height] = [overlay.ownerDocument.documentElement.clientWidth, windowOf(overlay).innerHeight];
@@ -99,7 +100,7 @@ function placeOf(element, container) {
 
 function describe(element) {
   const role = roleOf(element) || (element.matches(HEADINGS) ? 'heading' : '');
-  const name = role ? nameOf(element) : ownText(element) || tidy(textOf(element));
+  const name = role ? nameOf(element) : ownText(element) || tidy((isFlat(document) && element.innerText) || textOf(element));
   const short = name.length > 60 ? `${name.slice(0, 59)}…` : name;
   if (role) return short ? `${role} “${short}”` : `unnamed ${role}`;
   return short ? `${ownText(element) ? 'text' : 'the box around'} “${short}”` : `<${element.localName}>`;

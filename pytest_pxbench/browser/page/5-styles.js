@@ -123,7 +123,7 @@ api.appliedRules = () => {
   return [...new Set(applied.map((rule) => hash(rule.selector + counting(rule))))];
 };
 
-// Each element and style rule as a hash, so that a difference can be recognised in every state that shows it.
+// Each element and style rule as a hash, and each element's size, so that a difference can be recognised in every state that shows it.
 api.traits = () => {
   const counts = new Map();
   const attribute = (element, { name, value }) => {
@@ -137,9 +137,9 @@ api.traits = () => {
     const { color, backgroundColor } = styleOf(element);
     const place = [element.parentElement, element.previousElementSibling, element].map((node) => node && componentOf(node));
     const attributes = [...element.attributes].map((each) => attribute(element, each));
-    const trait = hash([place, attributes, ownText(element), color, backgroundColor, element.offsetWidth, element.offsetHeight].join());
+    const trait = hash([place, attributes, ownText(element), color, backgroundColor].join());
     counts.set(trait, (counts.get(trait) ?? 0) + 1);
-    return `${trait}.${counts.get(trait)}`;
+    return `${trait}.${counts.get(trait)} ${element.offsetWidth}x${element.offsetHeight}`;
   });
   return [...traits, ...api.appliedRules()];
 };

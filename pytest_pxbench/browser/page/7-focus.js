@@ -41,12 +41,15 @@ api.showingNoFocus = (ids) =>
     return paint?.blurred !== undefined && paint.blurred === paint.focused;
   });
 
-// Whether the keyboard has another way to the same action: through a wrapper, a part, a badge or a managed list.
+// Whether the keyboard has another way to the same action: through a twin, a wrapper, a part, a badge or a managed list.
 function hasStandIn(id) {
   const element = numbered[id];
   const managed = /^(menuitem.*|option|tab|radio|treeitem)$/.test(roleOf(element));
   if (managed && (element.matches(`${NATIVE}, [tabindex]`) || everywhere('[aria-activedescendant]').length)) return true;
-  const twins = element.href ? everywhere('a[href]').filter((link) => link !== element && link.href === element.href) : [];
+  if (roleOf(element) === 'option' && focused()?.matches('[role=combobox]')) return true;
+  const isLeftOut = element.matches('button[tabindex="-1"]') && nameOf(element);
+  const isTwin = (other) => other !== element && (element.href ? other.href === element.href : nameOf(other) === nameOf(element));
+  const twins = everywhere(element.href ? 'a[href]' : isLeftOut ? 'button' : ':not(*)').filter(isTwin);
   const clickable = roleOf(element) === 'clickable';
   const wrapper = closest(parentOf(element), `${NATIVE}, [role=button], [role=option], [role^=menuitem]`);
   const liesOnIt = (other) => {
@@ -54,7 +57,7 @@ function hasStandIn(id) {
     return Math.min(width, height) > TOLERANCE;
   };
   const badge = clickable && inside(parentOf(element)).some((other) => other !== element && other.tabIndex >= 0 && liesOnIt(other));
-  return twins.some((link) => link.tabIndex >= 0) || badge || (clickable && Boolean(wrapper || holds(element, NATIVE)));
+  return twins.some((twin) => twin.tabIndex >= 0) || badge || (clickable && Boolean(wrapper || holds(element, NATIVE)));
 }
 api.withoutStandIn = (ids) => ids.filter((id) => !hasStandIn(id));
 

@@ -59,8 +59,14 @@ function lookOf(element) {
 const isInert = (node) => node.matches('a') && styleOf(node).pointerEvents === 'none';
 // What lies behind a modal menu or dialog is hidden on purpose, and focus is kept from it by other means.
 const isBehindAModal = () => Boolean(focused() && overlayOf(focused())) && styleOf(document.body).pointerEvents === 'none';
-const isExempt = (element, rule) =>
-  rule === 'aria-hidden-focus' ? isBehindAModal() : /^(color-contrast|target-size)$/.test(rule) && ancestry(element).some(isInert);
+const isDisabled = (element) => ancestry(element).some(isInert);
+const EXEMPTIONS = {
+  'color-contrast': isDisabled,
+  'target-size': isDisabled,
+  'aria-hidden-focus': isBehindAModal,
+  // The arrows scroll a combobox's list.
+  'scrollable-region-focusable': (element) => holds(element, '[role=option]') && focused()?.matches('[role=combobox]'),
+};
 
 function contrastOf(node, rule) {
   const { fgColor, bgColor, contrastRatio, expectedContrastRatio } = node.any[0]?.data ?? {};
@@ -80,7 +86,7 @@ api.axe = async (components, judged) => {
     const roots = elements.filter((element) => !ancestry(element).slice(1).some((outer) => within.has(outer)));
     const { violations } = await runAxe(view, roots);
     for (const { id, help, nodes } of violations) {
-      const ours = nodes.filter(({ element }) => element && (fresh.has(element) || fresh.has(parentOf(element))) && !isExempt(element, id));
+      const ours = nodes.filter(({ element }) => element && (fresh.has(element) || fresh.has(parentOf(element))) && !EXEMPTIONS[id]?.(element));
       found.push(...ours.map((node) => blame(node.element, `axe:${id}`, `${help} (axe: ${id})${contrastOf(node, id)}`)));
     }
   }
