@@ -23,7 +23,7 @@ _PLAUSIBLE = {
     "time": "10:30",
     "week": "2025-W10",
 }
-_FILLER = "A few plain words"
+FILLER = "A few plain words"
 _MOST_BUTTONS = 6
 _A_SPAN = datetime.timedelta(days=7)
 _DATE_FORMAT = re.compile(r"\b(?:(\w)\1[./-](\w)\2[./-](\w)\3{3}|(\w)\4{3}-(\w)\5-(\w)\6)\b")
@@ -230,7 +230,7 @@ def _as_its_kind(text: str, control: Control) -> str:
 
 def _padded(text: str, field: Field) -> str:
     while len(text) < field.min_length <= 1000:
-        text += f" {_FILLER.lower()}"
+        text += f" {FILLER.lower()}"
     return text
 
 
@@ -245,7 +245,7 @@ def _plausible(control: Control, date: str) -> str | None:
         case "date" | "number" if field.type == "text" and (example := example_in(field.description, date)):
             return example
         case "text":
-            return _padded(_FILLER, field)
+            return _padded(FILLER, field)
         case "select":
             return field.options[0] if field.options else None
         case "number":

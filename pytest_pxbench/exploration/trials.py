@@ -8,6 +8,7 @@ from pytest_pxbench.exploration.forms import DATES, IN_THE_PAGE, Form, editor_ki
 from pytest_pxbench.exploration.listing import Lister, Sighting
 from pytest_pxbench.exploration.refusals import next_guesses
 from pytest_pxbench.exploration.walker import Walker, stored
+from pytest_pxbench.exploration.words import CANCELS
 from pytest_pxbench.records.steps import WAIT, Step, Steps, goto, press
 from pytest_pxbench.records.trace import Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET, TOKENS, Control, View, mentions
@@ -49,7 +50,10 @@ def left_the_editor(trial: Trial) -> bool:
     closed = not field or any(
         c.container == "dialog" and c.overlay != field.overlay and c.literal not in had for c in after.controls
     )
-    return closed and not (trial.failure or trial.continued or took(trial) or trial.result.effect.writes)
+    # Some apps read with a POST whenever a dialog closes, so a request alone does not make a Cancel a Save.
+    is_a_cancel = trial.commit == press("Escape") or (trial.commit.target and CANCELS.search(trial.commit.target.name))
+    may_have_saved = took(trial) or (trial.result.effect.writes and not is_a_cancel)
+    return closed and not (trial.failure or trial.continued or may_have_saved)
 
 
 def _was_refused(trial: Trial) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from pytest_pxbench.exploration import values
+from pytest_pxbench.exploration.forms import FILLER
 from pytest_pxbench.exploration.screens.variations import AWKWARD, WORDS, value_of
 from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, law
 from pytest_pxbench.records.table import Row
@@ -27,6 +28,8 @@ def differences(one: Visit, other: Visit) -> list[tuple[Control, str, str]]:
         pairs = list(zip(ours, theirs, strict=True))
     else:
         pairs = [(c, by_name[c.name]) for c in ours if c.name in by_name and names.count(c.name) == 1]
+    # A picker in which no option was found holds only the words that were searched for.
+    pairs = [(a, b) for a, b in pairs if not (a.role == "combobox" and value_of(a) == FILLER)]
     return [(a, value_of(a), value_of(b)) for a, b in pairs if not values.same(value_of(a), value_of(b))]
 
 

@@ -98,15 +98,15 @@ class Inspections:
         idle = {c.id for c in visit.view.controls if c.role == "clickable" and c.component not in acting}
         defects = [defect for defect in seen.defects if not (defect.rule == "keyboard" and defect.id in idle)]
         style = self._context.host_map.style
-        authored = [
-            each for each in seen.authored if not self._context.coverage.whole_app or is_kept_to(style, each.rule)
-        ]
+        authored = list(seen.authored)
+        if self._context.coverage.whole_app:  # A ready-made widget brings a look of its own.
+            authored = [each for each in authored if is_kept_to(style, each.rule) and not each.in_a_widget]
         return [*defects, *strays(authored, style, low_contrast), *self._words(visit)]
 
     def _words(self, visit: Visit) -> Iterator[Blame]:
         for text in (text for text in visit.view.texts if text.new and text.text not in self._host_texts):
             is_offline = visit.view.page in self._context.unreachable and _NO_NETWORK.search(text.text)
-            if not is_offline and (what := copy_rules.leak(text.text)):
+            if not is_offline and (what := copy_rules.leak(text.text) or copy_rules.untranslated(text)):
                 rule, problem = f"leak:{what}", f"shows {what}"
             elif not text.in_row and (breach := self.house_case.breach(text.kind, text.text)):
                 rule, problem = "case", breach

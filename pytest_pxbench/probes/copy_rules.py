@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from pytest_pxbench.records.view import TOKENS, mentions
+from pytest_pxbench.records.view import TOKENS, Text, mentions
 
 _LEAKS = {
     "a stack trace": r"Traceback \(most recent|\bat \S+ \(\S+:\d+:\d+\)|File \".+\", line \d+",
@@ -19,6 +19,7 @@ _LEAKS = {
     ),
     "placeholder text": r"(?i:lorem ipsum( dolor|\W*$))|\b(TODO|FIXME)[:(]|\{\{.*\}\}|\$\{\w.*\}",
 }
+_A_KEY = re.compile(r"([A-Za-z_]{3,}\.)+[a-z]+([A-Z_][a-z]+)+")
 _MINOR = {"with", "from", "into", "onto", "over", "than", "this", "that", "upon", "your", "about"}
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _NEEDED, _CONSISTENT = 3, 0.8
@@ -27,6 +28,12 @@ CASED_KINDS = ("control", "heading", "label")
 
 def leak(text: str) -> str | None:
     return next((what for what, pattern in _LEAKS.items() if re.search(pattern, text)), None)
+
+
+def untranslated(text: Text) -> str | None:
+    """Prose and rows may name a function or a file, so only the app's own labels count."""
+    is_a_label = text.kind in ("control", "label") and not text.in_row
+    return "a translation's key" if is_a_label and _A_KEY.fullmatch(text.text) else None
 
 
 def case_of(text: str, names: frozenset[str] = frozenset()) -> str | None:

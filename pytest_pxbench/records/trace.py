@@ -44,6 +44,8 @@ class Authored(Blame):
     value: str
     written: str = ""
     control: bool = False
+    in_a_widget: bool = False
+    """Whether it is in a shadow root, on a page whose own controls are not."""
 
 
 class Inspection(Record):

@@ -46,7 +46,10 @@ sky.textContent = error.message; throw error })</script>""",
     "choose": """<p>Lorem ipsum generator</p><button onclick="list.hidden = false"
 onkeydown="if (event.key === 'ArrowDown') list.lastChild.className = 'next'">Size</button>
 <div id="list" hidden style="position: absolute; background: white"><p style="cursor: pointer">Small</p
-><p style="cursor: pointer">Large</p></div>""",
+><p style="cursor: pointer">Large</p></div>
+<div id="picker"></div><script>picker.attachShadow({ mode: 'open' }).innerHTML =
+'<style>p { font-family: monospace }</style><p>Pick one</p>'</script>
+<label><input type="checkbox"> choose.keepOpen</label>""",
     "find": "<p>Nothing was found.</p><script>fetch(`/api/find${location.search}`)</script>",
 }
 
@@ -70,6 +73,7 @@ def test_only_the_defects_are_found_and_each_cause_once(result):
     assert found == [
         ("", "GET /broken answered 500"),
         ("text “One faint line.”, and 1 more", "#bbbbbb on #ffffff is 1.91:1, and needs 4.5:1"),
+        ("label “choose.keepOpen”", "shows a translation's key"),
     ]
 
 

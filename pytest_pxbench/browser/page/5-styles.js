@@ -150,7 +150,8 @@ api.authored = () => {
   const found = new Map();
   const note = (element, kind, value, written) => {
     const key = `${componentOf(element)}|${kind}|${value}`;
-    if (!found.has(key)) found.set(key, { ...blame(element, kind, ''), value, written, control: element.matches(NATIVE) });
+    const in_a_widget = element.getRootNode() !== document && Boolean(document.querySelector(NATIVE));
+    if (!found.has(key)) found.set(key, { ...blame(element, kind, ''), value, written, control: element.matches(NATIVE), in_a_widget });
   };
   for (const element of shownElements()) {
     if (!ancestry(element).some((node) => fresh.has(node))) continue;
