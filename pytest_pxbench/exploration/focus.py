@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
+from pytest_pxbench.exploration.likeness import likeness_to
 from pytest_pxbench.exploration.only_looks import NOT_IN_THE_APP, STYLES, changes_only_looks
 from pytest_pxbench.exploration.sections import on_most
 from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
 
 LEAST_PAGES = 6
 """An app with fewer pages is checked whole, unless a time budget is given."""
-DEFAULT_SECONDS, SECONDS_A_SCREEN = 600, 100
+DEFAULT_SECONDS = 600
+SECONDS_A_LIST, _SECONDS_A_FORM, _SECONDS_A_PLAIN_PAGE = 100, 40, 20
 _FOR_THE_BROWSER = re.compile(r"\.(css|scss|sass|less|vue|svelte|[jt]sx|html|svg|png|jpe?g|webp|ico|md)$")
 
 
@@ -56,29 +59,40 @@ def focus_on(
     only_looks = changes_only_looks(patch, before, after)
     traits = {screen.address: _differences(screen, after.at(screen.address)) for screen in before.screens}
     spread = Counter(trait for own in traits.values() for trait in own)
-    words = {word for name in changed for word in re.findall(r"[a-z]{3,}", name.lower())}
+    likeness = likeness_to(patch, before)
     # A template that shows on no screen as it opens may show after any step.
     is_explained = all(map(_FOR_THE_BROWSER.search, changed)) and (bool(spread) or not changed)
     reaches_all = not (is_static or only_looks or is_explained)
 
     def rank(screen: AppScreen) -> tuple[float, ...]:
         rarest = min((spread[trait] for trait in traits[screen.address]), default=len(traits) + 1)
-        is_named = any(word.rstrip("s") in screen.page.lower() for word in words)
-        # Where all differ alike, the frame has changed, and the first screen stands for it.
-        return rarest, not (rarest == len(traits) and screen is before.screens[0]), not is_named, -screen.promise
+        # Where all differ alike, as when they share one bundle of scripts, only the diff tells them apart.
+        return rarest, -likeness[screen.address], screen is not before.screens[0], -screen.promise
 
-    ranked = [screen.address for screen in sorted(before.screens, key=rank)]
-    affected = [address for address in ranked if traits[address] or reaches_all]
+    ranked = sorted(before.screens, key=rank)
+    affected = [screen for screen in ranked if traits[screen.address] or reaches_all]
+    # A style that applies to nothing as pages open may still apply to a dialog or a row.
     smallest = min(before.screens, key=lambda screen: (screen is before.screens[0], len(screen.view.controls)))
-    chosen = affected[: max(int(seconds // SECONDS_A_SCREEN), 1)] or [smallest.address]
+    chosen = _affordable(affected, seconds) or [(ranked[0] if any(likeness.values()) else smallest).address]
+    late = tuple(screen.address for screen in affected[len(chosen) :])
     return Focus(
         before,
         pages=tuple(address for address in traits if address in chosen),
-        unaffected=tuple(address for address in traits if address not in (*affected, *chosen)),
-        out_of_time=tuple(affected[len(chosen) :]),
+        unaffected=tuple(address for address in traits if address not in (*chosen, *late)),
+        out_of_time=late,
         only_looks=only_looks,
         shows_at_once=only_looks and len(affected) == 1 and not any(map(STYLES.search, changed)),
     )
+
+
+def _affordable(screens: Sequence[AppScreen], seconds: float) -> list[str]:
+    """The first, and those after it that the time is likely to last for."""
+    costs = (
+        SECONDS_A_LIST if s.has_a_list else _SECONDS_A_FORM if s.promise else _SECONDS_A_PLAIN_PAGE for s in screens
+    )
+    count = max(sum(total <= seconds for total in accumulate(costs)), 1)
+    # Mapping is not held to the budget, and has a limit of steps.
+    return [screen.address for screen in screens[: min(count, int(max(seconds, DEFAULT_SECONDS) // SECONDS_A_LIST))]]
 
 
 def _differences(before: AppScreen, after: AppScreen | None) -> set[str]:
@@ -92,4 +106,5 @@ def _traits(screen: AppScreen) -> set[str]:
         *screen.scripts.values(),
         *screen.rules,
         *screen.classes,
+        *screen.problems,
     }

@@ -264,7 +264,7 @@ class _HostExplorer:
             # A dialog that saves a choice is an editor too, though it creates nothing.
             if form.container and not form.text_fields and any(button.submits for button in form.buttons):
                 self._seen.other["editors"].update(editor_kinds(form, path))
-            names = [control for control in form.text_fields if takes(control) == "text"]
+            names = [control for control in form.text_fields if takes(control) in ("text", "url")]
             if names and form.buttons and form.fields[0].literal in shown and not asks_for_password(view):
                 self._forms.setdefault(form.key, (path, form))
 

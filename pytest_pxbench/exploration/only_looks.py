@@ -25,8 +25,7 @@ def changes_only_looks(patch: str, before: SiteMap, after: SiteMap) -> bool:
             return False
         gone.update(_TOKEN.findall(" ".join(_shown(old) - _shown(new))))
         came.update(_TOKEN.findall(" ".join(_shown(new) - _shown(old))))
-    for part in re.split(r"^diff --git ", patch, flags=re.MULTILINE)[1:]:
-        name = part.partition("\n")[0].rpartition(" b/")[2]
+    for name, part in files_in(patch).items():
         if STYLES.search(name) or NOT_IN_THE_APP.search(name):
             continue
         header, *hunks = re.split(r"^@@.*\n", part, flags=re.MULTILINE)
@@ -35,6 +34,12 @@ def changes_only_looks(patch: str, before: SiteMap, after: SiteMap) -> bool:
         if not all(old <= gone and new <= came for hunk in hunks for old, new in _edits(hunk)):
             return False
     return True
+
+
+def files_in(patch: str) -> dict[str, str]:
+    """Each file's part of the diff, by the file's name."""
+    parts = re.split(r"^diff --git ", patch, flags=re.MULTILINE)[1:]
+    return {part.partition("\n")[0].rpartition(" b/")[2]: part for part in parts}
 
 
 def _shown(screen: AppScreen) -> set[str]:

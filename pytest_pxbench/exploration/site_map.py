@@ -46,6 +46,8 @@ class AppScreen(Record):
     """The style rules that apply to it."""
     classes: tuple[str, ...]
     """The class attributes of its elements."""
+    problems: tuple[str, ...] = ()
+    """The exceptions and failed requests of its load."""
 
     @property
     def has_a_list(self) -> bool:
@@ -161,11 +163,19 @@ class _Finder:
             scripts=self._scripts.read(walker.tab, ways["scripts"]),
             rules=walker.tab.call("appliedRules"),
             classes=ways["classes"],
+            problems=(*visit.effect.exceptions, *visit.effect.failures()),
         )
         if self._follow_links:
             self._queued.add(view.page)
             self._enqueue(links)
             self._menus.append((visit, set(ways["openers"])))
+            if self._screens[page].address != address and not self._opens_by_itself(view):
+                self._screens[page] = self._screens[page].model_copy(update={"address": address})
+
+    def _opens_by_itself(self, view: View) -> bool:
+        """A link that redirects may have let us in, as to a demo. Later pages must not depend on that."""
+        self._walker.spoil()
+        return self._walker.load((goto(without_query(view.address)),)).view.page == view.page
 
     def _led_nowhere_new(self, address: str) -> None:
         """After two such addresses under one path, as for choosing a language, the others are passed over."""

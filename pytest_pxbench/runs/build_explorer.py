@@ -13,7 +13,7 @@ from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import Compiled, Launcher
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, Focus, focus_on
+from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, SECONDS_A_LIST, Focus, focus_on
 from pytest_pxbench.exploration.frontier import LacksFiles
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.sections import host_of_section
@@ -55,7 +55,8 @@ class BuildExplorer:
         share = f"{len(focus.pages)} of {counted(len(known.screens), 'screen')}"
         self.say(f"{self.build}: checking {share}: {' '.join(focus.pages)}")
         host_map = self.browsers.submit(partial(self._map_of, focus, after)).result()
-        return self._run(launcher, host_map, seconds / len(host_map.starts), time.monotonic() + seconds)
+        seconds_each = max(seconds / len(host_map.starts), min(seconds, SECONDS_A_LIST))
+        return self._run(launcher, host_map, seconds_each, time.monotonic() + seconds)
 
     def explore_section(self, site: SiteMap) -> str:
         """Returns its address."""

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from pytest_pxbench.exploration.likeness import likeness_to
 from pytest_pxbench.exploration.only_looks import changes_only_looks
 from pytest_pxbench.exploration.scripts_loaded import meaning
 from pytest_pxbench.exploration.site_map import AppScreen, SiteMap
@@ -102,3 +103,18 @@ def test_a_bundler_s_renaming_changes_no_script_s_meaning():
     assert meaning(before) == meaning(renamed)
     changes = [(b"<10", b"<=10"), (b"(5)", b"(6)"), (b"Many", b"Lots"), (b"Few", b"One")]
     assert meaning(before) not in {meaning(before.replace(*change)) for change in changes}
+
+
+def screen(address, title, *classes):
+    view = View.model_construct(texts=())
+    return AppScreen.model_construct(address=address, page=address, title=title, view=view, classes=classes)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "expected"),
+    [("plants/templates/seeds/row.html", "<td>", "/seeds"), ("plants/app.js", "find('.tool-rack')", "/shed")],
+)
+def test_a_change_that_shows_nowhere_is_looked_for_where_its_words_are(name, line, expected):
+    screens = screen("/plants", "Plants", "page"), screen("/seeds", "Seeds", "page"), screen("/shed", "", "tool-rack")
+    likeness = likeness_to(f"diff --git a/{name} b/{name}\n@@ -1 +1 @@\n+{line} page", SiteMap(screens=screens))
+    assert [address for address, share in likeness.items() if share] == [expected]

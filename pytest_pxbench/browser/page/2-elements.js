@@ -12,7 +12,9 @@ function idOf(element) {
   return numbers.get(element);
 }
 
-const maskDigits = (text) => text.replace(/\p{Nd}+/gu, '#');
+// A key or a link of invitation is another one in each copy of the app.
+const maskKeys = (text) => text.replace(/[\w-]{16,}/g, (word) => (/\d.*[a-z].*\d|[a-z][A-Z].*[a-z][A-Z]{2}/.test(word.slice(0, 64)) ? '#' : word));
+const maskDigits = (text) => maskKeys(text).replace(/\p{Nd}+/gu, '#');
 const isOpaque = (element) => !/^rgba\(.*, 0(\.[0-7]\d*)?\)$/.test(styleOf(element).backgroundColor);
 function tokensIn(text) {
   const lower = text.toLowerCase();

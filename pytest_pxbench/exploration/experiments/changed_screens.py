@@ -76,6 +76,9 @@ def _suspects(setting: Setting) -> Iterator[Steps]:
             if visit.differences is None or not seen.issuperset(visit.differences):
                 yield state.steps
             seen.update(visit.differences or ())
+    # A list that starts empty shows its rows only once something is created.
+    sizes = {state.steps: state.longest_list for state in setting.host_map.states}
+    yield from (flow.steps + flow.home for flow in setting.host_map.flows if not sizes.get(flow.home))
 
 
 def _out_of_reach(walker: Walker, host_map: HostMap, steps: Steps) -> list[Move]:
