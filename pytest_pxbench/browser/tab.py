@@ -115,6 +115,7 @@ class Tab:
         self.page.on("dialog", self._asked)
         self.page.on("pageerror", lambda error: self._seen["exceptions"].append(redact(well_formed(error.message))))
         self.page.on("popup", self._opened)
+        self._window.on_opening_another(lambda event: self._seen["opened"].append(event))
 
     @property
     def width(self) -> int:
@@ -357,5 +358,4 @@ class Tab:
                 dialog.dismiss() if self._declining and dialog.type != "beforeunload" else dialog.accept()
 
     def _opened(self, window: Page) -> None:
-        self._seen["opened"].append(window)
         window.close()

@@ -1,6 +1,7 @@
 """A page's window: its size, and pictures of it."""
 
 from base64 import b64decode
+from collections.abc import Callable
 
 from playwright.sync_api import Page
 
@@ -19,6 +20,11 @@ class Window:
         self._is_cropped = not watched and self._devtools.send("Browser.getVersion")["product"].startswith("Headless")
         if self._is_cropped:
             self.resize(self.width)
+
+    def on_opening_another(self, note: Callable[[object], None]) -> None:
+        """Playwright tells of a new window only once it has loaded, which may be during the next step."""
+        self._devtools.on("Page.windowOpen", note)
+        self._devtools.send("Page.enable")
 
     def resize(self, width: int) -> None:
         self.width = width

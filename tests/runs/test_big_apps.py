@@ -21,10 +21,10 @@ HOUSE = site(**{"garden.css": "h1 { margin: 0 }"})
 HOUSE["garden.html"] += f'<link rel="stylesheet" href="/garden.css">{DIALOG}'
 
 
-def gate(project, file, *change, flags=()):
+def gate(project, file, *change, flags=(), house=HOUSE):
     pages = json.dumps([f"/{room}.html" for room in ROOMS])
     settings = f'[host]\npath = "../.."\nstart = "python3 -m http.server $PORT"\npages = {pages}\n'
-    lay_out(project.path, HOUSE | {"scenarios/app/scenario.toml": f'format = 1\ntitle = "A"\nbrief = "b"\n{settings}'})
+    lay_out(project.path, house | {"scenarios/app/scenario.toml": f'format = 1\ntitle = "A"\nbrief = "b"\n{settings}'})
     project.write(".gitignore", "run *\n__pycache__\n.pxbench\n")
     git(project.path, "init -qb main", "add .", "commit -qm App", "checkout -qb work")
     project.write(file, changed(HOUSE[file], change))
@@ -107,7 +107,7 @@ def test_a_bundler_s_renaming_changes_no_script_s_meaning():
 
 def screen(address, title, *classes):
     view = View.model_construct(texts=())
-    return AppScreen.model_construct(address=address, page=address, title=title, view=view, classes=classes)
+    return AppScreen.model_construct(address=address, page=address, title=title, view=view, classes=("page", *classes))
 
 
 @pytest.mark.parametrize(
@@ -115,6 +115,16 @@ def screen(address, title, *classes):
     [("plants/templates/seeds/row.html", "<td>", "/seeds"), ("plants/app.js", "find('.tool-rack')", "/shed")],
 )
 def test_a_change_that_shows_nowhere_is_looked_for_where_its_words_are(name, line, expected):
-    screens = screen("/plants", "Plants", "page"), screen("/seeds", "Seeds", "page"), screen("/shed", "", "tool-rack")
+    screens = screen("/plants", "Plants"), screen("/seeds", "Seeds"), screen("/shed", "", "tool-rack")
     likeness = likeness_to(f"diff --git a/{name} b/{name}\n@@ -1 +1 @@\n+{line} page", SiteMap(screens=screens))
     assert [address for address, share in likeness.items() if share] == [expected]
+
+
+@pytest.mark.slow
+def test_a_link_that_opens_a_window_acts_in_that_very_step(project):
+    link = '<main><a href="/garden.css" target="_blank">Elsewhere</a>'
+    house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", link))}
+    assert gate(project, "shed.js", "window.room", "window.place = window.room", house=house)[0] == []
+    moves = json.loads(next(project.path.rglob("host-controls.json")).read_text())["moves"]
+    opening = [move["visit"]["steps"][-1]["target"]["name"] for move in moves if move["visit"]["effect"].get("opened")]
+    assert opening == ["Elsewhere"]

@@ -20,13 +20,28 @@ def press_again(walker: Walker, host_map: HostMap, press: HostPress) -> list[Mov
     return [Move(visit=kept, depth=0, changed=changed, offered=offered)]
 
 
+def _is_amiss(host_map: HostMap, press: HostPress, moves: list[Move]) -> bool:
+    return any((press.changed and not move.changed) or host_map.new_problems(move.visit.effect) for move in moves)
+
+
+def _confirmed(walker: Walker, host: Walker, host_map: HostMap, press: HostPress) -> list[Move]:
+    """A control that fails must do so again on fresh data, while it works in the host. One press may be chance."""
+    moves = press_again(walker, host_map, press)
+    if not _is_amiss(host_map, press, moves):
+        return moves
+    if _is_amiss(host_map, press, press_again(host, host_map, press)):
+        return []
+    walker.spoil()
+    return press_again(walker, host_map, press)
+
+
 def _press(setting: Setting) -> Observations:
     host_map, moves = setting.host_map, list[Move]()
-    with setting.walker() as walker:
+    with setting.walker() as walker, setting.host_walker() as host:
         for press in host_map.presses if setting.coverage.host_screens and not host_map.only_looks else ():
             if setting.is_over_budget:
                 return Observations(moves=tuple(moves), ran_out_of_time=True)
-            moves += press_again(walker, host_map, press)
+            moves += _confirmed(walker, host, host_map, press)
     return Observations(moves=tuple(moves))
 
 
