@@ -1,5 +1,7 @@
 """Pressing each of the host's own controls again, in the build."""
 
+from dataclasses import replace
+
 from pytest_pxbench.exploration import gestures
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap, HostPress
@@ -24,24 +26,27 @@ def _is_amiss(host_map: HostMap, press: HostPress, moves: list[Move]) -> bool:
     return any((press.changed and not move.changed) or host_map.new_problems(move.visit.effect) for move in moves)
 
 
-def _confirmed(walker: Walker, host: Walker, host_map: HostMap, press: HostPress) -> list[Move]:
-    """A control that fails must do so again on fresh data, while it works in the host. One press may be chance."""
-    moves = press_again(walker, host_map, press)
-    if not _is_amiss(host_map, press, moves):
-        return moves
-    if _is_amiss(host_map, press, press_again(host, host_map, press)):
-        return []
-    walker.spoil()
-    return press_again(walker, host_map, press)
+def _confirmed(setting: Setting, press: HostPress, moves: list[Move]) -> list[Move]:
+    """A control is lost only if it works in the host and fails in the build, both on fresh data and read alike.
+
+    One press may fail by chance. And the map notes any element that changes, where a build notes only new ones.
+    """
+    host_map = setting.host_map
+    with Walker(replace(setting.build, known=setting.host.known), setting.store) as build:
+        if not _is_amiss(host_map, press, again := press_again(build, host_map, press)):
+            return again
+    with setting.host_walker() as host:
+        return [] if _is_amiss(host_map, press, press_again(host, host_map, press)) else moves
 
 
 def _press(setting: Setting) -> Observations:
     host_map, moves = setting.host_map, list[Move]()
-    with setting.walker() as walker, setting.host_walker() as host:
+    with setting.walker() as walker:
         for press in host_map.presses if setting.coverage.host_screens and not host_map.only_looks else ():
             if setting.is_over_budget:
                 return Observations(moves=tuple(moves), ran_out_of_time=True)
-            moves += _confirmed(walker, host, host_map, press)
+            pressed = press_again(walker, host_map, press)
+            moves += _confirmed(setting, press, pressed) if _is_amiss(host_map, press, pressed) else pressed
     return Observations(moves=tuple(moves))
 
 
