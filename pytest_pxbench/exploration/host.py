@@ -1,5 +1,6 @@
 """Exploring the untouched host, breadth first."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -29,6 +30,8 @@ from pytest_pxbench.text import counted
 MAX_DEPTH = 3
 MAX_FLOWS = 3
 LOADS = 6
+_TRIALS_IN_A_BIG_APP = 4
+"""For each form. Each restarts the app and loads every page, and a form of settings never creates anything."""
 PALETTE = press("Control+k")
 _KEPT_AS_SEEN = ("editors", "places", "pagers", "requests", "problems", "writes", "withheld", "failures")
 
@@ -110,18 +113,22 @@ class _HostExplorer:
         self._queue: deque[tuple[Steps, View, list[Control]]] = deque()
         self._tried: set[object] = set()
         self._states: list[HostState] = []
+        self._consoles: list[Steps] = []
         self._forms: dict[tuple[str, ...], tuple[Steps, Form]] = {}
         self._flows: list[HostFlow] = []
         self._presses: list[HostPress] = []
+        self._trials, self._most_trials = 0, _TRIALS_IN_A_BIG_APP if focus else math.inf
 
     def progress(self) -> str:
-        return f"{counted(len(self._tried), 'step')}, {counted(len(self._states), 'state')}, {len(self._queue)} to go"
+        rest = f"{counted(self._trials, 'form')} sent" if self._trials else f"{len(self._queue)} to go"
+        return f"{counted(len(self._tried), 'step')}, {counted(len(self._states), 'state')}, {rest}"
 
     def explore(self) -> HostMap:
         walker, exhausted = self._walker, False
         try:
             for start in walker.tab_factory.starts:
                 self._seen.absorb(walker, visit := walker.load(start))
+                self._consoles += [start] if self._focus and walker.tab.call("ways")["console"] else []
                 self._add_state(visit, list(visit.view.controls))
             while self._queue:
                 self._expand(*self._queue.popleft())
@@ -132,7 +139,7 @@ class _HostExplorer:
             for end in range(1, len(steps) + 1):
                 self._seen.absorb(walker, walker.visit(steps[:end]))
         for path, form in self._forms.values():
-            if len(self._flows) < MAX_FLOWS and not exhausted:
+            if len(self._flows) < MAX_FLOWS and not exhausted and self._trials < self._most_trials * MAX_FLOWS:
                 self._try_form(path, form)
         return self._map(exhausted)
 
@@ -201,6 +208,8 @@ class _HostExplorer:
             seen.other["failures"].add(visit.failure)
             return
         effect, is_novel = visit.effect, seen.lacks(visit.view) and visit.view.page not in self._elsewhere
+        if self._focus and is_novel and visit.view.page != before.view.page and self._leads_to_a_console(before):
+            is_novel = False
         if step.action != "hover" and step.target and (control := before.view.find(step.target)):
             changed, wrote = gestures.is_noticed(before.view, effect, visit.view), effect.was_accepted
             self._presses.append(
@@ -216,6 +225,10 @@ class _HostExplorer:
             self._add_state(walker.visit(visit.steps), gestures.revealed(before.view, visit.view))
         elif signs_out:
             walker.spoil()
+
+    def _leads_to_a_console(self, before: Visit) -> bool:
+        """A framework's own has many forms that are no part of the app, unless `pages` names it."""
+        return bool(self._walker.tab.call("ways")["console"]) and before.steps[:1] not in self._consoles
 
     def _wrote(self, before: Visit, visit: Visit) -> bool:
         """A step wrote if a fresh load differs after it. If not, its requests are noted as reads."""
@@ -275,7 +288,8 @@ class _HostExplorer:
             seen.other["editors"].update(editor_kinds(form, path))
             return
         trier = Trier(walker, Lister(walker, seen.other["pagers"]), list(walker.tab_factory.starts))
-        trials = trier.send(path, form, TARGET)
+        trials = replace(trier, most_trials=self._most_trials).send(path, form, TARGET)
+        self._trials += len(trials)
         seen.other["failures"].update(trial.failure for trial in trials if trial.failure)
         for trial in trials:
             seen.other["problems"].update(trial.result.effect.failures(), trial.result.effect.exceptions)

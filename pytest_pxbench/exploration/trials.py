@@ -1,5 +1,6 @@
 """Taking a step that may save something, and looking at a fresh load to see what it did."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
@@ -75,6 +76,7 @@ class Trier:
     """The tokens that the app holds already."""
     lasts: bool = True
     """False where nothing outlasts a reload, so that looking at a fresh load would tell nothing."""
+    most_trials: float = math.inf
 
     def send(self, opening: Steps, form: Form, typed: str, *, with_exits: bool = False) -> list[Trial]:
         """Type a token into the form, and try each way of sending it until the token shows."""
@@ -87,6 +89,8 @@ class Trier:
                 trials.append(trial)
                 if not trial.leaving and (took(trial) or is_a_search(trial) or trial.is_held):
                     return trials
+                if len(trials) >= self.most_trials:
+                    return trials
         return trials + (self._mend(opening, form, mains[0], trials) if trials else [])
 
     def _mend(self, opening: Steps, form: Form, main: Control, earlier: list[Trial]) -> list[Trial]:
@@ -96,7 +100,7 @@ class Trier:
         tried: set[tuple[str, str]] = set()
         last = next((trial for trial in reversed(earlier) if not trial.leaving), None)
         for _ in range(_MOST_MENDS):
-            if not last or not _was_refused(last):
+            if not last or not _was_refused(last) or len(earlier) + len(trials) >= self.most_trials:
                 break
             if not (guesses := next_guesses(last.before.view, last.result.view, main.name, tried)):
                 break
