@@ -9,6 +9,8 @@ RUN if ! command -v git || ! python3 -c "import ensurepip"; then \
         && apt-get install -y --no-install-recommends ca-certificates git procps python3 python3-pip python3-venv \
         && rm -rf /var/lib/apt/lists; \
     fi
+# Only opencode needs this, and says so if it is missing, so an image with no apt or no network still builds.
+RUN command -v rg || { apt-get update && apt-get install -y --no-install-recommends ripgrep; rm -rf /var/lib/apt/lists; }
 
 # Files that a job may read keep their paths, and some lie under /root.
 RUN sed -i '/^[^:]*:[^:]*:1000:/d' /etc/passwd /etc/group \

@@ -12,6 +12,7 @@ has npm || missing="$missing nodejs npm"
 # The tests start a Docker engine of their own, make its base image, and boot apps with databases.
 if [ "${1:-}" = --tests ]; then
     has dockerd || missing="$missing docker.io"
+    has rg || missing="$missing ripgrep"
     has mmdebstrap || missing="$missing mmdebstrap"
     ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$missing postgresql"
     has redis-server || missing="$missing redis-server"

@@ -32,7 +32,7 @@ class Operator:
         element = self._find(step)
         if step.action == "choose" and element is not None:
             return self._choose(step, element)
-        return self._tab.act(lambda: self._operate(step, element), answer=step.value)
+        return self._tab.act(lambda: self._operate(step, element), answer=step.value, declines=step.action == "decline")
 
     def _find(self, step: Step) -> int | None:
         if step.target is None:

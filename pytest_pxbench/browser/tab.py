@@ -199,14 +199,10 @@ class Tab:
             return waited + self.act(lambda: self._move_in_history(step))
         if step.action == "scroll":
             return waited + self.act(lambda: self.call("scrollToEnd"))
-        self._declining = step.action == "decline"
-        try:
-            return waited + self._operator.take(step)
-        finally:
-            self._declining = False
+        return waited + self._operator.take(step)
 
-    def act(self, action: Callable[[], object], *, answer: str = "") -> Effect:
-        self._answer, self.just_loaded = answer, False
+    def act(self, action: Callable[[], object], *, answer: str = "", declines: bool = False) -> Effect:
+        self._answer, self._declining, self.just_loaded = answer, declines, False
         self._traffic.start_step()
         try:
             with self._watched():

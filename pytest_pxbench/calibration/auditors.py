@@ -62,9 +62,10 @@ class _Program:
     budget: float | None
 
     def ask(self, folder: Path, task: str, form: type[A], owed: Collection[str]) -> A:
+        self.program.require_commands(self.sandbox, None)
         self.program.install(self.sandbox, None)
         task += f"\nWrite your answer to {_ANSWER}, by this JSON Schema:\n{json.dumps(form.model_json_schema())}\n"
-        gateway = Gateway(self.run, self.budget, Network(), self.run.audit_ledger)
+        gateway = Gateway(self.run, self.budget, Network(), self.run.audit_ledger, self.program.translated_model)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, gateway:
             # The program works on a copy, so its changes reach neither the run nor the next question.
             copy = shutil.copytree(folder, Path(scratch) / "workspace")

@@ -55,7 +55,7 @@ class ModelAuditor:
             if not (calls := reply.message.get("tool_calls")) or reply.finish_reason == "length":
                 messages.append(_from_us("That was no whole tool call. Call a tool, and be brief."))
                 continue
-            messages.append(reply.message)
+            messages += reply.history
             pictures: list[Message] = []
             for number, call in enumerate(calls):
                 name, arguments = call["function"].get("name"), call["function"].get("arguments") or "{}"

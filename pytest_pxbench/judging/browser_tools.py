@@ -1,13 +1,15 @@
 """The judge's tools for using the running app."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from typing import get_args
 from urllib.parse import urljoin
 
 from playwright.sync_api import ElementHandle, Error, Locator
 
+from pytest_pxbench.browser.files import as_upload
 from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.browser.window import DESKTOP_WIDTH
 from pytest_pxbench.builds.relay import Fault
@@ -18,7 +20,8 @@ from pytest_pxbench.judging.page_outline import changes, outline
 from pytest_pxbench.judging.tool_schemas import ToolError
 from pytest_pxbench.records.effects import Effect, Exchange
 from pytest_pxbench.records.feature import FeatureMap, Surface
-from pytest_pxbench.records.steps import Target, goto, press
+from pytest_pxbench.records.steps import BACK, SCROLL, Gesture, Target, goto, press
+from pytest_pxbench.records.trace import Episode
 from pytest_pxbench.records.view import Control, View
 from pytest_pxbench.text import clip
 
@@ -26,22 +29,27 @@ _REF = re.compile(r"(?:\[?ref=)?((?:f\d+)?e\d+)\]?")
 _ACTION_MS = 3000
 _DELAY_SECONDS = 10
 _MOST_SURFACES = 12
+_REPLAYED = {"wait", *(action for literal in get_args(Gesture) for action in get_args(literal))}
+_AT_THE_SAME_APP = ("second", "other_account")
 
 
-def paths_of(found: FeatureMap) -> dict[str, Surface]:
+def paths_of(found: FeatureMap, episodes: Iterable[Episode] = ()) -> dict[str, Surface]:
     paths = {
         name: Surface(steps=flow.steps, populated=flow.populated) for name, flow in found.flows.items() if flow.commit
     }
+    for episode in (episode for episode in episodes if not episode.law):
+        if all(step.action in _REPLAYED for step in episode.visits[0].steps):
+            paths.setdefault(episode.flow, Surface(steps=episode.visits[0].steps))
     return paths | {f"surface {number}": surface for number, surface in enumerate(found.surfaces[:_MOST_SURFACES], 1)}
 
 
 class BrowserTools:
     """The browser tools of one judge. The app boots on first use, and timers run as they would for a user."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, paths: Mapping[str, Surface]) -> None:
         self.flow_tracker = FlowTracker()
         self.which = "main"
-        self._setting = setting
+        self._setting, self._paths = setting, paths
         self._open = ExitStack()
         self._tabs: dict[str, Tab] = {}
         self._trees: dict[str, list[str]] = {}
@@ -58,6 +66,8 @@ class BrowserTools:
         return self._tab(self.which)
 
     def navigate(self, call: tool_schemas.Navigate) -> str:
+        if call.address.strip().lower() == "back":
+            return self._report(self.tab.do(BACK))
         here, origin = self.tab.page.url, self.tab.app.origin
         try:
             # Links in the accessibility tree are relative.
@@ -76,14 +86,46 @@ class BrowserTools:
             "click": lambda: element.click(timeout=_ACTION_MS),
             "double": lambda: element.dblclick(timeout=_ACTION_MS),
             "right": lambda: element.click(button="right", timeout=_ACTION_MS),
+            "decline": lambda: element.click(timeout=_ACTION_MS),
             "hover": lambda: element.hover(timeout=_ACTION_MS),
         }
         if control and control.disabled and call.how != "hover":
             raise ToolError("That control is disabled.")
-        effect = tab.act(actions[call.how], answer="Typed by the judge")
-        if call.how != "hover":
+        effect = tab.act(actions[call.how], answer=call.answer, declines=call.how == "decline")
+        if call.how not in ("hover", "decline"):
             self._tracker().acted(before, control, "", effect, tab.look())
         return self._report(effect)
+
+    def drag(self, call: tool_schemas.Drag) -> str:
+        mouse, view = self.tab.page.mouse, self._look()
+        start, end = (self._locate(each, view, fields=False, texts=True)[0] for each in (call.target, call.onto))
+
+        def move() -> None:
+            start.hover(timeout=_ACTION_MS)
+            mouse.down()
+            try:
+                # Scripts that drag by the pointer need several moves to notice.
+                box = end.bounding_box() or {"x": 0, "y": 0, "width": 0, "height": 0}
+                mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 + 4, steps=6)
+            finally:
+                mouse.up()
+
+        self._tracker().exercised = True
+        return self._report(self.tab.act(move))
+
+    def scroll(self, call: tool_schemas.Scroll) -> str:
+        return self._report(self.tab.do(SCROLL))
+
+    def upload(self, call: tool_schemas.Upload) -> str:
+        element, page = self._locate(call.target, self._look(), fields=False)[0], self.tab.page
+
+        def choose() -> None:
+            with page.expect_file_chooser(timeout=_ACTION_MS) as opened:
+                element.click(timeout=_ACTION_MS)
+            opened.value.set_files(as_upload(call.text, opened.value.element.get_attribute("accept") or ""))
+
+        self._tracker().exercised = True
+        return self._report(self.tab.act(choose).model_copy(update={"asked_for_a_file": False, "opened": False}))
 
     def type(self, call: tool_schemas.Type) -> str:
         before = self._look()
@@ -155,13 +197,15 @@ class BrowserTools:
         return f"No fault is set now.\n{self._report(effect)}"
 
     def use_browser(self, call: tool_schemas.UseBrowser) -> str:
+        if call.which == "other_account" and not self._setting.build.scenario.settings.host.second_sign_in:
+            raise ToolError("This app has no second account.")
         self.which = call.which
         return self.read_page(tool_schemas.ReadPage())
 
     def replay(self, call: tool_schemas.Replay) -> str:
         found, name = self._setting.found, call.path.strip().lower()
-        if (path := paths_of(found).get(name)) is None:
-            raise ToolError(f"The map's paths are: {', '.join(paths_of(found)) or 'none'}.")
+        if (path := self._paths.get(name)) is None:
+            raise ToolError(f"The map's paths are: {', '.join(self._paths) or 'none'}.")
         width = self._tabs["main"].width if "main" in self._tabs else DESKTOP_WIDTH
         self.close()
         self.which = "main"
@@ -188,7 +232,8 @@ class BrowserTools:
     def _tab(self, which: str) -> Tab:
         if which not in self._tabs:
             tab_factory = replace(self._setting.host if which == "host" else self._setting.build, scripted=False)
-            if which == "second":
+            if which in _AT_THE_SAME_APP:
+                tab_factory = replace(tab_factory, as_second_account=which == "other_account")
                 tab = self._open.enter_context(closing(tab_factory.tab(self._tab("main").app)))
             else:
                 tab = self._open.enter_context(tab_factory.fresh())
@@ -205,7 +250,9 @@ class BrowserTools:
     def _look(self) -> View:
         return self.tab.look(again=True)  # The page may have changed while we waited for the model.
 
-    def _locate(self, target: str, view: View, *, fields: bool) -> tuple[Locator | ElementHandle, Control | None]:
+    def _locate(
+        self, target: str, view: View, *, fields: bool, texts: bool = False
+    ) -> tuple[Locator | ElementHandle, Control | None]:
         page = self.tab.page
         if ref := _REF.fullmatch(target.strip()):
             if f"[ref={ref[1]}]" not in page.aria_snapshot(mode="ai"):
@@ -215,6 +262,8 @@ class BrowserTools:
             return element, next((control for control in view.controls if control.id == number), None)
         fitting = tuple(control for control in view.controls if control.field or not fields)
         control = view.model_copy(update={"controls": fitting}).find(Target(name=target.strip()))
+        if control is None and texts and (text := next((t for t in view.texts if t.text == target.strip()), None)):
+            return self.tab.handle("element", text.id), None
         if control is None:
             raise ToolError(f"No {'field' if fields else 'control'} here has that name. Read the page for its ref.")
         if (namesakes := sum(other.name == control.name for other in fitting)) > 1:
@@ -250,10 +299,13 @@ def _describe_request(request: Exchange) -> str:
 
 def _describe_effect(effect: Effect) -> list[str]:
     lines = [f"Request: {_describe_request(r)}" for r in effect.requests if r.writes or r.failed or r.injected][:8]
-    lines += [f"The browser's {kind} dialog, accepted: {clip(message, 200)}" for kind, message in effect.dialogs]
+    lines += [f"The browser's {kind} dialog: {clip(message, 200)}" for kind, message in effect.dialogs]
     lines += [f"Uncaught exception: {clip(message, 200)}" for message in effect.exceptions[:3]]
-    if effect.opened:
-        lines.append("A download or another window opened.")
+    lines += [f"Downloaded {clip(file.name, 200)}:\n{clip(file.text, 4000)}" for file in effect.downloads[:2]]
+    if effect.asked_for_a_file:
+        lines.append("It asks for a file. Use upload on it.")
+    elif effect.opened and not effect.downloads:
+        lines.append("Another window opened.")
     # The latest are the likeliest to be a notice; the first are usually the page being drawn.
     flashed = list(dict.fromkeys(effect.flashed))[-8:]
     return lines + ([f"Appeared: {' | '.join(clip(text, 160) for text in flashed)}"] if flashed else [])

@@ -4,10 +4,13 @@ import base64
 import copy
 from collections.abc import Sequence
 
+from pytest_pxbench.providers.anthropic import without_thinking
 from pytest_pxbench.providers.client import Message
+from pytest_pxbench.providers.prices import model_facts
 from pytest_pxbench.text import well_formed
 
 _MARK = {"cache_control": {"type": "ephemeral"}}
+_BREAK = {"prompt_cache_breakpoint": {"mode": "explicit"}}
 _IMAGES_IN_RESULTS = ("anthropic", "openai", "gemini")
 _RECENT = 4
 """Messages that are never shortened."""
@@ -28,6 +31,8 @@ class Conversation:
         """`shared` holds versions of the shared part, longest first."""
         self._provider = model.partition("/")[0]
         self._marks = self._provider == "anthropic" or (self._provider != "openai" and "claude" in model)
+        # GPT's own cache point is the end of a request, which no other item shares.
+        self._breaks = self._provider == "openai" and model_facts(model).get("supports_prompt_cache_breakpoint")
         self._shorter = list(shared[1:])
         self._messages: list[Message] = [
             {"role": "system", "content": system},
@@ -41,10 +46,12 @@ class Conversation:
             messages[1]["content"][0] |= _MARK
             last = messages[-1]
             (last if last["role"] == "tool" else last["content"][-1]).update(_MARK)
+        elif self._breaks:
+            messages[1]["content"][0] |= _BREAK
         return messages
 
-    def add_reply(self, message: Message) -> None:
-        self._messages.append(message)
+    def add_reply(self, messages: Sequence[Message]) -> None:
+        self._messages += messages
 
     def add_results(self, results: Sequence[tuple[str, str, bytes | None]]) -> None:
         """Add the results of the last reply's calls: for each, its id, its text and its screenshot."""
@@ -59,11 +66,12 @@ class Conversation:
         if apart:
             self._messages.append({"role": "user", "content": [text_part("The screenshots, in order:"), *apart]})
 
-    def remind(self, text: str) -> None:
-        self._messages.append({"role": "user", "content": [text_part(text)]})
+    def remind(self, text: str, picture: bytes | None = None) -> None:
+        pictures = [image_part(picture)] if picture else []
+        self._messages.append({"role": "user", "content": [text_part(text), *pictures]})
 
     def drop_images(self) -> bool:
-        dropped = False
+        self._messages, dropped = without_thinking(self._messages), False
         for message in self._messages:
             for index, part in enumerate(message["content"] if isinstance(message.get("content"), list) else ()):
                 if part["type"] == "image_url":
@@ -72,7 +80,7 @@ class Conversation:
 
     def make_room(self) -> bool:
         """Shorten old results, or else the shared part. Returns False if nothing can be shortened."""
-        shortened = False
+        self._messages, shortened = without_thinking(self._messages), False
         for message in self._messages[:-_RECENT]:
             if message["role"] == "tool" and (isinstance(content := message["content"], list) or len(content) > 200):
                 heading = (content if isinstance(content, str) else content[0]["text"]).partition("\n")[0][:100]

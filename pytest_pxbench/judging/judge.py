@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +27,7 @@ from pytest_pxbench.judging.tool_schemas import TOOLS, FileCase, Screenshot, Too
 from pytest_pxbench.providers.client import Client, ContextFull, ImageRefused, Message, Reply
 from pytest_pxbench.records.cases import Case, State, ToolCall, Usage
 from pytest_pxbench.records.runs import Item, JudgePlan
+from pytest_pxbench.records.trace import Episode
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.scenario.loader import Scenario
 from pytest_pxbench.text import clip, digest, well_formed_json
@@ -37,6 +39,7 @@ MAX_BAD_CASES = 4
 MAX_IDLE_REPLIES = 3
 _WITHOUT_THE_APP = (*CODE_TOOLS, FileCase.tool_name())
 _NOT_ALONE = "Call file_case alone, once you have the results."
+_REMINDERS = {"length": prompts.CUT_OFF, "malformed": prompts.MALFORMED}
 _PICTURE = re.compile(r"data:image/jpeg;base64,[\w+/=]+")
 
 
@@ -46,6 +49,8 @@ class Subject:
     build: Build
     setting: Setting | None
     """None for a task, which has only its code."""
+    episodes: Sequence[Episode] = ()
+    """What scripts saw of the feature's other flows."""
 
 
 class Judge:
@@ -64,14 +69,15 @@ class _JudgeSession:
     def __init__(self, plan: JudgePlan, item: Item, subject: Subject, limits: CallLimits) -> None:
         scenario, build, setting = subject.scenario, subject.build, subject.setting
         self._limits, self._vision = limits, plan.vision
-        self._reader, self._browser = FileTools(build), BrowserTools(setting) if setting else None
+        paths = paths_of(setting.found, subject.episodes) if setting else {}
+        self._reader, self._browser = FileTools(build), BrowserTools(setting, paths) if setting else None
         self._flow_tracker = self._browser.flow_tracker if self._browser else FlowTracker()
         self._log: list[ToolCall] = []
         found = setting.found if setting else None
         self._evidence_check = EvidenceCheck(item, found, self._reader, self._flow_tracker, self._log)
         self._tools = [tool for tool in schemas() if setting or tool["function"]["name"] in _WITHOUT_THE_APP]
         if setting:
-            pages, paths = scenario.settings.host.pages, paths_of(setting.found)
+            pages = scenario.settings.host.pages
             system, shared = prompts.SYSTEM, prompts.shared(scenario.brief, pages, paths, build)
         else:
             system, shared = prompts.REVIEWER, prompts.shared_without_an_app(scenario.brief, build)
@@ -105,11 +111,11 @@ class _JudgeSession:
                     said = clip(str(reply.message.get("content") or "nothing"), 200)
                     raise NotMeasured(f"The judge called no tool {idle} times ({reply.finish_reason}). It said: {said}")
                 if reply.message.get("content") and not cut_off:
-                    self._conversation.add_reply({"role": "assistant", "content": reply.message["content"]})
-                self._conversation.remind(prompts.CUT_OFF if cut_off else prompts.NO_CALL)
+                    self._conversation.add_reply([{"role": "assistant", "content": reply.message["content"]}])
+                self._conversation.remind(_REMINDERS.get(reply.finish_reason, prompts.NO_CALL))
                 continue
             idle = 0
-            self._conversation.add_reply(reply.message)
+            self._conversation.add_reply(reply.history)
             self._conversation.add_results(self._run_all(calls))
             if self._filed:
                 return self._filed

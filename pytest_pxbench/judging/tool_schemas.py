@@ -38,16 +38,36 @@ class Search(Tool):
 
 
 class Navigate(Tool):
-    """Open or reload an address of the app, such as /."""
+    """Open or reload an address of the app, such as /. The address "back" goes back."""
 
     address: str
 
 
 class Click(Tool):
-    """Click a control, given by its ref (e12) or its exact name."""
+    """Click a control, given by its ref (e12) or its exact name. A download's content is reported.
+    The browser's own question is accepted, with `answer` typed into it, unless `how` is decline."""
 
     target: str
-    how: Literal["click", "double", "right", "hover"] = "click"
+    how: Literal["click", "double", "right", "hover", "decline"] = "click"
+    answer: str = "Typed by the judge"
+
+
+class Drag(Tool):
+    """Drag one thing onto another. Each is given by its ref, or by its exact name or text."""
+
+    target: str
+    onto: str
+
+
+class Scroll(Tool):
+    """Scroll to the end of the page and of its lists."""
+
+
+class Upload(Tool):
+    """Give a file field, or a button that asks for a file, a CSV file with this text; with none, a small picture."""
+
+    target: str
+    text: str = Field(default="", max_length=20_000)
 
 
 class Type(Tool):
@@ -97,9 +117,10 @@ class SetFault(Tool):
 
 
 class UseBrowser(Tool):
-    """Switch to the main browser, a second one on the same account and server, or one on the untouched host."""
+    """Switch to the main browser, a second one on the same account and server, one that is signed in to
+    another account there, or one on the untouched host."""
 
-    which: Literal["main", "second", "host"]
+    which: Literal["main", "second", "other_account", "host"]
 
 
 class Replay(Tool):

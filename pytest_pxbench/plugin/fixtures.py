@@ -138,9 +138,9 @@ def judge(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> J
     # The saved plan records whether each judge can see images.
     plan = next(judge for judge in filer.folder.run().judges if judge.label == test.case_id.scorer)
     limits = CallLimits(filer.folder, filer.scratch, filer.run.budget, filer.calls_at_once)
-    setting = None
+    subject = Subject(scenario, build, None)
     if not scenario.settings.task:
-        setting = filer.experiments(test.case_id.build).setting(
-            request.getfixturevalue("browser"), _trace_files(request)
-        )
-    return Judge(plan, test.item, Subject(scenario, build, setting), limits, test.drafts)
+        store = filer.experiments(test.case_id.build)
+        setting = store.setting(request.getfixturevalue("browser"), _trace_files(request))
+        subject = Subject(scenario, build, setting, store.flows_seen())
+    return Judge(plan, test.item, subject, limits, test.drafts)

@@ -5,7 +5,7 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pytest_pxbench.providers.messages import Json, ModelReply, NewMessages
 from pytest_pxbench.redaction import is_placeholder
@@ -15,6 +15,8 @@ class Api(ABC):
     generating: re.Pattern[str]
     """The paths, after the API's version, of calls that cost money."""
     free: re.Pattern[str] | None = None
+    reply_field: str
+    """A field that only its replies have."""
 
     def model(self, path: str, request: Json) -> str:
         return str(request.get("model", ""))
@@ -30,6 +32,10 @@ class Api(ABC):
     def reply(self, events: Sequence[Json]) -> ModelReply:
         """Read a reply from the events of a stream. A reply that is not streamed is a single event."""
 
+    def as_events(self, reply: Json) -> Iterator[Json]:
+        """A whole reply, as a stream would carry it."""
+        yield reply
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -43,6 +49,20 @@ class Provider:
     """The base URL, ending in the API's version."""
     apis: tuple[Api, ...]
     key_prefix: str = ""
+    account_variables: Mapping[str, str] = field(default_factory=dict)
+    """The headers that say which part of an account pays, each with its variable."""
+
+    @property
+    def account_headers(self) -> dict[str, str]:
+        given = {header: os.environ.get(name, "").strip() for header, name in self.account_variables.items()}
+        return {header: value for header, value in given.items() if value}
+
+    @property
+    def advice(self) -> str:
+        """What to do when it refuses the account."""
+        parts = " or ".join(self.account_variables.values())
+        shared = f" A key for a whole organization may need {parts}." if parts else ""
+        return f"Check {self.key_variables[0]}, its credit and spending limit, and the base URL.{shared}"
 
     @property
     def key(self) -> str:

@@ -11,6 +11,7 @@ from pytest_pxbench.providers.messages import Json, ModelReply, NewMessages, Tok
 class GenerateContent(Api):
     generating = re.compile(r"/models/[\w.-]+:(generateContent|streamGenerateContent)")
     free = re.compile(r"/models/[\w.-]+:countTokens")
+    reply_field = "usageMetadata"
 
     def model(self, path: str, request: Json) -> str:
         return path.rpartition("/")[2].partition(":")[0]

@@ -48,6 +48,8 @@ class TokenCounts:
     """Includes reasoning tokens."""
     cached: int = 0
     newly_cached: int = 0
+    cached_for_long: dict[str, int] = field(default_factory=dict)
+    """Those of them that cost more since they are kept longer, by litellm's name for the time."""
 
 
 @dataclass

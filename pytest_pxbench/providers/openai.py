@@ -1,7 +1,7 @@
 """OpenAI's two APIs: Responses, and Chat Completions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pytest_pxbench.providers.base import Api, Provider, after_last, keep_tools, text_of
 from pytest_pxbench.providers.messages import Json, ModelReply, NewMessages, TokenCounts, ToolOutput, ToolRequest
@@ -23,6 +23,7 @@ class _OpenAI(Api):
 class Responses(_OpenAI):
     generating = re.compile("/responses(/compact)?")
     free = re.compile("/responses/input_tokens")
+    reply_field = "output"
 
     def new_messages(self, request: Json) -> NewMessages:
         def is_from_model(entry: Json) -> bool:
@@ -54,13 +55,20 @@ class Responses(_OpenAI):
                 arguments: Json | str = next(given, {})
                 parsed.calls.append(ToolRequest(item["call_id"], item.get("name", item["type"]), arguments))
         if usage := reply.get("usage"):
-            cached = (usage.get("input_tokens_details") or {}).get("cached_tokens") or 0
-            parsed.tokens = TokenCounts(usage["input_tokens"], usage["output_tokens"], cached)
+            parsed.tokens = _counts(usage["input_tokens"], usage["output_tokens"], usage.get("input_tokens_details"))
         return parsed
+
+    def as_events(self, reply: Json) -> Iterator[Json]:
+        yield {"type": "response.created", "response": reply | {"status": "in_progress", "output": [], "usage": None}}
+        for index, item in enumerate(reply["output"]):
+            for stage in ("added", "done"):
+                yield {"type": f"response.output_item.{stage}", "output_index": index, "item": item}
+        yield {"type": f"response.{reply.get('status', 'completed')}", "response": reply}
 
 
 class Chat(_OpenAI):
     generating = re.compile("/chat/completions")
+    reply_field = "choices"
 
     def new_messages(self, request: Json) -> NewMessages:
         new_messages = NewMessages()
@@ -86,10 +94,34 @@ class Chat(_OpenAI):
                     call = calls.setdefault(part.get("index", number), begun)
                     call.arguments = f"{call.arguments}{function.get('arguments') or ''}"
             if usage := event.get("usage"):
-                cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-                parsed.tokens = TokenCounts(usage["prompt_tokens"], usage["completion_tokens"], cached)
+                details = usage.get("prompt_tokens_details")
+                parsed.tokens = _counts(usage["prompt_tokens"], usage["completion_tokens"], details)
         parsed.calls = list(calls.values())
         return parsed
+
+    def as_events(self, reply: Json) -> Iterator[Json]:
+        chunk = {"id": reply["id"], "created": reply["created"], "model": reply["model"]}
+        chunk["object"] = "chat.completion.chunk"
+        for choice in reply["choices"][:1]:
+            calls = [call | {"index": index} for index, call in enumerate(choice["message"].get("tool_calls") or ())]
+            delta = choice["message"] | ({"tool_calls": calls} if calls else {})
+            yield chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": choice["finish_reason"]}]}
+        yield chunk | {"choices": [], "usage": reply.get("usage")}
+
+
+def _counts(read: int, written: int, details: Json | None) -> TokenCounts:
+    details = details or {}
+    cached, newly_cached = details.get("cached_tokens") or 0, details.get("cache_write_tokens") or 0
+    for_long = (details.get("cache_write_tokens_details") or {}).get("ttl_12h_tokens", 0)
+    times = {"ephemeral_30m_input_tokens": newly_cached - for_long, "ephemeral_12h_input_tokens": for_long}
+    return TokenCounts(read, written, cached, newly_cached, times if for_long else {})
+
+
+def routed(model: str) -> str:
+    """From 5.6 on, GPT takes tools only through Responses. litellm knows that only at OpenAI's own address."""
+    found = re.match(r"openai/gpt-(\d+)(?:\.(\d+))?", model)
+    is_recent = found and (int(found[1]), int(found[2] or 0)) >= (5, 6)
+    return model.replace("/", "/responses/", 1) if is_recent else model
 
 
 OPENAI = Provider(
@@ -101,4 +133,5 @@ OPENAI = Provider(
     default_base="https://api.openai.com/v1",
     apis=(Responses(), Chat()),
     key_prefix="Bearer ",
+    account_variables={"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"},
 )

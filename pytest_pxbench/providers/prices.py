@@ -7,6 +7,9 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from pytest_pxbench.providers.messages import ModelReply
+from pytest_pxbench.records.cases import Usage
+
 
 @cache
 def litellm() -> ModuleType:
@@ -32,8 +35,27 @@ def model_facts(model: str) -> Mapping[str, Any]:
     table = litellm().model_cost
     known: Mapping[str, Any] = table.get(model) or {}
     provider, _, name = model.partition("/")
-    return known or (table[name] if table.get(name, {}).get("litellm_provider") == provider else {})
+    # The table has kinds of a provider, such as bedrock_converse.
+    return known or (table[name] if table.get(name, {}).get("litellm_provider", "").startswith(provider) else {})
 
 
 def has_price(model: str) -> bool:
     return model_facts(model).get("input_cost_per_token") is not None
+
+
+def priced(model: str, reply: ModelReply) -> Usage:
+    if (tokens := reply.tokens) is None:
+        return Usage(turns=1, dollars=None if reply.finished else 0)
+    details = {
+        "cached_tokens": tokens.cached,
+        "cache_creation_tokens": tokens.newly_cached,
+        "cache_creation_token_details": tokens.cached_for_long or None,
+    }
+    counts = litellm().Usage(prompt_tokens=tokens.input, completion_tokens=tokens.output, prompt_tokens_details=details)
+    return Usage(
+        turns=1,
+        input_tokens=tokens.input,
+        cached_tokens=tokens.cached,
+        output_tokens=tokens.output,
+        dollars=sum(litellm().cost_per_token(model=model, usage_object=counts)) if has_price(model) else None,
+    )

@@ -31,7 +31,8 @@ def attempt(plan: Plan, agent: Agent | InstalledAgent, build: BuildId, host: Hos
     host.lay_out(workspace, added)
     for earlier in (folder.agent_log, folder.leaks_file, folder.transcript_file):
         earlier.unlink(missing_ok=True)
-    gateway = Gateway(plan.folder, plan.run.budget, scenario.settings.network)
+    model = agent.translated_model if isinstance(agent, InstalledAgent) else None
+    gateway = Gateway(plan.folder, plan.run.budget, scenario.settings.network, translates_to=model)
     template = Job(
         command="",
         workspace=workspace,

@@ -60,6 +60,11 @@ class BuildPipeline:
         for agent, _ in self._to_install(builds):
             agent.check(self._plan.run.budget)
 
+    def paid_attempts(self, builds: Sequence[BuildId]) -> list[str]:
+        """The model of each attempt to come that is known to call one."""
+        agents = (self._plan.builders.get(b.agent) for b in builds if not self._plan.folder.build(b).frozen())
+        return [agent.model for agent in agents if isinstance(agent, InstalledAgent) and agent.model]
+
     def _to_install(self, builds: Sequence[BuildId]) -> list[tuple[InstalledAgent, str]]:
         plan = self._plan
         cells = {(build.agent, build.scenario): None for build in builds if not plan.folder.build(build).frozen()}
@@ -73,7 +78,8 @@ class BuildPipeline:
             arguments = plan, plan.scenarios[name], self._sandbox, self._browsers, self._say
             self._hosts[name] = self._pool.submit(prepare_host, *arguments).result()
         for agent, name in self._to_install(builds):
-            if not agent.is_installed(self._sandbox, image := plan.scenarios[name].settings.host.image):
+            agent.require_commands(self._sandbox, image := plan.scenarios[name].settings.host.image)
+            if not agent.is_installed(self._sandbox, image):
                 self._say(f"installing {agent.name} {agent.version or ''}".strip() + ", once")
                 agent.install(self._sandbox, image)
 

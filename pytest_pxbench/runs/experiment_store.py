@@ -25,7 +25,7 @@ from pytest_pxbench.records.base import Record
 from pytest_pxbench.records.feature import FeatureMap
 from pytest_pxbench.records.run_folder import BuildFolder, RunFolder, load_if_whole
 from pytest_pxbench.records.runs import FLOWS, SEARCHED_FLOWS, Coverage
-from pytest_pxbench.records.trace import Observations, Trace
+from pytest_pxbench.records.trace import Episode, Observations, Trace
 from pytest_pxbench.runs.map_cache import cached_host_flows
 from pytest_pxbench.sandbox.stoppable import require_undisturbed
 from pytest_pxbench.scenario.loader import Scenario
@@ -104,6 +104,11 @@ class ExperimentStore:
         if experiment in IN_THE_HOST and self.coverage.host_screens and KINDS.keys() == set(FLOWS):
             return cached_host_flows(setting, self.run_folder, experiment)
         return experiment.run(setting)
+
+    def flows_seen(self) -> list[Episode]:
+        """Of the experiments that have run. None is started for this."""
+        files = (self.folder.experiment_file(each.name) for each in (BROWSING, CHANGING))
+        return [episode for file in files if file.exists() for episode in read_once(Observations, file).episodes]
 
     def forget(self, *, everything: bool) -> None:
         """So that a resumed run tries again what was damaged, or could not be reached."""

@@ -11,6 +11,7 @@ from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import ScenarioPlan
 from pytest_pxbench.runs.build_pipeline import BuildPipeline
 from pytest_pxbench.runs.case_filer import CaseFiler
+from pytest_pxbench.runs.estimate import estimate
 from pytest_pxbench.runs.host_setup import Say
 from pytest_pxbench.runs.plan import Plan, unused
 from pytest_pxbench.runs.stored_runs import read_baseline
@@ -53,7 +54,10 @@ def start_run(
     run = run.model_copy(update={"deselected": tuple(sorted(left_out))})
     baseline = read_baseline(plan.options, run.model_copy(update={"shard": None}), folder)
     pipeline.check_agents(builds)
-    judges, checks_cost = check_judges(run.judges, paid, run.budget, say)
+    attempts, models = pipeline.paid_attempts(builds), {judge.label: judge.model for judge in run.judges}
+    for line in estimate(attempts, [models[label] for label in paid if label in models], len(builds), plan.options):
+        say(line)
+    judges, checks_cost = check_judges(run.judges, paid, run.budget, say, pays=bool(attempts))
     pipeline.prepare(builds)
     try:
         if not plan.options.resume:

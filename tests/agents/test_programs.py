@@ -78,6 +78,16 @@ def test_the_programs_that_take_any_provider(project, coder):
 
 
 @pytest.mark.sweep
+def test_the_programs_that_take_a_model_by_litellms_name(project, coder):
+    specs = [f"{name}:hosted_vllm/a-local-model" for name, program in PROGRAMS.items() if program.translated_from]
+    coder.commands = COMMANDS
+    env = {"HOSTED_VLLM_API_BASE": f"{coder.url}/v1", "HOSTED_VLLM_API_KEY": KEYS["openai"]}
+    outcome = project.with_scenario(ONE_SCRIPT).run(*(f"--pxbench-agent={spec}" for spec in specs), env=env)
+    assert [cell["mean"] for cell in outcome.summary["cells"]] == [1] * 4, outcome.output
+    assert outcome.summary["agent_usage"]["input_tokens"] == coder.billed * Tokens().input
+
+
+@pytest.mark.sweep
 def test_every_program_in_docker(project, coder, engine):
     outcome = run_programs(project, coder, PROGRAMS, "--pxbench-sandbox=docker", env=engine.env)
     for name in PROGRAMS:

@@ -8,7 +8,7 @@ import pytest
 from tests.support.judges import by_item, calls, creates, files, in_turn, judged
 from tests.support.project import ONE_SCRIPT, TAGS, changed
 from tests.support.protocols import Says, signature
-from tests.support.providers import KEYS, Fails
+from tests.support.providers import KEYS, Fails, passes_the_check
 
 pytestmark = pytest.mark.slow
 
@@ -72,7 +72,9 @@ def test_screenshots_cache_marks_and_signatures_arrive_on_the_wire(project, prov
         assert [image[:2] for image in first.images] == [b"\xff\xd8"] * 2
         assert len(first.results) == 4
         assert wire.count("cache_control") == (2 if provider == "anthropic" else 0)
-        assert provider == "openai" or (signature(0) in wire and signature(1) in wire)
+        assert wire.count("prompt_cache_breakpoint") == (provider == "openai")
+        assert provider != "gemini" or (signature(0) in wire and signature(1) in wire)
+        assert first.thoughts == (4 if provider == "anthropic" else 0)
         shared = ["".join(asked.texts).partition("# The item")[0] for asked in (first, second)]
         assert shared[0] == shared[1]
         assert "# The diff" in shared[0]
@@ -111,10 +113,10 @@ def test_providers_that_fail_or_talk_nonsense_give_exit_3_and_can_be_resumed(pro
 def test_a_budget_stops_the_run_and_a_higher_one_finishes_it(project, providers):
     project.with_scenario(judged("first") + judged("second"))
     providers.script = lambda asked: files("1.0")
-    stopped = project.run(project.build("it"), "--pxbench-budget=0.012", env=providers.env)
+    stopped = project.run(project.build("it"), "--pxbench-budget=0.02", env=providers.env)
     paid = len(providers.requests)
     assert (stopped.status, 0 < paid < 6) == (3, True), stopped.output
-    assert "budget of $0.012 is spent" in stopped.output
+    assert "budget of $0.02 is spent" in stopped.output
 
     resumed = project.run(f"--pxbench-resume={stopped.folder}", "--pxbench-budget=1", env=providers.env)
     assert (resumed.status, resumed.cell()["mean"], len(providers.requests)) == (0, 1, 6)
@@ -139,7 +141,9 @@ def test_without_keys_judged_items_are_skipped_and_one_line_says_so(project):
 def test_a_local_model_without_vision_gets_text_and_has_no_price(project, providers):
     project.with_scenario(judged("works"))
     project.write("conftest.py", "def pytest_pxbench_reduce_panel(cases): return cases[0].score / 2")
-    providers.check = lambda asked: Fails(400, "This model takes no image.") if asked.images else Says(text="ok")
+    providers.check = lambda asked: (
+        Fails(400, "This model takes no image.") if asked.images else passes_the_check(asked)
+    )
     providers.script = in_turn(calls(("screenshot", {})), files("1.0"))
 
     outcome = project.run(project.build("it"), "--pxbench-judge=openai/my-local-model", env=providers.env)

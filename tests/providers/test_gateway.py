@@ -1,24 +1,34 @@
 """The gateway between a plain HTTP client and a loopback provider."""
 
+import gzip
 import json
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 import pytest
 
 from pytest_pxbench.errors import OverBudget
 from pytest_pxbench.providers.gateway.faults import MAX_BROKEN_REPLIES
-from pytest_pxbench.providers.gateway.server import Gateway
+from pytest_pxbench.providers.gateway.server import MAX_REQUEST_BYTES, Gateway
 from pytest_pxbench.providers.prices import model_facts
 from pytest_pxbench.providers.registry import PROVIDERS
 from pytest_pxbench.providers.retries import AGENT_TRIES
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.transcript import Author
 from pytest_pxbench.scenario.settings import Network
+from tests.support.coder import FailsInTheStream
 from tests.support.processes import wait_until
 from tests.support.providers import KEYS, Fails, Tokens
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 CLAUDE, GPT, GEMINI = (provider.default_model for provider in PROVIDERS.values())
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -28,7 +38,7 @@ CALLS = {
     "responses": ("/v1/responses", {"model": GPT, "input": HELLO, "tools": [{"type": "function", **BASH}]}),
     "chat": (
         "/v1/chat/completions",
-        {"model": GPT, "messages": HELLO, "tools": [{"type": "function", "function": BASH}]},
+        {"model": "gpt-5.4", "messages": HELLO, "tools": [{"type": "function", "function": BASH}]},
     ),
     "gemini": (
         f"/v1beta/models/{GEMINI}:generateContent",
@@ -212,17 +222,85 @@ def test_a_reply_that_breaks_off_as_the_gateway_closes_still_counts(gateway, age
     assert "broke off" in gateway.faults.broken_reply
 
 
-@pytest.mark.slow
-def test_retries_that_run_out_are_no_outage_once_the_agent_has_gone_on(gateway, agent, coder):
-    coder.faults = [Fails(429, headers={"Retry-After": "6"})]
-    with pytest.raises(httpx.ReadTimeout):
-        agent.post("/v1/messages", json=CALLS["messages"][1], timeout=httpx.Timeout(60, read=0.2))
-    wait_until(lambda: gateway.meter.effort().retries)
-    assert call(agent).status_code == 200
-    coder.faults = [Fails(503)] * (AGENT_TRIES - 1)
-    wait_until(lambda: not coder.faults)
-    time.sleep(0.5)  # There is nothing to wait for: the gateway should record nothing.
-    assert gateway.faults.outage is None
+def hang_up_during_an_outage(gateway, agent, coder):
+    retries, coder.faults = gateway.meter.effort().retries, [Fails(429, headers={"Retry-After": "0.5"})]
+    body = json.dumps(CALLS["messages"][1])
+    with closing(HTTPConnection("127.0.0.1", gateway.port)) as connection:
+        connection.request("POST", "/v1/messages", body, {"x-api-key": gateway.token})
+        wait_until(lambda: gateway.meter.effort().retries > retries)
+
+
+def test_a_call_is_not_tried_again_once_the_agent_has_hung_up(gateway, agent, coder):
+    hang_up_during_an_outage(gateway, agent, coder)
+    time.sleep(1)  # There is nothing to wait for: the gateway should send nothing.
+    assert (len(coder.requests), "HTTP 429" in str(gateway.faults.outage)) == (1, True)
+    assert (call(agent).status_code, gateway.faults.outage) == (200, None)
+
+
+def test_an_agent_that_keeps_hanging_up_during_an_outage_is_stopped(gateway, agent, coder):
+    for _ in range(MAX_BROKEN_REPLIES):
+        hang_up_during_an_outage(gateway, agent, coder)
+    wait_until(lambda: "HTTP 429" in str(gateway.halt))
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("responses", "rate_limit_exceeded"),
+        ("chat", "rate_limit_exceeded"),
+        ("messages", "overloaded_error"),
+        ("gemini", ""),
+    ],
+)
+def test_a_rate_limit_inside_a_stream_is_waited_out_too(gateway, agent, coder, name, code):
+    coder.faults = [FailsInTheStream(code, "Rate limit reached. Please try again in 200ms.")]
+    reply, effort = call(agent, name, stream=True), gateway.meter.effort()
+    assert "Rate limit" not in reply.text
+    assert (effort.retries, effort.usage.turns, effort.waiting_seconds >= 0.7) == (1, 1, True)
+
+
+@pytest.mark.parametrize("after", [0, 1])
+def test_no_credit_inside_a_stream_ends_the_attempt(gateway, agent, coder, after):
+    coder.faults = [FailsInTheStream("insufficient_quota", "You exceeded your current quota.", after)]
+    call(agent, "responses", stream=True)
+    assert ("insufficient_quota" in str(gateway.halt), len(coder.requests)) == (True, 1)
+
+
+def test_a_full_context_inside_a_stream_is_the_agents_own_affair(gateway, agent, coder):
+    coder.faults = [FailsInTheStream("context_length_exceeded")]
+    assert "context_length_exceeded" in call(agent, "responses", stream=True).text
+    assert (gateway.halt, gateway.faults.broken_reply, "context_length" in gateway.faults.refusal) == (None, "", True)
+
+
+@pytest.mark.parametrize(("name", "lasting"), [("messages", 0), ("messages", 1500), ("responses", 0)])
+def test_tokens_written_to_the_cache_have_their_own_price(gateway, agent, coder, name, lasting):
+    coder.tokens = Tokens(fresh=0, cached=0, output=1, written=2000, lasting=lasting)
+    call(agent, name, stream=True)
+    effort = gateway.meter.effort()
+    prices = model_facts(effort.models[0])
+    bill = (2000 - lasting) * prices["cache_creation_input_token_cost"] + prices["output_cost_per_token"]
+    bill += lasting * prices.get("cache_creation_input_token_cost_above_1hr", 0)
+    assert effort.usage.dollars == pytest.approx(bill)
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "zstd"])
+def test_a_compressed_request_is_checked_and_sent_on_plain(gateway, agent, coder, encoding):
+    path, body = CALLS["responses"]
+    compress = gzip.compress if encoding == "gzip" else zstd.compress
+    searching = json.dumps(body | {"tools": [*body["tools"], {"type": "web_search"}]}).encode()
+    contents = compress(searching), searching, compress(b" " * (MAX_REQUEST_BYTES + 1))
+    replies = [agent.post(path, content=content, headers={"content-encoding": encoding}) for content in contents]
+    (heard,) = coder.requests
+    assert [reply.status_code for reply in replies] == [200, 400, 413]
+    assert (heard.body, heard.headers["content-encoding"]) == (body, None)
+
+
+def test_the_workspace_is_the_users_choice_and_not_the_agents(agent, coder, monkeypatch):
+    agent.headers["anthropic-workspace-id"] = "the-agents"
+    call(agent)
+    monkeypatch.setenv("ANTHROPIC_WORKSPACE_ID", "wrkspc_1")
+    call(agent)
+    assert [heard.headers["anthropic-workspace-id"] for heard in coder.requests] == [None, "wrkspc_1"]
 
 
 def test_the_budget_stops_the_next_call(gateway, agent, coder):

@@ -6,9 +6,10 @@ import re
 import time
 from dataclasses import dataclass
 
-from tests.support.protocols import Asked, Says, protocol_for
-from tests.support.providers import KEYS, Fails, Providers, Tokens, _Handler
-from tests.support.streams import events
+from tests.support import sdk_types
+from tests.support.protocols import NO_TOOLS_IN_CHAT, Asked, Says, protocol_for, refuses_tools_in_chat
+from tests.support.providers import KEYS, Fails, Providers, _Handler
+from tests.support.streams import events, failing
 
 SHELLS = {
     "Bash": "command",
@@ -30,9 +31,17 @@ class Heard:
         return json.loads(self.raw)
 
 
+@dataclass
+class FailsInTheStream:
+    code: str
+    message: str = "Something went wrong."
+    after: int = 0
+    """Events of the reply's own."""
+
+
 class Coder(Providers):
-    """It runs `commands` one a turn. `faults` are served first: `Fails`, "cut" for a stream that breaks off,
-    or "stall" for a connection that is silent for half a second and then drops.
+    """It runs `commands` one a turn. `faults` are served first: `Fails`, `FailsInTheStream`, "cut" for a stream
+    that breaks off, or "stall" for a connection that is silent for half a second and then drops.
     """
 
     def __init__(self):
@@ -67,16 +76,20 @@ class _CoderHandler(_Handler):
         if fault == "stall":
             time.sleep(0.5)
             return
+        if protocol.sdk == "chat" and refuses_tools_in_chat(heard.body):
+            fault = Fails(400, NO_TOOLS_IN_CHAT)
         if isinstance(fault, Fails):
-            self.reply(fault.status, json.dumps(protocol.error(fault.status, fault.message)).encode(), fault.headers)
+            self.reply(fault.status, fault.written_by(protocol), fault.headers)
             return
         turn, says = server.says(heard.raw.decode())
-        reply = protocol.write(Asked(protocol.provider, heard.body, turn=turn), says, Tokens())
+        reply = protocol.write(Asked(protocol.provider, heard.body, turn=turn), says, server.tokens)
         reply |= {"id": f"{reply['id']}{turn}"} if "id" in reply else {}
         for call in reply.get("output", ()):
             if call.get("name") == "exec":
                 call.update(type="custom_tool_call", input=call.pop("arguments"))
-        server.billed += 1
+                del call["status"]
+        sdk_types.check(protocol.sdk, "reply", reply)
+        server.billed += not isinstance(fault, FailsInTheStream)
         if not heard.body.get("stream") and "alt=sse" not in self.path:
             self.reply(200, json.dumps(reply).encode())
             return
@@ -84,6 +97,12 @@ class _CoderHandler(_Handler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         with contextlib.suppress(OSError):
-            for event in list(events(protocol, reply))[: 1 if fault == "cut" else None]:
+            sent = list(events(protocol, reply))
+            # Two protocols open with an event that holds nothing of the reply.
+            opening = int(protocol.sdk in ("anthropic", "responses"))
+            if isinstance(fault, FailsInTheStream):
+                sent = [*sent[: opening + fault.after], failing(protocol, reply, fault.code, fault.message)]
+            for number, event in enumerate(sent[: opening + 1 if fault == "cut" else None]):
                 self.wfile.write(event)
-                server.between_events()
+                if number >= opening:
+                    server.between_events()

@@ -17,7 +17,7 @@ from pytest_pxbench.sandbox import toolchains
 from tests.support.processes import wait_until
 
 BASE = "debian-with-node:tests"
-PACKAGES = "ca-certificates,git,libstdc++6,procps,python3,python3-venv"
+PACKAGES = "ca-certificates,git,libstdc++6,procps,python3,python3-venv,ripgrep"
 
 
 def root_files(*more):

@@ -1,12 +1,16 @@
 """Each provider's wire format: the rules that it documents for a request, and the shape of its reply."""
 
 import base64
+import hashlib
 import io
 import json
 import re
 from dataclasses import dataclass, field
 
 from PIL import Image
+
+NOT_BOUND = "Invalid `signature` in `thinking` block. The block is bound to a different conversation."
+NO_TOOLS_IN_CHAT = "Function tools with reasoning_effort are not supported in /v1/chat/completions. Use /v1/responses."
 
 
 class Invalid(Exception):
@@ -30,6 +34,9 @@ class Asked:
     images: list = field(default_factory=list)
     turn: int = 0
     """How many replies with tool calls came before."""
+    headers: dict = field(default_factory=dict)
+    thoughts: int = 0
+    """The signed blocks of Claude's thinking that came back."""
 
     def add_image(self, data, most_bytes, most_pixels):
         raw = base64.b64decode(re.sub(r"^data:[^,]*,", "", data), validate=True)
@@ -51,6 +58,17 @@ def signature(turn):
     return base64.b64encode(f"signed thought {turn}".encode()).decode()
 
 
+def bound_to(prefix):
+    """Claude's signature, which holds the system prompt, the tools and every block before it. Cache marks may move."""
+    text = re.sub(r', "cache_control": \{[^}]*\}|"cache_control": \{[^}]*\}, ', "", json.dumps(prefix, sort_keys=True))
+    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def prefix_of(body, messages):
+    blocks = [[message["role"], block] for message in messages for block in message["content"]]
+    return [body.get("system"), body.get("tools"), *blocks]
+
+
 def only(mapping, allowed, where):
     require(not (extra := set(mapping) - set(allowed.split())), f"{where}: unknown field {extra}")
 
@@ -60,7 +78,7 @@ def as_text(arguments):
 
 
 class Anthropic:
-    provider = "anthropic"
+    provider = sdk = "anthropic"
 
     def key(self, headers):
         return headers.get("x-api-key")
@@ -75,15 +93,17 @@ class Anthropic:
         asked = Asked(self.provider, body, [block["text"] for block in body.get("system", ())])
         require(body["messages"][0]["role"] == body["messages"][-1]["role"] == "user", "must begin and end with user")
         awaited = []
-        for message in body["messages"]:
+        for number, message in enumerate(body["messages"]):
             blocks = message["content"]
             require(blocks, "messages must have non-empty content")
             answered = [block.get("tool_use_id") for block in blocks[: len(awaited)]]
             require(sorted(map(str, answered)) == sorted(awaited), "tool_use ids without tool_result immediately after")
             awaited = [block["id"] for block in blocks if block["type"] == "tool_use"]
-            if awaited:
-                require(blocks[0].get("signature") == signature(asked.turn), "thinking block is missing or changed")
-                asked.turn += 1
+            asked.turn += bool(awaited)
+            for place, block in ((place, block) for place, block in enumerate(blocks) if block["type"] == "thinking"):
+                before = prefix_of(body, [*body["messages"][:number], message | {"content": blocks[:place]}])
+                require(block["signature"] == bound_to(before), NOT_BOUND)
+                asked.thoughts += 1
             for block in blocks if message["role"] == "user" else ():
                 if block["type"] == "tool_result":
                     content = block["content"]
@@ -101,18 +121,24 @@ class Anthropic:
         return "".join(block.get("text", "") for block in blocks)
 
     def write(self, asked, says, tokens):
-        content = [{"type": "thinking", "thinking": "…", "signature": signature(asked.turn)}] if says.calls else []
-        content += [{"type": "text", "text": says.text}] if says.text else []
-        content += [
-            {"type": "tool_use", "id": f"toolu_{asked.turn}_{n}", "name": name, "input": arguments}
-            for n, (name, arguments) in enumerate(says.calls)
-        ]
+        """It thinks before each call."""
+        content = [{"type": "text", "text": says.text}] if says.text and not says.calls else []
+        for n, (name, arguments) in enumerate(says.calls):
+            so_far = [*asked.body["messages"], {"role": "assistant", "content": content}]
+            content.append({"type": "thinking", "thinking": "…", "signature": bound_to(prefix_of(asked.body, so_far))})
+            content += [{"type": "text", "text": says.text}] if says.text and not n else []
+            given = arguments if isinstance(arguments, dict) else {}
+            content.append({"type": "tool_use", "id": f"toolu_{asked.turn}_{n}", "name": name, "input": given})
         stops = {"done": "tool_use" if says.calls else "end_turn", "cut_off": "max_tokens", "refusal": "refusal"}
         usage = {"input_tokens": tokens.fresh, "cache_read_input_tokens": tokens.cached, "output_tokens": tokens.output}
+        if tokens.written:
+            times = {"ephemeral_5m_input_tokens": tokens.written - tokens.lasting}
+            times["ephemeral_1h_input_tokens"] = tokens.lasting
+            usage |= {"cache_creation_input_tokens": tokens.written, "cache_creation": times}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": asked.body["model"]}
         return message | {"content": content, "stop_reason": stops[says.stop], "usage": usage}
 
-    def error(self, status, message):
+    def error(self, status, message, **_):
         kinds = {401: "authentication_error", 429: "rate_limit_error", 529: "overloaded_error", 500: "api_error"}
         return {"type": "error", "error": {"type": kinds.get(status, "invalid_request_error"), "message": message}}
 
@@ -127,21 +153,28 @@ class _OpenAI:
         if isinstance(content, str):
             return content
         for part in content:
-            only(part, "type text image_url detail", "content part")
+            only(part, "type text image_url detail prompt_cache_breakpoint", "content part")
             if image := part.get("image_url"):
                 asked.add_image(image if isinstance(image, str) else image["url"], 20_000_000, 6000)
         return "".join(part.get("text", "") for part in content)
 
-    def error(self, status, message):
-        kind = "server_error" if status >= 500 else "invalid_request_error"
-        return {"error": {"message": message, "type": kind, "param": None, "code": None}}
+    def error(self, status, message, code=None, **_):
+        kind = code or ("server_error" if status >= 500 else "invalid_request_error")
+        return {"error": {"message": message, "type": kind, "param": None, "code": code}}
+
+
+def refuses_tools_in_chat(body):
+    return bool(body.get("tools") and re.match(r"gpt-(5\.[6-9]|[6-9])", body["model"]))
 
 
 class OpenAIChat(_OpenAI):
+    sdk = "chat"
+
     def read(self, body, headers):
         only(body, "model messages tools max_tokens max_completion_tokens prompt_cache_key stream", "request")
         reasons = body["model"].startswith("gpt-")
         require(not (reasons and "max_tokens" in body), "Unsupported parameter: 'max_tokens'")
+        require(not refuses_tools_in_chat(body), NO_TOOLS_IN_CHAT)
         asked, awaited = Asked(self.provider, body), []
         for message in body["messages"]:
             require("cache_control" not in message, "unknown field cache_control")
@@ -177,11 +210,13 @@ class OpenAIChat(_OpenAI):
             "created": 1,
             "model": asked.body["model"],
             "choices": [{"index": 0, "message": message, "finish_reason": stops[says.stop]}],
-            "usage": usage | {"prompt_tokens_details": {"cached_tokens": tokens.cached}},
+            "usage": usage | {"prompt_tokens_details": tokens.details},
         }
 
 
 class OpenAIResponses(_OpenAI):
+    sdk = "responses"
+
     def read(self, body, headers):
         only(
             body, "model input instructions tools max_output_tokens prompt_cache_key reasoning include store stream", ""
@@ -214,7 +249,7 @@ class OpenAIResponses(_OpenAI):
         cut_off = says.stop == "cut_off"
         usage = {"input_tokens": tokens.input, "output_tokens": tokens.output, "total_tokens": tokens.total}
         usage |= {
-            "input_tokens_details": {"cached_tokens": tokens.cached},
+            "input_tokens_details": tokens.details,
             "output_tokens_details": {"reasoning_tokens": 0},
         }
         return {
@@ -233,14 +268,14 @@ class OpenAIResponses(_OpenAI):
 
 
 class Gemini:
-    provider = "gemini"
+    provider = sdk = "gemini"
 
     def key(self, headers):
         return headers.get("x-goog-api-key")
 
     def read(self, body, headers):
         # The API takes each field in snake case as well.
-        fields = json.loads(re.sub(r'"(system|function|inline|thought)_(\w)(?=\w+":)', _camel, json.dumps(body)))
+        fields = in_camel_case(body)
         only(fields, "contents systemInstruction tools toolConfig generationConfig safetySettings", "request")
         require(not re.search(r'"(\$ref|\$defs|cache_control)":', json.dumps(body)), "unknown name in payload")
         asked = Asked(
@@ -279,13 +314,15 @@ class Gemini:
         usage |= {"candidatesTokenCount": tokens.output, "totalTokenCount": tokens.total}
         return {"candidates": [candidate | {"index": 0}], "usageMetadata": usage}
 
-    def error(self, status, message):
+    def error(self, status, message, details=(), **_):
         kinds = {401: "UNAUTHENTICATED", 429: "RESOURCE_EXHAUSTED", 500: "INTERNAL", 503: "UNAVAILABLE"}
-        return {"error": {"code": status, "message": message, "status": kinds.get(status, "INVALID_ARGUMENT")}}
+        error = {"code": status, "message": message, "status": kinds.get(status, "INVALID_ARGUMENT")}
+        return {"error": error | ({"details": details} if details else {})}
 
 
-def _camel(match):
-    return f'"{match[1]}{match[2].upper()}'
+def in_camel_case(body):
+    names = r'"(system|function|inline|thought)_(\w)(?=\w+":)'
+    return json.loads(re.sub(names, lambda match: f'"{match[1]}{match[2].upper()}', json.dumps(body)))
 
 
 def protocol_for(path):

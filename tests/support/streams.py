@@ -2,6 +2,7 @@
 
 import json
 
+from tests.support import sdk_types
 from tests.support.protocols import Anthropic, Gemini, OpenAIChat, OpenAIResponses
 
 
@@ -18,7 +19,7 @@ def anthropic(reply):
             deltas = [{"type": "input_json_delta", "partial_json": p} for p in halves(json.dumps(block["input"]))]
         else:
             kind = block["type"]
-            empty = {"type": kind, kind: ""}
+            empty = {"type": kind, kind: ""} | ({"signature": ""} if kind == "thinking" else {})
             deltas = [{"type": f"{kind}_delta", kind: part} for part in halves(block[kind])]
             deltas += [{"type": "signature_delta", "signature": block["signature"]}] if kind == "thinking" else []
         yield {"type": "content_block_start", "index": index, "content_block": empty}
@@ -35,7 +36,7 @@ def responses(reply):
         where = {"output_index": index, "item_id": item["id"], "content_index": 0}
         yield {"type": "response.output_item.added", "output_index": index, "item": item}
         if item["type"] == "message":
-            yield {"type": "response.output_text.delta", "delta": item["content"][0]["text"], **where}
+            yield {"type": "response.output_text.delta", "delta": item["content"][0]["text"], "logprobs": [], **where}
         yield {"type": "response.output_item.done", "output_index": index, "item": item}
     yield {"type": "response.completed", "response": reply}
 
@@ -60,6 +61,21 @@ def gemini(reply):
 
 def events(protocol, reply):
     stream = {Anthropic: anthropic, OpenAIResponses: responses, OpenAIChat: chat, Gemini: gemini}[type(protocol)]
-    for event in stream(reply):
-        name = f"event: {event['type']}\n" if "type" in event else ""
-        yield f"{name}data: {json.dumps(event)}\n\n".encode()
+    for number, event in enumerate(stream(reply)):
+        event |= {"sequence_number": number} if protocol.sdk == "responses" else {}
+        sdk_types.check(protocol.sdk, "event", event)
+        yield framed(event)
+
+
+def failing(protocol, reply, code, message):
+    if protocol.sdk == "responses":
+        failed = {"status": "failed", "output": [], "usage": None, "error": {"code": code, "message": message}}
+        return framed({"type": "response.failed", "response": reply | failed})
+    if protocol.sdk == "anthropic":
+        return framed({"type": "error", "error": {"type": code, "message": message}})
+    return framed(protocol.error(429, message, code=code))
+
+
+def framed(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n".encode()

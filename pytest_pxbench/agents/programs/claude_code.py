@@ -19,6 +19,8 @@ PROGRAM = Program(
     name="claude-code",
     version="2.1.358",
     install=from_npm("@anthropic-ai/claude-code"),
+    starts="node_modules/.bin/claude --version",
     providers=(ANTHROPIC,),
+    translated_from=ANTHROPIC,
     launch=_launch,
 )

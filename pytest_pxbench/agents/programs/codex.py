@@ -27,5 +27,11 @@ def _launch(request: LaunchRequest) -> Launch:
 
 
 PROGRAM = Program(
-    name="codex", version="0.177.3", install=from_npm("@openai/codex"), providers=(OPENAI,), launch=_launch
+    name="codex",
+    version="0.177.3",
+    install=from_npm("@openai/codex"),
+    starts="node_modules/.bin/codex --version",
+    providers=(OPENAI,),
+    translated_from=OPENAI,
+    launch=_launch,
 )

@@ -27,5 +27,10 @@ def _launch(request: LaunchRequest) -> Launch:
 
 
 PROGRAM = Program(
-    name="gemini-cli", version="0.72.0", install=from_npm("@google/gemini-cli"), providers=(GEMINI,), launch=_launch
+    name="gemini-cli",
+    version="0.72.0",
+    install=from_npm("@google/gemini-cli"),
+    starts="node_modules/.bin/gemini --version",
+    providers=(GEMINI,),
+    launch=_launch,
 )

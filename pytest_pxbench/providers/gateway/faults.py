@@ -7,7 +7,7 @@ from pytest_pxbench.providers.retries import AGENT_TRIES, Outage
 MAX_OUTAGES = 2
 """Calls in a row whose retries ran out, before the attempt is ended."""
 MAX_BROKEN_REPLIES = MAX_OUTAGES * AGENT_TRIES
-"""The same for replies that broke off, which only the agent can ask for again."""
+"""The same for replies that broke off, and for calls that the agent gave up during an outage."""
 
 
 class Faults:
@@ -19,7 +19,7 @@ class Faults:
         self._numbers, self._newest_answered = count(1), 0
         self._retried: dict[int, Outage] = {}
         self._outages: list[Outage] = []
-        self._broken_in_a_row = 0
+        self._broken_in_a_row = self._abandoned_in_a_row = 0
 
     def next_call(self) -> int:
         return next(self._numbers)
@@ -39,7 +39,8 @@ class Faults:
         """A fault that has gone on for so long that the attempt must end."""
         if self._broken_in_a_row >= MAX_BROKEN_REPLIES:
             return Outage(f"{self.broken_reply} So did the {MAX_BROKEN_REPLIES - 1} before it. Resume the run later.")
-        return self.outage if len(self._outages) >= MAX_OUTAGES else None
+        is_lasting = len(self._outages) >= MAX_OUTAGES or self._abandoned_in_a_row >= MAX_BROKEN_REPLIES
+        return self.outage if is_lasting else None
 
     def try_failed(self, call: int, outage: Outage) -> None:
         self._retried[call] = outage
@@ -49,7 +50,11 @@ class Faults:
         if outage:
             self._outages.append(outage)
 
+    def abandoned(self, call: int) -> None:
+        self._abandoned_in_a_row += not self.is_overtaken(call)
+
     def answered(self, call: int) -> None:
+        self._abandoned_in_a_row = 0
         self.broken_reply, self.refusal, self._outages, self._broken_in_a_row = "", "", [], 0
         self._newest_answered = max(self._newest_answered, call)
 

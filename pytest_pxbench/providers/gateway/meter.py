@@ -10,7 +10,7 @@ from math import inf
 from typing import Any
 
 from pytest_pxbench.providers.messages import ModelReply, NewMessages, ToolOutput, ToolRequest
-from pytest_pxbench.providers.prices import has_price, litellm
+from pytest_pxbench.providers.prices import priced
 from pytest_pxbench.records import transcript as atif
 from pytest_pxbench.records.attempts import Effort
 from pytest_pxbench.records.cases import Usage
@@ -67,7 +67,7 @@ class Meter:
                 self._withheld[clip(what, 200)] = None
 
     def record(self, model: str, new_messages: NewMessages, reply: ModelReply, seconds: float, retries: int) -> None:
-        usage = _priced(model, reply)
+        usage = priced(model, reply)
         self._ledger.add(usage)
         metrics = atif.Metrics(
             prompt_tokens=usage.input_tokens,
@@ -150,20 +150,3 @@ class Meter:
 
 def _text(text: str) -> str:
     return clip(text, MAX_TEXT)
-
-
-def _priced(model: str, reply: ModelReply) -> Usage:
-    if (tokens := reply.tokens) is None:
-        return Usage(turns=1, dollars=None if reply.finished else 0)
-    counts = litellm().Usage(
-        prompt_tokens=tokens.input,
-        completion_tokens=tokens.output,
-        prompt_tokens_details={"cached_tokens": tokens.cached, "cache_creation_tokens": tokens.newly_cached},
-    )
-    return Usage(
-        turns=1,
-        input_tokens=tokens.input,
-        cached_tokens=tokens.cached,
-        output_tokens=tokens.output,
-        dollars=sum(litellm().cost_per_token(model=model, usage_object=counts)) if has_price(model) else None,
-    )
