@@ -153,7 +153,12 @@ class Tab:
                         frame.evaluate(source)
 
     def handle(self, function: str, element: int) -> ElementHandle:
-        return cast(ElementHandle, self.page.evaluate_handle(f"id => __px.{function}(id)", element))
+        """Playwright can click an element only by a handle from that element's own frame."""
+        found = cast(ElementHandle, self.page.evaluate_handle(f"id => __px.{function}(id)", element))
+        frame = found.owner_frame() if len(self.page.frames) > 1 else None
+        if frame is None or frame is self.page.main_frame:
+            return found
+        return cast(ElementHandle, frame.evaluate_handle(f"id => top.__px.{function}(id)", element))
 
     @contextlib.contextmanager
     def _watched(self) -> Iterator[None]:

@@ -25,7 +25,8 @@ section.append(said, widget, frame, card, tray,
   make('p', {}, `Seen by ${localStorage.who}`));
 """
 ACCOUNTS = """
-for (const name of ['Ana', 'Ben']) document.body.append(make('button', { onclick: () => { localStorage.who = name } }, name));
+const door = (name) => make('button', { onclick: () => { localStorage.who = name } }, name);
+document.body.append(door('Ana'), door('Ben'));
 """
 STEPS = {
     "shadow root": (("click", {"target": "In a shadow"}), "The shadow heard."),
