@@ -9,6 +9,7 @@ from typing import Any
 
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.providers.anthropic import in_order, without_thinking
+from pytest_pxbench.providers.base import text_of
 from pytest_pxbench.providers.litellm_calls import RawReplies, fault_of
 from pytest_pxbench.providers.openai import routed
 from pytest_pxbench.providers.prices import has_price, litellm, model_facts, priced
@@ -109,6 +110,11 @@ class Client:
             output_tokens=counts.completion_tokens,
             dollars=self._price(response),
         )
+        if self._model.startswith("ollama") and 0 < counts.prompt_tokens < _least_tokens(messages):
+            raise ContextFull(
+                f"{self._model} read only {counts.prompt_tokens} tokens of the request, and dropped the rest. "
+                "Start Ollama with OLLAMA_CONTEXT_LENGTH=64000 or more, on a model that takes as many."
+            )
         if not response.choices:
             return Reply({"role": "assistant"}, "empty", usage)
         # litellm can split one reply's text and tool calls over several choices.
@@ -162,6 +168,12 @@ class Client:
             del self._options[named[0]]
         else:
             raise NotMeasured(cause) from None
+
+
+def _least_tokens(messages: Sequence[Message]) -> int:
+    """Fewer than any tokenizer would make of what the user and the tools said."""
+    contents = (message["content"] for message in messages if message["role"] != "assistant")
+    return sum(len(text_of(content).split()) for content in contents)
 
 
 def default_models() -> list[str]:

@@ -7,6 +7,7 @@ from pytest_pxbench.agents.registry import make_agent
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.connection_check import try_judge
 from pytest_pxbench.providers.base import events_in
+from pytest_pxbench.providers.client import Client, ContextFull
 from pytest_pxbench.providers.gateway.server import Gateway
 from pytest_pxbench.providers.openai import Chat
 from pytest_pxbench.records.run_folder import RunFolder
@@ -59,6 +60,12 @@ def test_an_agents_call_is_carried_there_retried_and_metered(hosted, tmp_path, n
     assert (effort.retries, effort.usage.input_tokens) == (1, Tokens().input)
     for event in events:
         sdk_types.check("chat", "event", event, whole=False)
+
+
+def test_a_request_that_ollama_cut_short_gets_no_answer(hosted):
+    hosted.script = lambda asked: Says(text="Hi")
+    with pytest.raises(ContextFull, match="OLLAMA_CONTEXT_LENGTH"):
+        Client(MODELS["ollama"]).ask([{"role": "user", "content": "word " * (Tokens().input + 1)}], [])
 
 
 def test_an_agent_cannot_send_the_key_elsewhere(hosted, providers, tmp_path):
