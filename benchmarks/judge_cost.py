@@ -30,7 +30,7 @@ THINKING_A_TURN = 1000
 
 
 def tokens(block: dict) -> int:
-    if block.get("type") == "image":
+    if block.get("type") in ("image", "thinking"):  # The loopback server's thinking is only a signature.
         return 0
     if isinstance(block.get("content"), list):
         return sum(map(tokens, block["content"]))

@@ -16,7 +16,7 @@ from pytest_pxbench.builds.relay import Fault
 from pytest_pxbench.exploration.experiments.setting import Setting
 from pytest_pxbench.judging import tool_schemas
 from pytest_pxbench.judging.flow_tracker import FlowTracker
-from pytest_pxbench.judging.page_outline import changes, outline
+from pytest_pxbench.judging.page_outline import changes, outline, untold
 from pytest_pxbench.judging.tool_schemas import ToolError
 from pytest_pxbench.records.effects import Effect, Exchange
 from pytest_pxbench.records.feature import FeatureMap, Surface
@@ -55,6 +55,7 @@ class BrowserTools:
         self._trees: dict[str, list[str]] = {}
         self._console: list[str] = []
         self._remarks: list[str] = []
+        self._marked = ""
         self._fault: Fault | None = None
 
     def close(self) -> None:
@@ -275,17 +276,21 @@ class BrowserTools:
 
     def _report(self, effect: Effect, *, whole: bool = False) -> str:
         self._tracker().looked = True
-        before = self._trees.get(self.which)
-        tree = self._trees[self.which] = outline(self.tab.page.aria_snapshot(mode="ai"), whole=whole)
+        before, snapshot = self._trees.get(self.which), self.tab.page.aria_snapshot(mode="ai")
+        tree = self._trees[self.which] = outline(snapshot, whole=whole)
         changed = changes(before, tree) if before else tree
         heading = "Changed in the tree:" if before and len(changed) < len(tree) * 0.8 else "The tree:"
         shown = "\n".join(changed if heading != "The tree:" else tree) or "Nothing."
+        effect = effect.model_copy(update={"flashed": untold(effect.flashed, shown, snapshot)})
         lines = [f"At {self._where()}", *self._remarks, *_describe_effect(effect)]
         lines += [heading, clip(shown, 30_000 if whole else 9_000)]
         self._remarks = []
         # Playwright's tree leaves this state out.
         current = self.tab.page.locator("[aria-current]:not([aria-current=false]):visible").all_inner_texts()
-        return "\n".join([*lines, f"Has aria-current: {', '.join(' '.join(t.split()) for t in current) or 'nothing'}"])
+        marked = f"Has aria-current: {', '.join(' '.join(t.split()) for t in current) or 'nothing'}"
+        lines += [] if before and marked == self._marked else [marked]
+        self._marked = marked
+        return "\n".join(lines)
 
 
 def _focused(view: View) -> Control | None:

@@ -1,6 +1,7 @@
 """A page's accessibility tree, made short enough to read after every action."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
@@ -10,6 +11,8 @@ _EMPTY = re.compile(r"(generic|img|rowgroup)( \[ref=\w+\])?:?")
 _ROWS = ("listitem", "row", "article")
 _ROWS_SHOWN = 2
 _ONE_LINE = 3
+_MOST_GONE, _A_NOTICE = 8, 80
+_STATE = re.compile(r" \[[\w=-]+\]|: /url: \S+")
 _OPERABLE = re.compile(r"(button|link|\w+box|menuitem\w*|option|tab|switch|radio|slider|spinbutton|treeitem)\b")
 _WORDS = re.compile(r"^(generic|text|time): ")
 
@@ -79,6 +82,21 @@ def changes(before: list[str], after: list[str]) -> list[str]:
             shown += [line for line in after[new_start:new_end] if "[active]" in line and line not in before]
         else:
             shown += after[new_start:new_end]
-            gone += [_REF.sub("", bare(line)) for line in before[old_start:old_end]]
-    more = " | …" if len(gone) > 8 else ""
-    return [*shown, f"Gone, {len(gone)} lines: {' | '.join(gone[:8])}{more}"] if gone else shown
+            gone += before[old_start:old_end]
+    # A control that only has a new ref, state or address has not gone.
+    still = set(map(_named, shown))
+    gone = [name for name in map(_named, gone) if name not in still]
+    more = " | …" if len(gone) > _MOST_GONE else ""
+    return [*shown, f"Gone, {len(gone)} lines: {' | '.join(gone[:_MOST_GONE])}{more}"] if gone else shown
+
+
+def _named(line: str) -> str:
+    return _STATE.sub("", line.strip())
+
+
+def untold(appeared: Iterable[str], shown: str, snapshot: str) -> tuple[str, ...]:
+    """Without those that the lines shown hold too, and the long ones that are still on the page, such as rows."""
+    told, there = (set(re.findall(r"\w+", text)) for text in (shown.partition("\nGone, ")[0], snapshot))
+    return tuple(
+        text for text in appeared if not (there if len(text) > _A_NOTICE else told).issuperset(re.findall(r"\w+", text))
+    )

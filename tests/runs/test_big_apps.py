@@ -121,10 +121,28 @@ def test_a_change_that_shows_nowhere_is_looked_for_where_its_words_are(name, lin
 
 
 @pytest.mark.slow
-def test_a_link_that_opens_a_window_acts_in_that_very_step(project):
-    link = '<main><a href="/garden.css" target="_blank">Elsewhere</a>'
+def test_a_new_window_and_a_change_of_class_are_no_dead_controls(project):
+    link = """<main><a href="/garden.css" target="_blank">Elsewhere</a>
+    <button onclick="document.querySelector('h1').className = 'marked'">Mark</button>"""
     house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", link))}
     assert gate(project, "shed.js", "window.room", "window.place = window.room", house=house)[0] == []
     moves = json.loads(next(project.path.rglob("host-controls.json")).read_text())["moves"]
     opening = [move["visit"]["steps"][-1]["target"]["name"] for move in moves if move["visit"]["effect"].get("opened")]
     assert opening == ["Elsewhere"]
+
+
+SEEDS = """<main><form><label>Name <input></label><button>Add</button></form><ul></ul><script>
+const seeds = JSON.parse(localStorage.seeds ?? '[]'), form = document.querySelector('form');
+const show = (name) => { document.querySelector('ul').appendChild(document.createElement('li')).innerText = name };
+seeds.forEach(show);
+form.onsubmit = (event) => {
+  event.preventDefault(); show(form[0].value);
+  localStorage.seeds = JSON.stringify([...seeds, form[0].value]); form.reset();
+};</script>"""
+
+
+@pytest.mark.slow
+def test_a_style_of_rows_is_found_and_inspected_though_the_list_starts_empty(project):
+    house = HOUSE | {"garden.html": changed(HOUSE["garden.html"], ("<main>", SEEDS), (DIALOG, ""))}
+    problems, _ = gate(project, "garden.css", "h1 {", "li { color: #ccc } h1 {", house=house)
+    assert problems == ["Elements must meet minimum color contrast ratio thresholds (axe"]
