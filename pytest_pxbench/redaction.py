@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from pytest_pxbench.text import variables
 
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS)$", re.IGNORECASE)
 _WORD = r"(?:[A-Z]?[a-z]+|[A-Z]+)"
 _WORDS = re.compile(rf"{_WORD}(?:[-_. ]{_WORD})*")
 _SHORTEST_KEY, _SHORTEST_SECRET, _LONGEST_PLACEHOLDER = 8, 12, 20

@@ -3,7 +3,8 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, Error, Playwright, sync_playwright
@@ -43,8 +44,11 @@ def launch(playwright: Playwright, *, headed: bool = False) -> Browser:
             f"{lacking} was found. Run `playwright install chromium`, install your system's chromium "
             "package, or set PXBENCH_BROWSER to the program."
         )
+    start = partial(playwright.chromium.launch, executable_path=program, args=_ARGUMENTS, headless=not headed)
+    with suppress(Error):  # On a busy machine it crashes now and then as it starts.
+        return start()
     try:
-        return playwright.chromium.launch(executable_path=program, args=_ARGUMENTS, headless=not headed)
+        return start()
     except Error as error:
         raise Refusal(
             f"{program or 'Chromium'} does not start: {error.message.splitlines()[0]}\n"
