@@ -55,7 +55,7 @@ class BrowserTools:
         self._trees: dict[str, list[str]] = {}
         self._console: list[str] = []
         self._remarks: list[str] = []
-        self._marked = ""
+        self._standing: list[str] = []
         self._fault: Fault | None = None
 
     def close(self) -> None:
@@ -282,14 +282,14 @@ class BrowserTools:
         heading = "Changed in the tree:" if before and len(changed) < len(tree) * 0.8 else "The tree:"
         shown = "\n".join(changed if heading != "The tree:" else tree) or "Nothing."
         effect = effect.model_copy(update={"flashed": untold(effect.flashed, shown, snapshot)})
-        lines = [f"At {self._where()}", *self._remarks, *_describe_effect(effect)]
-        lines += [heading, clip(shown, 30_000 if whole else 9_000)]
-        self._remarks = []
         # Playwright's tree leaves this state out.
         current = self.tab.page.locator("[aria-current]:not([aria-current=false]):visible").all_inner_texts()
         marked = f"Has aria-current: {', '.join(' '.join(t.split()) for t in current) or 'nothing'}"
-        lines += [] if before and marked == self._marked else [marked]
-        self._marked = marked
+        # These two are told only when they change, or with the whole tree.
+        standing = [f"At {self._where()}", marked]
+        lines = [line for line in standing if not before or line not in self._standing]
+        lines += [*self._remarks, *_describe_effect(effect), heading, clip(shown, 30_000 if whole else 9_000)]
+        self._standing, self._remarks = standing, []
         return "\n".join(lines)
 
 

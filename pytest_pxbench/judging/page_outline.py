@@ -10,8 +10,8 @@ _REF = re.compile(r" \[ref=\w+\]")
 _EMPTY = re.compile(r"(generic|img|rowgroup)( \[ref=\w+\])?:?")
 _ROWS = ("listitem", "row", "article")
 _ROWS_SHOWN = 2
-_ONE_LINE = 3
-_MOST_GONE, _A_NOTICE = 8, 80
+_ONE_LINE, _LINE_WIDTH = 3, 120
+_MOST_GONE, _A_NOTICE = 5, 80
 _STATE = re.compile(r" \[[\w=-]+\]|: /url: \S+")
 _OPERABLE = re.compile(r"(button|link|\w+box|menuitem\w*|option|tab|switch|radio|slider|spinbutton|treeitem)\b")
 _WORDS = re.compile(r"^(generic|text|time): ")
@@ -47,8 +47,13 @@ def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
     lines: list[str] = []
     rows = [node for node in parent.children if node.line.startswith(_ROWS) and node.size > 6]
     folded = [] if whole or len(rows) <= _ROWS_SHOWN + 1 else rows[_ROWS_SHOWN - 1 : -1]
+    was_words = False
     for node in parent.children:
-        if any(node is row for row in folded):
+        is_words = bool(_WORDS.match(node.line)) and not node.children and not _repeats(node.line, parent.line)
+        follows_words, was_words = was_words and is_words, is_words
+        if follows_words:
+            lines[-1] += f" · {_WORDS.sub('', node.line)}"
+        elif any(node is row for row in folded):
             if node is folded[0]:
                 lines.append(f"{' ' * depth}… {len(folded)} more rows")
         elif not node.children and _repeats(node.line, parent.line):
@@ -58,7 +63,8 @@ def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
         else:
             own, inner = _WORDS.sub("", node.line).removesuffix(":"), _lines(node, depth + 1, whole)
             # A part with at most one control in it, such as a link's list item, reads well on one line.
-            if inner and len(inner) <= _ONE_LINE and sum("[ref=" in line for line in (own, *inner)) <= 1:
+            is_short = len(inner) <= _ONE_LINE and sum(map(len, inner)) <= _LINE_WIDTH
+            if inner and is_short and sum("[ref=" in line for line in (own, *inner)) <= 1:
                 own, inner = f"{own}: {' · '.join(line.strip() for line in inner)}", []
             lines += [" " * depth + own, *inner]
     return lines

@@ -2,6 +2,7 @@
 
 from pytest_pxbench.errors import NotApplicable
 from pytest_pxbench.exploration.experiments.loading import LOADING
+from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.flows.kind import trial_of
 from pytest_pxbench.flows.table import KINDS, require_known, unexplored
 from pytest_pxbench.flows.verdict import tried_flow, working_flow
@@ -38,7 +39,18 @@ def searched_creation(context: ProbeContext) -> Flow:
     """The search's own attempt to create, whether it works or is broken."""
     if stand_in_for(context, "create"):
         raise NotApplicable("What is created takes no name, so it is held to the laws of its kind instead.")
-    return tried_flow(context.found, "create")
+    flow = tried_flow(context.found, "create")
+    if context.coverage.host_screens and flow.status == "works" and _is_the_hosts(flow, context.host_map):
+        raise NotApplicable("The base has this form too, so only what was added to it is held against the branch.")
+    return flow
+
+
+def _is_the_hosts(flow: Flow, host_map: HostMap) -> bool:
+    naming = [step for step in flow.filling if TARGET in step.value]
+    return any(
+        own.steps[: own.opening] == flow.opening and all(step in own.steps for step in (*naming, *flow.commit))
+        for own in host_map.flows
+    )
 
 
 def stand_in_for(context: ProbeContext, name: FlowName) -> FlowName:

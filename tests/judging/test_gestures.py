@@ -36,7 +36,7 @@ STEPS = {
     "download": (("click", {"target": "Export"}), "Downloaded all.csv:\nname\nOtter"),
     "prompt": (("click", {"target": "Ask", "answer": "Vole"}), "Named Vole"),
     "decline": (("click", {"target": "Empty", "how": "decline"}), "Kept after all"),
-    "scroll": (("scroll", {}), "At / "),
+    "scroll": (("scroll", {}), "Changed in the tree:"),
     "onward": (("navigate", {"address": "/?later"}), "At /?later "),
     "back": (("navigate", {"address": "back"}), "At / "),
     "second account": (("use_browser", {"which": "other_account"}), "Seen by Ben"),

@@ -6,9 +6,10 @@ ROW = "  - listitem [ref=e9]:\n" + "".join(f"    - generic [ref=e{n}]: Cell {n}\
 def test_boxes_and_repeated_words_go_and_long_lists_fold():
     tree = '- generic [ref=e1]:\n  - button "Add task" [ref=e2] [cursor=pointer]:\n    - text: Add\n- list:\n' + ROW * 9
     lines = outline(tree, whole=False)
+    row = " listitem: " + " · ".join(f"Cell {n}" for n in range(7))
     assert lines[:2] == ['button "Add task" [ref=e2]', "list"]
-    assert (lines.count(" listitem"), " … 7 more rows" in lines) == (2, True)
-    assert outline(tree, whole=True).count(" listitem") == 9
+    assert (lines.count(row), " … 7 more rows" in lines) == (2, True)
+    assert outline(tree, whole=True).count(row) == 9
 
 
 def test_a_new_line_shows_even_where_the_page_already_had_its_like():

@@ -27,7 +27,7 @@ def gate(project, file, *change, flags=(), house=HOUSE):
     lay_out(project.path, house | {"scenarios/app/scenario.toml": f'format = 1\ntitle = "A"\nbrief = "b"\n{settings}'})
     project.write(".gitignore", "run *\n__pycache__\n.pxbench\n")
     git(project.path, "init -qb main", "add .", "commit -qm App", "checkout -qb work")
-    project.write(file, changed(HOUSE[file], change))
+    project.write(file, changed(house[file], change))
     git(project.path, "commit -qam Change")
     outcome = project.run(*GATE, *flags)
     (verdict,) = outcome.summary["gates"]
@@ -127,7 +127,7 @@ def test_a_new_window_and_a_change_of_class_are_no_dead_controls(project):
     house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", link))}
     assert gate(project, "shed.js", "window.room", "window.place = window.room", house=house)[0] == []
     moves = json.loads(next(project.path.rglob("host-controls.json")).read_text())["moves"]
-    opening = [move["visit"]["steps"][-1]["target"]["name"] for move in moves if move["visit"]["effect"].get("opened")]
+    opening = [move["visit"]["steps"][-1]["target"]["name"] for move in moves if '"opened": true' in json.dumps(move)]
     assert opening == ["Elsewhere"]
 
 
@@ -139,6 +139,15 @@ form.onsubmit = (event) => {
   event.preventDefault(); show(form[0].value);
   localStorage.seeds = JSON.stringify([...seeds, form[0].value]); form.reset();
 };</script>"""
+
+
+@pytest.mark.slow
+def test_a_field_that_is_added_to_an_old_form_is_not_blamed_for_that_forms_faults(project):
+    careless = changed(SEEDS, (".innerText = name", ".innerHTML = name"))
+    house = HOUSE | {"garden.html": changed(HOUSE["garden.html"], ("<main>", careless), (DIALOG, ""))}
+    added = "<label>Depth <select><option>Shallow<option>Deep</select></label><button>Add"
+    problems, checked = gate(project, "garden.html", "<button>Add", added, house=house)
+    assert (problems, "(create" in checked) == ([], True)
 
 
 @pytest.mark.slow
