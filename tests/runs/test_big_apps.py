@@ -151,6 +151,14 @@ def test_a_field_that_is_added_to_an_old_form_is_not_blamed_for_that_forms_fault
 
 
 @pytest.mark.slow
+def test_a_button_may_come_to_wait_for_its_form(project):
+    form = """<main><form onsubmit="this.after('Choose first.'); return false" onchange="this[1].disabled = false">
+    <label><input type="checkbox"> All</label><button>Water</button></form>"""
+    house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", form))}
+    assert gate(project, "shed.html", "<button>Water", "<button disabled>Water", house=house)[0] == []
+
+
+@pytest.mark.slow
 def test_a_style_of_rows_is_found_and_inspected_though_the_list_starts_empty(project):
     house = HOUSE | {"garden.html": changed(HOUSE["garden.html"], ("<main>", SEEDS), (DIALOG, ""))}
     problems, _ = gate(project, "garden.css", "h1 {", "li { color: #ccc } h1 {", house=house)

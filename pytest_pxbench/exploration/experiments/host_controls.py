@@ -7,11 +7,14 @@ from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap, HostPress
 from pytest_pxbench.exploration.walker import Walker, stored
 from pytest_pxbench.records.trace import Move, Observations
+from pytest_pxbench.records.view import View
 
 
 def press_again(walker: Walker, host_map: HostMap, press: HostPress) -> list[Move]:
     """None if a step on the way fails, since that step is a press of its own."""
     if (before := walker.visit(press.steps[:-1])).failure:
+        return []
+    if not press.wrote and _waits_for_input(before.view, press):
         return []
     visit = walker.then(press.steps[-1])
     changed = not visit.failure and gestures.is_noticed(before.view, visit.effect, visit.view)
@@ -20,6 +23,13 @@ def press_again(walker: Walker, host_map: HostMap, press: HostPress) -> list[Mov
     offered = tuple(control for control in before.view.controls if control.new or control.kind == press.kind)
     kept = stored(visit).model_copy(update={"steps": press.steps})
     return [Move(visit=kept, depth=0, changed=changed, offered=offered)]
+
+
+def _waits_for_input(view: View, press: HostPress) -> bool:
+    """A form's button may fairly be disabled until something is entered. The form itself is tried apart."""
+    target = press.steps[-1].target
+    button = view.find(target) if target else None
+    return bool(button and button.disabled and any(c.field and c.group == button.group for c in view.controls))
 
 
 def _is_amiss(host_map: HostMap, press: HostPress, moves: list[Move]) -> bool:
