@@ -151,11 +151,13 @@ def test_a_field_that_is_added_to_an_old_form_is_not_blamed_for_that_forms_fault
 
 
 @pytest.mark.slow
-def test_a_button_may_come_to_wait_for_its_form(project):
+def test_a_button_may_come_to_wait_for_its_form_and_a_closed_panel_may_go(project):
     form = """<main><form onsubmit="this.after('Choose first.'); return false" onchange="this[1].disabled = false">
-    <label><input type="checkbox"> All</label><button>Water</button></form>"""
-    house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", form))}
-    assert gate(project, "shed.html", "<button>Water", "<button disabled>Water", house=house)[0] == []
+    <label><input type="checkbox"> All</label>"""
+    old = '<button>Water</button></form><div style="max-height: 0; overflow: hidden">'
+    panel = '<select aria-label="Tool"><option>Hoe<option>Rake</select></div>'
+    house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", form + old + panel))}
+    assert gate(project, "shed.html", old, "<button disabled>Water</button></form><div hidden>", house=house)[0] == []
 
 
 @pytest.mark.slow

@@ -21,12 +21,19 @@ function tokensIn(text) {
   return settings.tokens.filter((token) => lower.includes(token.toLowerCase()));
 }
 
+// A closed panel may only have no height, and cut off what it holds. What floats may lie outside of that cut.
+const hasNoRoom = remembered((element) => styleOf(element).overflowY !== 'visible' && styleOf(element).height === '0px');
+const isFoldedAway = remembered((element) => {
+  const parent = parentOf(element);
+  if (!parent || parent === parent.ownerDocument.body || parent.ownerDocument !== element.ownerDocument || floats(element)) return false;
+  return hasNoRoom(parent) || isFoldedAway(parent);
+});
 const isShown = remembered((element) => {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   const box = element.getBoundingClientRect();
   const view = windowOf(element);
   const beforeStart = view.document.dir === 'rtl' ? box.left + view.scrollX >= view.innerWidth : box.right + view.scrollX <= 0;
-  return box.width > 1 && box.height > 1 && !beforeStart && !(box.bottom <= 0 && positionOf(element) === 'fixed');
+  return box.width > 1 && box.height > 1 && !beforeStart && !(box.bottom <= 0 && positionOf(element) === 'fixed') && !isFoldedAway(element);
 });
 
 const ownText = remembered((element) => {
