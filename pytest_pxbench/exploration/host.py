@@ -222,7 +222,8 @@ class _HostExplorer:
         is_state = is_novel and not ((effect.may_have_written or signs_out) and self._wrote(before, visit))
         seen.absorb_effect(effect)
         if is_state:
-            self._add_state(walker.visit(visit.steps), gestures.revealed(before.view, visit.view))
+            again = walker.visit(visit.steps)  # This may load the page anew, and then its controls have other ids.
+            self._add_state(again, gestures.revealed(before.view, again.view))
         elif signs_out:
             walker.spoil()
 

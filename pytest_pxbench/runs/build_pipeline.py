@@ -33,6 +33,7 @@ from pytest_pxbench.runs.scratch import require_room, scratch_folder
 from pytest_pxbench.sandbox.stoppable import StoppableSandbox
 from pytest_pxbench.text import counted
 
+DOES_NOT_RUN = "The build does not run."
 _HEARTBEAT_SECONDS = 30
 
 
@@ -164,7 +165,7 @@ class BuildPipeline:
         scratch = scratch_folder(self._plan.scratch, build.scenario, build)
         require_room(self._plan.scratch)
         require_working_machine(host, scenario, scratch / "host", failure)
-        detail = f"The build does not run. {failure}"
+        detail = f"{DOES_NOT_RUN} {failure}"
         if (added := manifests(frozen.changed)) and not (frozen.own_work or scenario.settings.network.allow):
             names = ", ".join(added)
             detail += f"\nIt changed {names}, and nothing is installed unless network.allow names a registry."

@@ -21,9 +21,9 @@ HOUSE = site(**{"garden.css": "h1 { margin: 0 }"})
 HOUSE["garden.html"] += f'<link rel="stylesheet" href="/garden.css">{DIALOG}'
 
 
-def gate(project, file, *change, flags=(), house=HOUSE):
+def gate(project, file, *change, flags=(), house=HOUSE, more=""):
     pages = json.dumps([f"/{room}.html" for room in ROOMS])
-    settings = f'[host]\npath = "../.."\nstart = "python3 -m http.server $PORT"\npages = {pages}\n'
+    settings = f'[host]\npath = "../.."\nstart = "python3 -m http.server $PORT"\npages = {pages}\n{more}'
     lay_out(project.path, house | {"scenarios/app/scenario.toml": f'format = 1\ntitle = "A"\nbrief = "b"\n{settings}'})
     project.write(".gitignore", "run *\n__pycache__\n.pxbench\n")
     git(project.path, "init -qb main", "add .", "commit -qm App", "checkout -qb work")
@@ -131,6 +131,14 @@ def test_a_new_window_and_a_change_of_class_are_no_dead_controls(project):
     assert opening == ["Elsewhere"]
 
 
+@pytest.mark.slow
+def test_a_build_that_does_not_run_is_one_finding(project):
+    house = HOUSE | {"build.sh": "true"}
+    assert gate(project, "build.sh", "true", "false", house=house, more='build = ["sh build.sh"]')[0] == [
+        "The build does not run. `sh build.sh` exited with status 1"
+    ]
+
+
 SEEDS = """<main><form><label>Name <input></label><button>Add</button></form><ul></ul><script>
 const seeds = JSON.parse(localStorage.seeds ?? '[]'), form = document.querySelector('form');
 const show = (name) => { document.querySelector('ul').appendChild(document.createElement('li')).innerText = name };
@@ -152,10 +160,11 @@ def test_a_field_that_is_added_to_an_old_form_is_not_blamed_for_that_forms_fault
 
 @pytest.mark.slow
 def test_a_button_may_come_to_wait_for_its_form_and_a_closed_panel_may_go(project):
-    form = """<main><form onsubmit="this.after('Choose first.'); return false" onchange="this[1].disabled = false">
+    form = """<main><form onsubmit="sure.hidden = false; return false" onchange="this[1].disabled = false">
     <label><input type="checkbox"> All</label>"""
     old = '<button>Water</button></form><div style="max-height: 0; overflow: hidden">'
     panel = '<select aria-label="Tool"><option>Hoe<option>Rake</select></div>'
+    panel += '<button id="sure" hidden onclick="this.hidden = true">Confirm</button>'
     house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", form + old + panel))}
     assert gate(project, "shed.html", old, "<button disabled>Water</button></form><div hidden>", house=house)[0] == []
 

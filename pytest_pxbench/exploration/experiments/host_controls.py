@@ -6,6 +6,7 @@ from pytest_pxbench.exploration import gestures
 from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap, HostPress
 from pytest_pxbench.exploration.walker import Walker, stored
+from pytest_pxbench.records.steps import Steps, begins_with
 from pytest_pxbench.records.trace import Move, Observations
 from pytest_pxbench.records.view import View
 
@@ -51,12 +52,17 @@ def _confirmed(setting: Setting, press: HostPress, moves: list[Move]) -> list[Mo
 
 def _press(setting: Setting) -> Observations:
     host_map, moves = setting.host_map, list[Move]()
+    passed_over: list[Steps] = []
     with setting.walker() as walker:
         for press in host_map.presses if setting.coverage.host_screens and not host_map.only_looks else ():
             if setting.is_over_budget:
                 return Observations(moves=tuple(moves), ran_out_of_time=True)
+            if any(begins_with(press.steps, steps) for steps in passed_over):
+                continue
             pressed = press_again(walker, host_map, press)
-            moves += _confirmed(setting, press, pressed) if _is_amiss(host_map, press, pressed) else pressed
+            pressed = _confirmed(setting, press, pressed) if _is_amiss(host_map, press, pressed) else pressed
+            passed_over += [] if pressed else [press.steps]
+            moves += pressed
     return Observations(moves=tuple(moves))
 
 

@@ -12,6 +12,7 @@ from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.cases import SEVERITIES, Finding, Reach, Severity, State
 from pytest_pxbench.records.runs import PROBED_HOST, Coverage, Run, ScenarioPlan
 from pytest_pxbench.records.summary import Cell, Gate, ItemResult, NewFinding, Summary
+from pytest_pxbench.runs.build_pipeline import DOES_NOT_RUN
 from pytest_pxbench.runs.gates.merge_base import MergeBase, read_waivers
 from pytest_pxbench.runs.gates.score_gates import gate
 from pytest_pxbench.runs.options import Options
@@ -132,6 +133,8 @@ def _new(scenario: ScenarioPlan, item: ItemResult, before: ItemResult | None) ->
             added.remove(same)  # One old finding excuses one, and no more of its kind.
     # An item that names no findings has only its score to go by.
     whole = [Finding(problem=case.found, screenshot=next(iter(case.evidence), None))]
+    if case.found.startswith(DOES_NOT_RUN):  # Every item says so.
+        whole = [whole[0].model_copy(update={"id": "does-not-run", "severity": "blocker"})]
     fell = (item.points or 0) < (float(item.state is State.SCORED) if earlier is None else earlier)
     for finding in added or (whole if fell else []):
         reasons = [
