@@ -28,6 +28,7 @@ FLOWS = (*SEARCHED_FLOWS, *OWN_ITEM_FLOWS)
 TaskKind = Literal["bug_fix", "terminal", "feature", "refactor"]
 DEFAULT_PASS_MARK = 0.75
 DEFAULT_TIMEOUT = 3600
+DOES_NOT_RUN = "The build does not run."
 PROBED_HOST = "nop:probed"
 """The agent whose build is the untouched host. Unlike `nop`, scripts are run on it."""
 SCREEN = "nop:/"

@@ -22,7 +22,7 @@ from pytest_pxbench.exploration.site_map import SiteMap
 from pytest_pxbench.providers.gateway.server import Gateway
 from pytest_pxbench.records.base import write_whole
 from pytest_pxbench.records.run_folder import BuildFolder
-from pytest_pxbench.records.runs import BuildId, CaseId, Frozen, Readiness
+from pytest_pxbench.records.runs import DOES_NOT_RUN, BuildId, CaseId, Frozen, Readiness
 from pytest_pxbench.runs.attempt import attempt
 from pytest_pxbench.runs.build_explorer import BuildExplorer
 from pytest_pxbench.runs.case_filer import OUT_OF_TIME
@@ -33,7 +33,6 @@ from pytest_pxbench.runs.scratch import require_room, scratch_folder
 from pytest_pxbench.sandbox.stoppable import StoppableSandbox
 from pytest_pxbench.text import counted
 
-DOES_NOT_RUN = "The build does not run."
 _HEARTBEAT_SECONDS = 30
 
 

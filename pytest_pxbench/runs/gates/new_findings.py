@@ -10,9 +10,8 @@ from pathlib import Path
 from pytest_pxbench.agents.git_branch import Branch
 from pytest_pxbench.errors import Refusal, suggest
 from pytest_pxbench.records.cases import SEVERITIES, Finding, Reach, Severity, State
-from pytest_pxbench.records.runs import PROBED_HOST, Coverage, Run, ScenarioPlan
+from pytest_pxbench.records.runs import DOES_NOT_RUN, PROBED_HOST, Coverage, Run, ScenarioPlan
 from pytest_pxbench.records.summary import Cell, Gate, ItemResult, NewFinding, Summary
-from pytest_pxbench.runs.build_pipeline import DOES_NOT_RUN
 from pytest_pxbench.runs.gates.merge_base import MergeBase, read_waivers
 from pytest_pxbench.runs.gates.score_gates import gate
 from pytest_pxbench.runs.options import Options
