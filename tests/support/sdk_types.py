@@ -43,9 +43,18 @@ def check(protocol, kind, value, *, whole=True):
     """Raises ValueError if the value is not of the SDK's type or, if `whole`, has a field that the type lacks."""
     if not protocol:
         return
+    if (protocol, kind) == ("responses", "request"):
+        value = value | {"input": list(map(_as_the_sdk_has_it, value["input"]))}
     checked = _adapter(f"{protocol} {kind}").validate_python(value)
     if (unknown := list(_unknown(value, checked, kind))) and whole:
         raise ValueError(f"The SDK has no field {', '.join(unknown)} in {json.dumps(value)[:300]}")
+
+
+def _as_the_sdk_has_it(entry):
+    """litellm sends a model's earlier words back as Codex does, without three fields that the SDK's type requires."""
+    if entry.get("role") != "assistant" or isinstance(entry["content"], str):
+        return entry
+    return {"id": "", "status": "completed", **entry, "content": [{"annotations": [], **p} for p in entry["content"]]}
 
 
 def _unknown(given, checked, path):
