@@ -72,8 +72,8 @@ def test_only_the_defects_are_found_and_each_cause_once(result):
     ]
     assert found == [
         ("", "GET /broken answered 500"),
+        ("text “choose.keepOpen”", "shows a translation's key"),
         ("text “One faint line.”, and 1 more", "#bbbbbb on #ffffff is 1.91:1, and needs 4.5:1"),
-        ("label “choose.keepOpen”", "shows a translation's key"),
     ]
 
 
