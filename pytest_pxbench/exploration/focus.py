@@ -1,9 +1,10 @@
 """Which of a big app's screens a change can affect, likeliest first, and which of them there is time for."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from pytest_pxbench.exploration.likeness import likeness_to
@@ -15,7 +16,13 @@ LEAST_PAGES = 6
 """An app with fewer pages is checked whole, unless a time budget is given."""
 DEFAULT_SECONDS = 600
 SECONDS_A_LIST, _SECONDS_A_FORM, _SECONDS_A_PLAIN_PAGE = 100, 40, 20
+_LEAST_SECONDS_TO_MAP = 200
 _FOR_THE_BROWSER = re.compile(r"\.(css|scss|sass|less|vue|svelte|[jt]sx|html|svg|png|jpe?g|webp|ico|md)$")
+
+
+class TooSlowToMap(Exception):
+    def __init__(self, page: str) -> None:
+        self.page = page
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,13 @@ class Focus:
     """Whether the change is to nothing but words and styles."""
     shows_at_once: bool = False
     """Whether all of such a change shows on one page as that opens, and so in none of its dialogs."""
+    seconds_to_map: float = math.inf
+    """What one of several pages may take to map."""
+    too_slow: tuple[str, ...] = ()
+
+    def without(self, slow: str) -> "Focus":
+        pages = tuple(page for page in self.pages if page != slow)
+        return replace(self, pages=pages, too_slow=(*self.too_slow, slow))
 
     @property
     def others(self) -> list[AppScreen]:
@@ -43,6 +57,7 @@ class Focus:
     @property
     def left_out(self) -> tuple[str, ...]:
         reasons = {"for lack of time": self.out_of_time, "which show and load the same as before": self.unaffected}
+        reasons["whose states took too long to map"] = self.too_slow
         spared = "dialogs and flows" if self.shows_at_once else "flows"
         reasons[f"whose {spared} are not replayed for a change of words and styles"] = (
             self.pages if self.only_looks else ()
@@ -82,6 +97,7 @@ def focus_on(
         out_of_time=late,
         only_looks=only_looks,
         shows_at_once=only_looks and len(affected) == 1 and not any(map(STYLES.search, changed)),
+        seconds_to_map=max(seconds, _LEAST_SECONDS_TO_MAP),
     )
 
 
@@ -91,7 +107,7 @@ def _affordable(screens: Sequence[AppScreen], seconds: float) -> list[str]:
         SECONDS_A_LIST if s.has_a_list else _SECONDS_A_FORM if s.promise else _SECONDS_A_PLAIN_PAGE for s in screens
     )
     count = max(sum(total <= seconds for total in accumulate(costs)), 1)
-    # Mapping is not held to the budget, and has a limit of steps.
+    # Mapping comes on top of the budget, and has a limit of steps.
     return [screen.address for screen in screens[: min(count, int(max(seconds, DEFAULT_SECONDS) // SECONDS_A_LIST))]]
 
 

@@ -1,6 +1,7 @@
 """Exploring the untouched host, breadth first."""
 
 import math
+import time
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -12,7 +13,7 @@ from pytest_pxbench.browser.tab_factory import TabFactory, asks_for_password
 from pytest_pxbench.browser.window import DESKTOP_WIDTH, PHONE_WIDTH
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.exploration import gestures
-from pytest_pxbench.exploration.focus import Focus
+from pytest_pxbench.exploration.focus import Focus, TooSlowToMap
 from pytest_pxbench.exploration.forms import Form, editor_kinds, forms_in, takes
 from pytest_pxbench.exploration.frontier import OutOfSteps
 from pytest_pxbench.exploration.host_map import HostFlow, HostMap, HostPress, HostState
@@ -111,6 +112,7 @@ class _HostExplorer:
         self._frame = set(focus.frame if focus else ())
         self._steps_left = walker.tab_factory.scenario.settings.discovery.max_steps
         self._queue: deque[tuple[Steps, View, list[Control]]] = deque()
+        self._seconds: defaultdict[str, float] = defaultdict(float)
         self._tried: set[object] = set()
         self._states: list[HostState] = []
         self._consoles: list[Steps] = []
@@ -194,7 +196,14 @@ class _HostExplorer:
         for identity, step in candidates:
             if identity not in self._tried:
                 self._tried.add(identity)
+                began = time.monotonic()
                 self._try(path, step)
+                self._charge(path[0].value, time.monotonic() - began)
+
+    def _charge(self, page: str, seconds: float) -> None:
+        self._seconds[page] += seconds
+        if self._focus and len(self._focus.pages) > 1 and self._seconds[page] > self._focus.seconds_to_map:
+            raise TooSlowToMap(page)
 
     def _try(self, path: Steps, step: Step) -> None:
         if not self._steps_left:

@@ -13,7 +13,7 @@ from pytest_pxbench.browser.tab_factory import TabFactory
 from pytest_pxbench.builds.app import Compiled, Launcher
 from pytest_pxbench.builds.host import Host
 from pytest_pxbench.errors import NotMeasured
-from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, SECONDS_A_LIST, Focus, focus_on
+from pytest_pxbench.exploration.focus import DEFAULT_SECONDS, SECONDS_A_LIST, Focus, TooSlowToMap, focus_on
 from pytest_pxbench.exploration.frontier import LacksFiles
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.sections import host_of_section
@@ -91,7 +91,11 @@ class BuildExplorer:
 
     def _map_of(self, focus: Focus, after: SiteMap, chromium: Browser) -> HostMap:
         host = TabFactory(chromium, self._untouched, self._scenario)
-        host_map = cached_host_map(host, self.host.tree, lambda: None, focus)
+        try:
+            host_map = cached_host_map(host, self.host.tree, lambda: None, focus)
+        except TooSlowToMap as slow:
+            self.say(f"{self.build}: leaving out {slow.page}, which takes too long to map")
+            return self._map_of(focus.without(slow.page), after, chromium)
         if host_map.exhausted:
             raise NotMeasured(too_many_steps(host.scenario))
         linked = tuple(sorted({link for screen in after.screens for link in screen.links}))

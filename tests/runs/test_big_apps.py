@@ -174,3 +174,15 @@ def test_a_style_of_rows_is_found_and_inspected_though_the_list_starts_empty(pro
     house = HOUSE | {"garden.html": changed(HOUSE["garden.html"], ("<main>", SEEDS), (DIALOG, ""))}
     problems, _ = gate(project, "garden.css", "h1 {", "li { color: #ccc } h1 {", house=house)
     assert problems == ["Elements must meet minimum color contrast ratio thresholds (axe"]
+
+
+@pytest.mark.slow
+def test_a_screen_that_takes_too_long_to_map_is_left_out_and_listed(project):
+    slow = '<button onclick="for (const end = Date.now() + 7000; Date.now() < end; );">Sweep</button>'
+    house = HOUSE | {"porch.html": f'{HOUSE["porch.html"]}<link rel="stylesheet" href="/garden.css">{slow}'}
+    house["conftest.py"] = (
+        "from pytest_pxbench.exploration import focus\n"
+        "focus._LEAST_SECONDS_TO_MAP = focus._SECONDS_A_FORM = focus._SECONDS_A_PLAIN_PAGE = 1\n"
+    )
+    problems, checked = gate(project, "garden.css", "0", "4px", flags=["--pxbench-time-budget=6"], house=house)
+    assert (problems, "/porch.html, whose states took too long to map" in checked) == ([], True), checked
