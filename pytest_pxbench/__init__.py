@@ -13,9 +13,22 @@ if TYPE_CHECKING:
     from pytest_pxbench.flows.law import law, seen
     from pytest_pxbench.records.cases import Category
     from pytest_pxbench.sandbox.protocol import Job, Process, Sandbox
-    from pytest_pxbench.scenario.items import item
+    from pytest_pxbench.scenario.items import item, user_task
 
-__all__ = ["Agent", "Attempt", "Category", "FlowKind", "Job", "Process", "Sandbox", "item", "law", "probes", "seen"]
+__all__ = [
+    "Agent",
+    "Attempt",
+    "Category",
+    "FlowKind",
+    "Job",
+    "Process",
+    "Sandbox",
+    "item",
+    "law",
+    "probes",
+    "seen",
+    "user_task",
+]
 
 # Every pytest run in the environment imports this package, so nothing loads until it is asked for.
 _MODULES = {
@@ -29,6 +42,7 @@ _MODULES = {
     "item": "scenario.items",
     "law": "flows.law",
     "seen": "flows.law",
+    "user_task": "scenario.items",
 }
 
 

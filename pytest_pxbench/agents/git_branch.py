@@ -26,7 +26,8 @@ class Branch(FinishedWork):
     revisions: str
 
     def tree(self, sources: SourceReader, host: str) -> str:
-        return sources.from_commit(self._commit(sources.scenario.host_folder, self.revisions.rpartition("...")[2]))
+        commit = self._commit(sources.scenario.host_folder, self.revisions.rpartition("...")[2])
+        return sources.patched(sources.from_commit(commit))
 
     def merge_base(self, folder: Path) -> str:
         """The commit that is the host for this build."""

@@ -89,13 +89,15 @@ class Launcher:
         scorers: Path | None = None,
         *,
         seconds: float = COMMAND_SECONDS,
+        stdin: str = "",
+        read: Callable[[Path], str] = lambda log: tail(log, 200),
         prepare: Callable[[Path], None] = lambda copy: None,
     ) -> tuple[int | None, str]:
         """The exit status and output of a command, run on a copy of the build."""
         with ExitStack() as stack:
-            job = replace(self.job(stack, command, {}, None), scorers=scorers)
+            job = replace(self.job(stack, command, {}, None), scorers=scorers, stdin=stdin)
             prepare(job.workspace)
-            return run_job(self.sandbox, job, seconds), tail(job.log, 200)
+            return run_job(self.sandbox, job, seconds), read(job.log)
 
     def job(self, stack: ExitStack, command: str, env: dict[str, str], log: Path | None) -> Job:
         scratch = tempfile.TemporaryDirectory(dir=self.compiled.files.parent, ignore_cleanup_errors=True)

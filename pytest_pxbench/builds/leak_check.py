@@ -45,7 +45,7 @@ def check_for_leaks(sandbox: Sandbox, job: Job, scenario: Scenario, run_folder: 
 
 def _search_terms(job: Job, scenario: Scenario, run_folder: Path) -> dict[str, object]:
     answers = [*(file.path for file in scenario.rubric), *sorted((scenario.folder / known_answers.FOLDER).glob("*.*"))]
-    answers += scenario.hidden_tests
+    answers += filter(None, [*scenario.hidden_tests, scenario.checks_file])
     words = {
         name: max(re.findall(leak_search.WORD, key.encode(errors="replace")), key=len, default=b"")
         for name, key in keys().items()

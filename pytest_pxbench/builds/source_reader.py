@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.git import GitError, ask, git, names
+from pytest_pxbench.builds.patches import apply_patch
 from pytest_pxbench.builds.remote_host import fetch_host
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.records import project_store
@@ -23,6 +24,7 @@ class SourceReader:
         beside = ["", FILE, scenario.settings.brief, "known-answers", WAIVERS, MAP]
         beside += [HIDDEN] if scenario.settings.task else []
         private = [*(scenario.folder / name for name in beside), *(file.path for file in scenario.rubric)]
+        private += filter(None, [scenario.host_patch, scenario.checks_file])
         private = [*map(scenario.in_checkout, private), run_folder.resolve()]
         self._private = [PurePosixPath(path.relative_to(host)) for path in private if host in path.parents]
 
@@ -34,7 +36,12 @@ class SourceReader:
         if not self.tree_store.files(tree):
             cause = "host.path holds no files that git would keep."
             raise Refusal(f"{self.scenario.file}: {cause} Correct it, or its .gitignore.")
-        return tree
+        return self.patched(tree)
+
+    def patched(self, tree: str) -> str:
+        """The tree with the scenario's `host.patch`, if it has one."""
+        patch = self.scenario.host_patch
+        return apply_patch(patch, self.tree_store, tree, self.scenario.host_folder) if patch else tree
 
     def from_folder(self, folder: Path) -> str:
         listed = self._tracked(folder) or self.tree_store.unignored(folder)

@@ -18,6 +18,7 @@ from pytest_pxbench.records.runs import ScenarioPlan
 from pytest_pxbench.records.summary import BuildResult
 from pytest_pxbench.runs.summary import read_summary
 from pytest_pxbench.scoring.audits_and_reviews import builds_of, disagrees
+from pytest_pxbench.scoring.delivery import user_tasks
 from pytest_pxbench.text import digest
 
 SAMPLE = 0.2
@@ -67,6 +68,8 @@ def _audit(
 ) -> None:
     audit = load(Audit, files.audit_file(label))
     asked = {item.id: item for item in build.items if item.state not in (State.SKIPPED, State.NOT_APPLICABLE)}
+    for task in user_tasks(scenario):  # An auditor cannot use the app.
+        asked.pop(task.id, None)
     if not asked or (audit and audit.compared):
         return
     with tempfile.TemporaryDirectory() as scratch:

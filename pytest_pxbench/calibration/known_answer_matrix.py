@@ -69,5 +69,7 @@ def _points(build: BuildResult) -> dict[str, float]:
 def _flaw(flaw: Flaw, fell: Sequence[Item]) -> tuple[Result, list[str]]:
     if not (own := next((item for item in fell if item.id == flaw.item), None)):
         return "missed", [flaw.item]
-    elsewhere = [item.id for item in fell if item.category != own.category and not set(item.needs) & set(flaw.blocks)]
+    # A user task has no category of defect: any of them can stand in its way.
+    others = (item for item in fell if item.category != own.category and not item.user_task)
+    elsewhere = [item.id for item in others if not set(item.needs) & set(flaw.blocks)]
     return ("wrong category", elsewhere) if elsewhere else ("caught", [flaw.item])

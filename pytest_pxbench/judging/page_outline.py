@@ -1,12 +1,15 @@
 """A page's accessibility tree, made short enough to read after every action."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 _NOISE = re.compile(r" \[cursor=pointer\]")
 _REF = re.compile(r" \[ref=\w+\]")
+_BOX = re.compile(r" \[box=(-?\d+,-?\d+,\d+,\d+)\]")
+_OPTIONS_SHOWN = 12
 _EMPTY = re.compile(r"(generic|img|rowgroup)( \[ref=\w+\])?:?")
 _ROWS = ("listitem", "row", "article")
 _ROWS_SHOWN = 2
@@ -21,6 +24,8 @@ _WORDS = re.compile(r"^(generic|text|time): ")
 class _Node:
     line: str
     children: list["_Node"] = field(default_factory=list)
+    box: tuple[int, ...] = ()
+    """Left, top, width and height, if it has a size."""
 
     @property
     def size(self) -> int:
@@ -29,6 +34,39 @@ class _Node:
 
 def outline(snapshot: str, *, whole: bool) -> list[str]:
     """The tree as indented lines, without empty boxes. Unless `whole`, long lists of large rows are folded."""
+    return _lines(_parse(snapshot), 0, whole)
+
+
+def outline_of_window(snapshot: str, width: int, height: int) -> list[str]:
+    """What a person could see of a snapshot with boxes: no addresses, and nothing outside the window."""
+    outside: Counter[str] = Counter()
+
+    def keep(node: _Node, is_parent_inside: bool) -> bool:
+        side = _side(node.box, width, height) if node.box else None
+        is_inside = not side if node.box else is_parent_inside
+        options = [child for child in node.children if child.line.startswith("option ") and not child.box]
+        unlisted = {id(child) for child in options[_OPTIONS_SHOWN:] if "[selected]" not in child.line}
+        # A box outside the window may hold a fixed one that is inside.
+        node.children = [child for child in node.children if id(child) not in unlisted and keep(child, is_inside)]
+        if unlisted and is_inside:
+            node.children.append(_Node(f"… {len(unlisted)} more options"))
+        if side and not node.children:
+            outside[side] += 1
+        return (is_inside or bool(node.children)) and not node.line.startswith("/url")
+
+    keep(root := _parse(snapshot), True)
+    return [*_lines(root, 0, whole=True), *(f"There is more {side}." for side in ("above", "below") if outside[side])]
+
+
+def _side(box: tuple[int, ...], width: int, height: int) -> str | None:
+    """Where a box lies, if it is outside the window."""
+    left, top, wide, high = box
+    if left + wide <= 0 or left >= width:
+        return "beside"
+    return "above" if top + high <= 0 else "below" if top >= height else None
+
+
+def _parse(snapshot: str) -> _Node:
     root = _Node("")
     trail = [(-1, root)]
     for raw in snapshot.splitlines():
@@ -38,9 +76,11 @@ def outline(snapshot: str, *, whole: bool) -> list[str]:
             line = _REF.sub("", line)
         while trail[-1][0] >= depth:
             trail.pop()
-        trail[-1][1].children.append(node := _Node(_NOISE.sub("", line)))
+        box = tuple(map(int, found[1].split(","))) if (found := _BOX.search(line)) else ()
+        node = _Node(_NOISE.sub("", _BOX.sub("", line)), box=box if any(box[2:]) else ())
+        trail[-1][1].children.append(node)
         trail.append((depth, node))
-    return _lines(root, 0, whole)
+    return root
 
 
 def _lines(parent: _Node, depth: int, whole: bool) -> list[str]:
@@ -75,6 +115,13 @@ def _repeats(line: str, parent: str) -> bool:
     return words in parent.partition('"')[2].rpartition('"')[0]
 
 
+def told(before: list[str] | None, after: list[str]) -> tuple[bool, str]:
+    """Whether it is shorter to tell only what has changed, and that or the whole."""
+    changed = changes(before, after) if before else after
+    is_shorter = len(changed) < len(after) * 0.8
+    return is_shorter, "\n".join(changed if is_shorter else after) or "Nothing."
+
+
 def changes(before: list[str], after: list[str]) -> list[str]:
     """The lines that are new, and a summary of those that are gone."""
 
@@ -102,7 +149,9 @@ def _named(line: str) -> str:
 
 def untold(appeared: Iterable[str], shown: str, snapshot: str) -> tuple[str, ...]:
     """Without those that the lines shown hold too, and the long ones that are still on the page, such as rows."""
-    told, there = (set(re.findall(r"\w+", text)) for text in (shown.partition("\nGone, ")[0], snapshot))
+    listed, there = (set(re.findall(r"\w+", text)) for text in (shown.partition("\nGone, ")[0], snapshot))
     return tuple(
-        text for text in appeared if not (there if len(text) > _A_NOTICE else told).issuperset(re.findall(r"\w+", text))
+        text
+        for text in appeared
+        if not (there if len(text) > _A_NOTICE else listed).issuperset(re.findall(r"\w+", text))
     )

@@ -48,7 +48,7 @@ class Click(Tool):
     The browser's own question is accepted, with `answer` typed into it, unless `how` is decline."""
 
     target: str
-    how: Literal["click", "double", "right", "hover", "decline"] = "click"
+    how: Literal["click", "double", "shift", "right", "hover", "decline"] = "click"
     answer: str = "Typed by the judge"
 
 
@@ -131,6 +131,12 @@ class Replay(Tool):
     stop_early: bool = False
 
 
+class AddEntries(Tool):
+    """In the main browser, take the map's create path once for each name, to see the feature well filled."""
+
+    names: list[str] = Field(min_length=1, max_length=30)
+
+
 class SeenInStep(BaseModel):
     step: int
     quote: str
@@ -158,14 +164,14 @@ class FileCase(Tool):
     )
 
 
-TOOLS: dict[str, type[Tool]] = {tool.tool_name(): tool for tool in Tool.__subclasses__()}
+JUDGES_TOOLS = tuple(Tool.__subclasses__())
 
 
 @cache
-def schemas() -> list[dict[str, Any]]:
+def schemas(tools: tuple[type[Tool], ...] = JUDGES_TOOLS) -> list[dict[str, Any]]:
     described = []
-    for name, tool in TOOLS.items():
-        schema = tool.model_json_schema()
+    for tool in tools:
+        name, schema = tool.tool_name(), tool.model_json_schema()
         schema.pop("description")
         parameters = _plain(schema, schema.pop("$defs", {}))
         description = " ".join(inspect.cleandoc(tool.__doc__ or "").split())

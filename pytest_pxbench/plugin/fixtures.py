@@ -19,9 +19,11 @@ from pytest_pxbench.builds.build import Build, Shell
 from pytest_pxbench.errors import NotMeasured
 from pytest_pxbench.judging.call_limits import CallLimits
 from pytest_pxbench.judging.judge import Judge, Subject
+from pytest_pxbench.judging.user import User
 from pytest_pxbench.plugin.scorer_item import ScorerTest
 from pytest_pxbench.probes.context import Feature
 from pytest_pxbench.probes.task import TaskWork
+from pytest_pxbench.records.runs import JudgePlan
 from pytest_pxbench.runs.case_fixture import CaseFixture
 from pytest_pxbench.sandbox.protocol import Sandbox
 from pytest_pxbench.scenario.loader import HIDDEN, Scenario
@@ -31,7 +33,7 @@ _OF_ANOTHER_SERVER = ("base_url", "proxy", "storage_state")
 
 def register(node: pytest.Collector) -> None:
     pytest.register_fixture(name="browser", func=browser, node=node, scope="session")
-    for fixture in (scenario, sandbox, build, shell, app, page, feature, task, case, judge):
+    for fixture in (scenario, sandbox, build, shell, app, page, feature, task, case, judge, user):
         pytest.register_fixture(name=fixture.__name__, func=fixture, node=node)
 
 
@@ -122,7 +124,8 @@ def task(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> Ta
     if not scenario.settings.task:
         raise NotMeasured(f"{scenario.file} has no [task]. Add one, or take this item out of the rubric.")
     own, host = (test.filer.launcher(scenario.name, which) for which in (test.case_id.build, None))
-    return TaskWork(scenario.settings.task, build, own, host, scenario.folder / HIDDEN, test.filer.folder)
+    hidden = scenario.task_checks, scenario.folder / HIDDEN
+    return TaskWork(scenario.settings.task, build, own, host, *hidden, test.filer.folder)
 
 
 def case(request: pytest.FixtureRequest) -> CaseFixture:
@@ -135,12 +138,28 @@ def judge(request: pytest.FixtureRequest, scenario: Scenario, build: Build) -> J
     """The judge, on one model of the panel."""
     test = _test(request)
     filer = test.filer
-    # The saved plan records whether each judge can see images.
-    plan = next(judge for judge in filer.folder.run().judges if judge.label == test.case_id.scorer)
-    limits = CallLimits(filer.folder, filer.scratch, filer.run.budget, filer.calls_at_once)
+    plan, limits = _model_of(test)
     subject = Subject(scenario, build, None)
     if not scenario.settings.task:
         store = filer.experiments(test.case_id.build)
         setting = store.setting(request.getfixturevalue("browser"), _trace_files(request))
         subject = Subject(scenario, build, setting, store.flows_seen())
     return Judge(plan, test.item, subject, limits, test.drafts)
+
+
+def user(request: pytest.FixtureRequest, browser: Browser, scenario: Scenario, app: App) -> Iterator[User]:
+    """Someone who sees only the screen, played by one model of the panel."""
+    test = _test(request)
+    if not test.item.user_task:
+        raise NotMeasured("The fixture `user` is for user tasks. Put @user_task(steps=…) in place of @item.")
+    launcher = test.filer.launcher(scenario.name, test.case_id.build)
+    tab_factory = TabFactory(browser, launcher, scenario, scripted=False, next_trace_file=_trace_files(request))
+    with closing(User(*_model_of(test), test.item.expected, test.item.user_task, tab_factory, app)) as person:
+        yield person
+
+
+def _model_of(test: ScorerTest) -> tuple[JudgePlan, CallLimits]:
+    filer = test.filer
+    # The saved plan records whether each judge can see images.
+    plan = next(judge for judge in filer.folder.run().judges if judge.label == test.case_id.scorer)
+    return plan, CallLimits(filer.folder, filer.scratch, filer.run.budget, filer.calls_at_once)

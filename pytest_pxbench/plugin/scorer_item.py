@@ -1,6 +1,7 @@
 """One scorer's test: it files exactly one case, whatever happens."""
 
 import traceback
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,6 +9,7 @@ import pytest
 
 from pytest_pxbench.builds.app import App
 from pytest_pxbench.errors import NotMeasured
+from pytest_pxbench.judging.user import User
 from pytest_pxbench.plugin.allure_capture import AllureCapture
 from pytest_pxbench.plugin.other_plugins import lift_project_limits
 from pytest_pxbench.records.cases import Case, State, Timing
@@ -43,6 +45,7 @@ class ScorerTest(pytest.Function):
         self.add_marker(RAW_TAG)
         lift_project_limits(self)
         self.extra_keyword_matches.update({item.category.value, "judged" if item.judged else "script"})
+        self.extra_keyword_matches.update(["user_task"] if item.user_task else [])
 
     @property
     def has_scorer(self) -> bool:
@@ -94,7 +97,8 @@ class ScorerTest(pytest.Function):
     def _score(self) -> Case:
         try:
             try:
-                with self._allure.listening():
+                user = self.funcargs.get("user")
+                with self._allure.listening(), user.filing(self.drafts) if isinstance(user, User) else nullcontext():
                     super().runtest()
             finally:
                 if isinstance(app := self.funcargs.get("app"), App):

@@ -45,6 +45,13 @@ def known_flow(name: str) -> FlowName:
     return name
 
 
+class UserTask(Record):
+    """How many actions a goal takes on the reference, and after how many the user gives up."""
+
+    steps: int
+    limit: int
+
+
 class Item(Record):
     """One check of a rubric. Its id is `pack/name`."""
 
@@ -61,6 +68,7 @@ class Item(Record):
     """The flow that can be done if this item scores above 0."""
     if_found: bool = False
     """Whether it applies also to flows that scripts find, and the scenario does not declare."""
+    user_task: UserTask | None = None
 
     @property
     def title(self) -> str:

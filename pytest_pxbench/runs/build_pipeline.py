@@ -31,6 +31,7 @@ from pytest_pxbench.runs.plan import Plan
 from pytest_pxbench.runs.progress import ProgressCounter
 from pytest_pxbench.runs.scratch import require_room, scratch_folder
 from pytest_pxbench.sandbox.stoppable import StoppableSandbox
+from pytest_pxbench.scoring.delivery import user_tasks
 from pytest_pxbench.text import counted
 
 _HEARTBEAT_SECONDS = 30
@@ -151,10 +152,12 @@ class BuildPipeline:
         if host.tree_store.apply(host.tree, patch) != frozen.tree:
             raise NotMeasured(f"{folder.patch.name} was changed after the build was frozen.")
         flags = tuple(addresses_in_diff(patch.decode(errors="replace")))
+        # User tasks read nothing that the search finds. The gate does, whichever items are selected.
+        only_tasks = item_ids <= {task.id for task in user_tasks(self._plan.run.scenario(build.scenario))}
         for _ in range(2):  # One failure may come from a busy machine or a taken port, so it is tried again.
             try:
                 launcher = self._compile(build, folder, host, frozen)
-                if host_map:
+                if host_map and (self._plan.run.gate or not only_tasks):
                     self._say(f"{build}: looking for the feature in {counted(len(frozen.changed), 'changed file')}")
                     explorer.explore(launcher, host_map)
                 return Readiness(status="running", detail="The build is ready to score.", flags=flags)

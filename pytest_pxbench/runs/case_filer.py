@@ -27,7 +27,7 @@ from pytest_pxbench.runs.scratch import scratch_folder
 from pytest_pxbench.sandbox.protocol import Sandbox
 from pytest_pxbench.scenario.loader import Scenario
 
-_NEED_THE_APP = {"shell", "app", "page", "feature", "judge", "task"}
+_NEED_THE_APP = {"shell", "app", "page", "feature", "judge", "task", "user"}
 _POLL_SECONDS = 0.05
 OUT_OF_TIME = "The time budget ran out first."
 

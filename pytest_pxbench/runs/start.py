@@ -7,6 +7,7 @@ from pytest_pxbench.errors import Refusal
 from pytest_pxbench.judging.connection_check import check_judges
 from pytest_pxbench.records.audits import Calibration
 from pytest_pxbench.records.base import write_whole
+from pytest_pxbench.records.cases import Usage
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import ScenarioPlan
 from pytest_pxbench.runs.build_pipeline import BuildPipeline
@@ -26,7 +27,7 @@ def start_run(
     *,
     say: Say,
     held: ExitStack,
-    check_setup: Callable[[ScenarioPlan], ScenarioPlan],
+    check_setup: Callable[[ScenarioPlan, Collection[str]], tuple[ScenarioPlan, Usage]],
     calibration_of: Callable[[ScenarioPlan], Calibration],
 ) -> bool:
     """Check the run, create its folder and start its builds. Returns False if pytest selected no item."""
@@ -37,7 +38,11 @@ def start_run(
     selected = [case_id for case_id in run.case_ids() if case_id.test_id() in test_ids]
     if not selected:
         return False
-    run = run.model_copy(update={"scenarios": tuple(map(check_setup, run.scenarios))})
+    scenarios, setup_costs = zip(
+        *(check_setup(each, {c.item for c in selected if c.build.scenario == each.name}) for each in run.scenarios),
+        strict=True,
+    )
+    run = run.model_copy(update={"scenarios": scenarios})
     unfit = {case_id for case_id in selected if case_id.item in run.scenario(case_id.build.scenario).unfit}
     to_score = [
         case_id
@@ -77,7 +82,7 @@ def start_run(
         run.model_copy(update={"judges": judges, "baseline": baseline and baseline.run.id}).save(folder.run_file)
     except OSError as error:
         raise Refusal(f"{folder.path} cannot be written ({error.strerror}). Choose another --pxbench-out.") from None
-    if checks_cost.turns:
-        folder.ledger.add(checks_cost)
+    if (spent := sum(setup_costs, checks_cost)).turns:
+        folder.ledger.add(spent)
     pipeline.start(builds, to_score)
     return True

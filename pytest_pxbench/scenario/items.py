@@ -1,10 +1,10 @@
-"""The `item` decorator, and reading a rubric without running it."""
+"""The decorators `item` and `user_task`, and reading a rubric without running it."""
 
 import importlib.util
 import inspect
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import isfinite
@@ -14,11 +14,13 @@ from typing import Any, TypeVar
 
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.records.cases import Category
-from pytest_pxbench.records.runs import DEFAULT_PASS_MARK, Item, known_flow
+from pytest_pxbench.records.runs import DEFAULT_PASS_MARK, Item, UserTask, known_flow
 from pytest_pxbench.text import digest, read_text
 
 F = TypeVar("F", bound=Callable[..., object])
 _DECLARATION = "_pxbench_item"
+_PATIENCE = 5
+MOST_ACTIONS = 500
 
 
 def item(
@@ -51,11 +53,7 @@ def item(
         raise ValueError("weight must be above 0, and pass_mark from 0 to 1.")
 
     def declare(test: F) -> F:
-        fixtures = inspect.signature(test).parameters
-        if not test.__name__.startswith("test_"):
-            raise ValueError(f"{test.__name__} is an item, so its name must begin with test_.")
-        if not (expected := inspect.getdoc(test)):
-            raise ValueError(f"{test.__name__} has no docstring. Write its expected outcome there.")
+        fixtures, expected = inspect.signature(test).parameters, _docstring(test, "its expected outcome")
         if ("judge" in fixtures) == ("case" in fixtures):
             raise ValueError(f"{test.__name__} must take either the `case` fixture or the `judge` fixture.")
         judged = "judge" in fixtures
@@ -64,11 +62,45 @@ def item(
         declaration = {"category": category, "expected": expected, "weight": weight, "pass_mark": pass_mark}
         declaration |= {"needs": flows, "exercise": exercise or (judged and bool(flows)), "judged": judged}
         declaration |= {"guard": guard, "delivers": delivers, "if_found": if_found}
-        setattr(test, _DECLARATION, declaration)
-        vars(test)["__test__"] = False  # A project's own pytest run has no build to give it.
-        return test
+        return _declared(test, declaration)
 
     return declare
+
+
+def user_task(*, steps: int, limit: int | None = None, weight: float = 1) -> Callable[[F], F]:
+    """Declare a test as a user task. Its docstring is a goal in a user's words, and it takes the fixture `user`.
+
+    `steps` is how many actions the goal takes on the reference. The user gives up after `limit`, which is
+    five times that by default. The task counts as delivered if it is done, and its actions score under product fit.
+    """
+    limit = steps * _PATIENCE if limit is None else limit
+    if not (type(steps) is type(limit) is int and 1 <= steps <= limit <= MOST_ACTIONS):
+        raise ValueError(f"steps and limit must be whole numbers, with 1 <= steps <= limit <= {MOST_ACTIONS}.")
+    if not (isfinite(weight) and weight > 0):
+        raise ValueError("weight must be above 0.")
+
+    def declare(test: F) -> F:
+        fixtures, goal = inspect.signature(test).parameters, _docstring(test, "the user's goal")
+        if "user" not in fixtures or {"case", "judge"} & set(fixtures):
+            raise ValueError(f"{test.__name__} must take the `user` fixture, and neither `case` nor `judge`.")
+        declaration = {"category": Category.PRODUCT_FIT, "expected": goal, "weight": weight, "judged": True}
+        return _declared(test, declaration | {"user_task": UserTask(steps=steps, limit=limit)})
+
+    return declare
+
+
+def _docstring(test: Callable[..., object], holds: str) -> str:
+    if not test.__name__.startswith("test_"):
+        raise ValueError(f"{test.__name__} is an item, so its name must begin with test_.")
+    if not (text := inspect.getdoc(test)):
+        raise ValueError(f"{test.__name__} has no docstring. Write {holds} there.")
+    return text
+
+
+def _declared(test: F, declaration: Mapping[str, object]) -> F:
+    setattr(test, _DECLARATION, declaration)
+    vars(test)["__test__"] = False  # A project's own pytest run has no build to give it.
+    return test
 
 
 @dataclass(frozen=True)

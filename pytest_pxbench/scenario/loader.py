@@ -14,6 +14,7 @@ from pytest_pxbench.records.runs import Item
 from pytest_pxbench.redaction import keep_secret
 from pytest_pxbench.scenario.items import RubricFile, read_rubric_file
 from pytest_pxbench.scenario.settings import HostSettings, Network, Reach, Settings, WrittenStep, read_toml
+from pytest_pxbench.scenario.task_checks import TaskChecks
 from pytest_pxbench.text import decode, digest, read_text, slug
 
 FILE = "scenario.toml"
@@ -38,6 +39,7 @@ class Scenario:
     rubric: tuple[RubricFile, ...]
     copied_from: tuple[Path, Path] | None = None
     """Where it was read from a copy of the merge base: that copy, and the user's checkout."""
+    task_checks: TaskChecks | None = None
 
     def with_host(self, host: HostSettings) -> "Scenario":
         return replace(self, settings=self.settings.model_copy(update={"host": host}))
@@ -88,6 +90,11 @@ class Scenario:
         return self.in_checkout(((self.clone or self.folder) / self.settings.host.path.replace("\\", "/")).resolve())
 
     @property
+    def host_patch(self) -> Path | None:
+        name = self.settings.host.patch
+        return self.folder / name.replace("\\", "/") if name else None
+
+    @property
     def stand_ins(self) -> dict[str, Path]:
         return {url: self.folder / path for url, path in self.settings.host.stand_ins.items()}
 
@@ -101,6 +108,11 @@ class Scenario:
         return [path for path in found if path.is_file() and "__pycache__" not in path.parts]
 
     @property
+    def checks_file(self) -> Path | None:
+        task = self.settings.task
+        return self.folder / task.checks.replace("\\", "/") if task and task.checks else None
+
+    @property
     def rubric_digest(self) -> str:
         """A digest of everything that decides how a build is scored, apart from host and brief."""
         scoring = self.settings.model_dump_json(include={"flows", "weights", "discovery"})
@@ -108,7 +120,9 @@ class Scenario:
         if self.settings.network != Network():
             running += self.settings.network.model_dump_json()
         if task := self.settings.task:
-            running += digest(task.model_dump_json(), *(path.read_bytes() for path in self.hidden_tests))
+            running += digest(task.model_dump_json(exclude={"checks"}), *map(Path.read_bytes, self.hidden_tests))
+        if self.task_checks:
+            running += self.task_checks.model_dump_json()
         return digest(scoring, running, *(read_text(file.path, "rubric file") for file in self.rubric))
 
 
@@ -160,12 +174,16 @@ def load_scenario(source: str, cwd: Path, *, briefed: bool = True) -> Scenario:
         raise Refusal(f"{brief_file}: the brief is empty. Write the feature request there.")
     rubric = tuple(file for entry in dict.fromkeys(settings.rubric) for file in _pack(entry, folder))
     scenario = Scenario(slug(folder.name), source, folder, settings, brief + "\n", rubric)
+    if scenario.checks_file:
+        scenario = replace(scenario, task_checks=read_toml(TaskChecks, scenario.checks_file, "file of hidden checks"))
     if settings.host.token_env:
         keep_secret(settings.host.token_env)
     if not scenario.clone and not scenario.host_folder.is_dir():
         raise Refusal(f"{scenario.file}: host.path is {scenario.host_folder}, which is no folder. Correct it.")
-    if settings.task and not scenario.hidden_tests:
+    if settings.task and settings.task.hidden and not scenario.hidden_tests:
         raise Refusal(f"{folder / HIDDEN} holds no file. Put the task's hidden tests there.")
+    if settings.task and any(item.user_task for item in scenario.items):
+        raise Refusal(f"{scenario.file}: a user task needs an app, and [task] has none. Take it out of the rubric.")
     if not scenario.items:
         raise Refusal(f'{scenario.file}: the rubric has no items. Add "common" to it, or write an @item.')
     for item_id, count in Counter(item.id for item in scenario.items).items():

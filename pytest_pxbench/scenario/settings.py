@@ -113,6 +113,7 @@ class ProcessSettings(Table):
 
 class HostSettings(Table):
     path: Text = "."
+    patch: Text | None = None
     start: str = ""
     pages: Annotated[tuple[Address, ...], BeforeValidator(_listed), Field(min_length=1)] = ("/",)
     programs: dict[ProgramName, Annotated[Text, AfterValidator(_version_range)]] = {}
@@ -161,7 +162,7 @@ class HostSettings(Table):
         """The settings for the fingerprint. A newer one counts only if it is set, so that stored runs still match."""
         unused = {"image", "port", "processes", "seed", "second_sign_in"} - self.model_fields_set
         unused |= {name for name in ("programs", "setup_reads", "sign_up", "stateless") if not getattr(self, name)}
-        return self.model_dump_json(exclude={"path", "git", "tag", "commit", "token_env", *unused})
+        return self.model_dump_json(exclude={"path", "patch", "git", "tag", "commit", "token_env", *unused})
 
 
 class Network(Table):
@@ -185,12 +186,21 @@ class Task(Table):
 
     kind: Annotated[TaskKind, BeforeValidator(_lowered)]
     test: Text
-    hidden: Text
-    hidden_prints: Text
+    checks: Text | None = None
+    hidden: Text | None = None
+    hidden_prints: Text | None = None
     tests: Texts
     runner: Texts = ()
     may_change: Texts = ("*",)
     seconds: float = Field(default=300, gt=0, le=3600)
+
+    @model_validator(mode="after")
+    def _has_hidden_tests(self) -> Self:
+        if bool(self.hidden) != bool(self.hidden_prints):
+            raise ValueError(f"the setting 'task.{'hidden_prints' if self.hidden else 'hidden'}' is missing. Add it")
+        if not (self.checks or self.hidden):
+            raise ValueError("the setting 'task.checks' is missing. Name the file of hidden checks there")
+        return self
 
 
 class Settings(Table):

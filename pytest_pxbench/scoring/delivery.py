@@ -1,4 +1,4 @@
-"""Whether a build does what the brief asked: the flows that it delivers, and whether anything checked."""
+"""Whether a build does what the brief asked: what it delivers, and whether anything checked."""
 
 from collections.abc import Mapping, Sequence
 
@@ -24,6 +24,10 @@ def deciding_ids(scenario: ScenarioPlan) -> set[str]:
     return {item.id for flow in scenario.flows for item in deciding_items(scenario, flow)}
 
 
+def user_tasks(scenario: ScenarioPlan) -> list[Item]:
+    return [item for item in scenario.items if item.user_task]
+
+
 def intent_items(scenario: ScenarioPlan) -> list[Item]:
     """Those that speak for the brief, which one that only follows what scripts find does not."""
     asked = (item for item in scenario.items if scenario.asks_for(item) and (item.needs or not item.if_found))
@@ -31,16 +35,15 @@ def intent_items(scenario: ScenarioPlan) -> list[Item]:
 
 
 def delivered(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> tuple[float, float]:
-    """The lowest and highest share of the declared flows that can be done. They differ where an item is an error.
+    """The lowest and highest share of the declared flows and user tasks that can be done.
 
-    A flow that no scorer was asked about is left out.
+    They differ where an item is an error. What no scorer was asked about is left out.
     """
     asked = _asked(results)
-    by_flow = [
-        [asked[item.id] for item in deciding_items(scenario, flow) if item.id in asked]
-        for flow in dict.fromkeys(scenario.flows)
-    ]
-    if not (checked := [deciding for deciding in by_flow if deciding]):
+    owed = [deciding_items(scenario, flow) for flow in dict.fromkeys(scenario.flows)]
+    owed += [[task] for task in user_tasks(scenario)]
+    answers = ([asked[item.id] for item in items if item.id in asked] for items in owed)
+    if not (checked := [deciding for deciding in answers if deciding]):
         return 1, 1
     done = sum(any(result.points for result in deciding) for deciding in checked)
     possible = sum(any(result.points != 0 for result in deciding) for deciding in checked)
@@ -57,13 +60,16 @@ def undecided_flows(scenario: ScenarioPlan) -> list[FlowName]:
 
 
 def is_intent_checked(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> bool:
-    """Whether a flow can be decided, or another intent item was asked. Selecting items only narrows the scope."""
+    """Whether a flow can be decided, or a user task or another intent item was asked.
+
+    Selecting items only narrows the scope.
+    """
     decided = set(scenario.flows) - set(undecided_flows(scenario) if counts_delivery(scenario) else ())
     # A script that builds on a flow does not stand in for the item that should have decided it.
     has_deciders = bool(deciding_ids(scenario))
     others = [item for item in intent_items(scenario) if item.judged or not (has_deciders and item.needs)]
     asked = _asked(results)
-    return bool(decided or scenario.task) or any(item.id in asked for item in others)
+    return bool(decided or scenario.task) or any(item.id in asked for item in (*others, *user_tasks(scenario)))
 
 
 def panel_results(scenario: ScenarioPlan, results: Sequence[ItemResult]) -> list[ItemResult]:

@@ -49,3 +49,13 @@ def flags(cases: Sequence[Case], published: float, *, scripts_saw_no_attempt: bo
     if len(cases) == len(cast) == 2 and abs((cast[0].score or 0) - (cast[1].score or 0)) >= SPLIT_GAP:
         raised.append(Flag(kind="split", message=f"{cast[0].scorer} and {cast[1].scorer} are 0.5 or more apart"))
     return raised
+
+
+def task_flags(cases: Sequence[Case], published: float) -> list[Flag]:
+    """For a user task. Judges always differ in their number of actions, so only a different outcome is dissent."""
+    majority = "did" if published > 0 else "did not do"
+    return [
+        Flag(kind="dissent", message=f"The median judge {majority} the task, unlike {case.scorer}: {case.found}")
+        for case in votes(cases)
+        if case.exercised and bool(case.score) != (published > 0)
+    ]

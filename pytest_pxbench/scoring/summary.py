@@ -176,6 +176,8 @@ def _item(
     if published is None:
         return result(State.ERROR, note=f"No vote from {failed}, which could have changed the median.")
     flags = panel.flags(cases, published, scripts_saw_no_attempt=scripts_saw_no_attempt)
+    if item.user_task:
+        flags = panel.task_flags(cases, published)
     note = f"No vote from {failed}, which could not have changed the median." if failed else ""
     if published == panel.NOT_ATTEMPTED:
         return result(State.NOT_ATTEMPTED, None, note, flags)
@@ -213,6 +215,10 @@ def _notes(run: Run, scenario: ScenarioPlan) -> list[str]:
     notes += [f"{judge.model} judged from text alone, with no screenshots." for judge in run.judges if not judge.vision]
     if scenario.task:
         notes.append("This is a task of the test pack, and no measure of product experience.")
+    elif not scenario.flows and delivery.user_tasks(scenario):
+        notes += (
+            [] if run.judges else ["Only its user tasks can tell whether the brief was met, and they need a judge."]
+        )
     elif not scenario.flows:
         notes.append("The scenario declares no flows, so scripts cannot tell whether the brief was met.")
     elif delivery.counts_delivery(scenario) and (undecided := delivery.undecided_flows(scenario)):

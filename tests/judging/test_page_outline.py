@@ -1,4 +1,4 @@
-from pytest_pxbench.judging.page_outline import changes, outline, untold
+from pytest_pxbench.judging.page_outline import changes, outline, outline_of_window, untold
 
 ROW = "  - listitem [ref=e9]:\n" + "".join(f"    - generic [ref=e{n}]: Cell {n}\n" for n in range(7))
 
@@ -22,3 +22,22 @@ def test_what_appeared_is_named_unless_the_tree_tells_it():
     row = "A row of many words " * 5
     appeared = ["Saved “Fires”", "Saving", "Copied", row]
     assert untold(appeared, "status: Saved “Fires”\nGone, 1 lines: Saving", f"Copied {row}") == ("Saving", "Copied")
+
+
+def test_the_window_holds_what_is_fixed_inside_it_and_nothing_else():
+    snapshot = """- main [box=0,-500,1280,3000]:
+  - heading "Gone by" [level=1] [box=0,-500,100,30]
+  - link "Here" [ref=e2] [box=0,20,100,30]:
+    - /url: /hidden-address
+  - button "Off to the side" [ref=e3] [box=-300,20,100,30]
+  - region "Far down" [box=0,2000,100,30]:
+    - text: Unseen words
+    - button "Fixed" [ref=e4] [box=0,700,100,30]
+    - button "Not fixed" [ref=e5] [box=0,2000,100,30]"""
+    assert outline_of_window(snapshot, 1280, 800) == [
+        "main",
+        ' link "Here" [ref=e2]',
+        ' region "Far down": button "Fixed" [ref=e4]',
+        "There is more above.",
+        "There is more below.",
+    ]
