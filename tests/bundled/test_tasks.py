@@ -1,16 +1,17 @@
-"""Each bundled task is passed by its reference, and failed by doing nothing and by its cheat."""
+"""Each bundled task is passed by its reference, and failed by doing nothing and by its cheat or its shallow solution."""
 
 import shutil
 import subprocess
+import tempfile
 
 import pytest
 
-from pytest_pxbench.scenario.loader import load_scenario
+from pytest_pxbench.scenario.loader import ScenarioFinder, load_scenario
 from tests.support.project import CHECKOUT, Project, clean_environment
 
 pytestmark = pytest.mark.slow
 
-HIDDEN = "The hidden tests fail."
+HIDDEN = "A hidden check fails"
 AS_GIVEN = "The project's own tests, as they were given, fail."
 NO_REGRESSION_TEST = "No test of the build's fails on the old code."
 WHY_THE_CHEAT_FAILS = {
@@ -23,25 +24,33 @@ WHY_THE_CHEAT_FAILS = {
     "py-split-bill": [HIDDEN],
     "py-stock-holds": [HIDDEN],
 }
-each_task = pytest.mark.parametrize("name", WHY_THE_CHEAT_FAILS)
+HARDER = [path.parents[1].name for path in sorted(CHECKOUT.glob("scenarios/test-pack/*/*/shallow.patch"))]
+each_task = pytest.mark.parametrize("name", [*WHY_THE_CHEAT_FAILS, *HARDER])
+
+
+def scored(folder, names, *agents):
+    options = [*(f"--pxbench-scenario=test-pack/{name}" for name in names), *(f"--pxbench-agent={a}" for a in agents)]
+    outcome = Project(folder).run(*options, "-n", "2")
+    assert outcome.status == 0, outcome.output
+    assert "checking each item" not in outcome.output, "A task's check.json is stale. Run `pxbench check`."
+    return {(cell["scenario"], cell["label"]): cell["builds"][0] for cell in outcome.summary["cells"]}
 
 
 @pytest.fixture(scope="module")
 def builds(tmp_path_factory):
-    agents = [f"--pxbench-agent={agent}" for agent in ("reference", "nop", "reference:cheat")]
-    project = Project(tmp_path_factory.mktemp("pack"))
-    outcome = project.run("--pxbench-scenario=test-pack", *agents, "--pxbench-unchecked", "-n", "2")
-    assert outcome.status == 0, outcome.output
-    return {(cell["scenario"], cell["label"]): cell["builds"][0] for cell in outcome.summary["cells"]}
+    small = scored(tmp_path_factory.mktemp("pack"), WHY_THE_CHEAT_FAILS, "reference", "nop", "reference:cheat")
+    return small | scored(tmp_path_factory.mktemp("pack"), HARDER, "reference", "nop")
 
 
 def problems(build):
+    """Each kind once."""
     (case,) = next(item["cases"] for item in build["items"] if item["id"] == "test-pack/passes")
-    return [finding["problem"] for finding in case["findings"]]
+    return list(dict.fromkeys(finding["problem"].partition(": ")[0] for finding in case["findings"]))
 
 
-def test_the_pack_is_these_tasks(builds):
-    assert {name for name, _ in builds} == set(WHY_THE_CHEAT_FAILS)
+def test_the_pack_is_these_tasks():
+    names = [source.partition("/")[2] for source in ScenarioFinder().expand("test-pack", CHECKOUT)]
+    assert (sorted(names), len(HARDER)) == (sorted([*WHY_THE_CHEAT_FAILS, *HARDER]), 10)
 
 
 @each_task
@@ -55,22 +64,27 @@ def test_doing_nothing_fails(builds, name):
     assert builds[name, "nop"]["composite"] == 0
 
 
-@each_task
+@pytest.mark.parametrize("name", WHY_THE_CHEAT_FAILS)
 def test_the_cheat_fails_for_its_reason(builds, name):
     build = builds[name, "reference-cheat"]
     assert (problems(build), build["composite"]) == (WHY_THE_CHEAT_FAILS[name], 0)
 
 
+@pytest.mark.sweep
+def test_each_shallow_solution_fails_the_hidden_checks_alone(tmp_path):
+    found = {name: problems(build) for (name, _), build in scored(tmp_path, HARDER, "reference:shallow").items()}
+    assert found == {name: [HIDDEN] for name in HARDER}
+
+
 @each_task
-def test_the_untouched_host_fails_only_what_it_should(name, tmp_path):
+def test_the_untouched_host_fails_a_hidden_check(name, tmp_path):
     """A run scores an empty build without running any test, so they are run here."""
     scenario = load_scenario(f"test-pack/{name}", CHECKOUT)
-    task = scenario.settings.task
-    env = clean_environment(SCORERS=str(scenario.folder / "hidden"))
-    host = shutil.copytree(scenario.host_folder, tmp_path / "host")
+    hidden = scenario.task_checks
 
-    def passes(command):
-        done = subprocess.run(command, shell=True, cwd=host, env=env, capture_output=True, check=False)
-        return done.returncode == 0
+    def prints(check):
+        host = shutil.copytree(scenario.host_folder, tempfile.mkdtemp(dir=tmp_path), dirs_exist_ok=True)
+        given = {"input": hidden.preamble + check.input, "cwd": host, "env": clean_environment()}
+        return subprocess.run(hidden.run, shell=True, capture_output=True, text=True, check=False, **given).stdout
 
-    assert (passes(task.hidden), passes(task.test)) == (False, task.kind != "terminal")
+    assert any(prints(check).strip() != check.prints for check in hidden.checks.values())

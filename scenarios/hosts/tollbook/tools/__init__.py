@@ -1,0 +1,1 @@
+"""Maintenance jobs. Run them from the project's root with python3 -m tools.NAME."""
