@@ -12,6 +12,7 @@ from pytest_pxbench.records.view import Control, View
 DIALOGS = ("dialog", "right drawer", "left drawer", "bottom sheet")
 _PARTS_OF_A_FIELD = 8
 """Tab stays this long inside a date and time field."""
+_MANY_STOPS = 40
 _TYPED = ("textbox", "searchbox", "spinbutton")
 _PRESSED = ("button", "link", "clickable", "checkbox", "switch")
 
@@ -80,10 +81,14 @@ def tab_through(tab: Tab, targets: Sequence[Control]) -> list[Blame]:
     if listed & wanted and _follows_the_arrows(tab):
         wanted -= listed
     stops = _press_until(tab, "ArrowDown", in_menu, len(view.controls) + 2)
-    tabbed = [] if view.is_covered else _press_until(tab, "Tab", wanted, 3 * len(wanted) + _PARTS_OF_A_FIELD, skip=True)
+    # The view leaves out most rows of a long list, in a dialog too.
+    within = open_dialog(view) if view.is_covered else None
+    counted = 0 if view.is_covered and within is None else tab.call("countStops", within)
+    on_the_page = max(len(view.controls), counted)
+    skips = not view.is_covered or counted > _MANY_STOPS
+    tabbed = _press_until(tab, "Tab", wanted, 3 * len(wanted) + _PARTS_OF_A_FIELD, skip=True) if skips else []
     if not _went_through(wanted, tabbed):
         stops += tabbed
-        on_the_page = len(view.controls) if view.is_covered else tab.call("countStops")
         tabbed = _press_until(tab, "Tab", wanted, 2 * (on_the_page + _PARTS_OF_A_FIELD))
     unmarked = tab.call("showingNoFocus", [control.id for control in targets if not _has_a_caret(control)])
     found = [blame(tab, element, "focus", "looks the same with and without focus") for element in unmarked]

@@ -22,9 +22,11 @@ COPIES = re.compile(r"\b(cop[iy]|kopi|dupli|clon|klon)", re.I)
 EVERYTHING = re.compile(
     r"\b(all|alle|alles|tout|toutes?|tous|tod[oa]s?|tutt[ieo]|everything|full|gesamt\w*)\b|全", re.I
 )
-PUTS_AWAY = re.compile(r"\b(archiv|hide|snooze|mark as|move to|ausblenden|masquer|ocultar)", re.I)
+PUTS_AWAY = re.compile(
+    r"\b(archiv|hide|snooze|mark as|move to|ausblenden|masquer|ocultar)|^\W*(mark|complete|resolve|done)\b", re.I
+)
 """These four only silence laws: a stamp may change, a copy adds a row, an export of all ignores a filter, and what is
-archived is not lost."""
+archived or done is not lost."""
 KINDS_OF_VALUE = (
     (re.compile(r"e-?mail", re.I), "email"),
     (re.compile(r"\b(url|website|link)\b", re.I), "url"),

@@ -307,3 +307,16 @@ document.querySelector('main').append(sought, board);
 def test_a_board_that_a_search_nearly_empties_is_still_a_list_of_cards(project):
     outcome = project.with_scenario(flows=["search"]).run(project.build("it", BOARD), "-k", "searching")
     assert outcome.items()["searching_works"]["score"] == 1, outcome.output
+
+
+def test_buttons_behind_a_long_list_in_a_dialog_can_be_reached(project):
+    picker = """
+const tick = (n) => make('li', {}, make('label', {}, make('input', { type: 'checkbox' }), `Beast ${n}`));
+const many = make('dialog', { ariaLabel: 'Beasts' },
+  make('ul', { style: 'max-height: 300px; overflow: auto' }, ...Array.from({ length: 200 }, (_, n) => tick(n))),
+  make('button', { onclick: () => many.close() }, 'Cancel'));
+document.querySelector('main').append(many, make('button', { onclick: () => many.showModal() }, 'Choose beasts'));
+"""
+    project.with_scenario(flows=[])
+    outcome = project.run(project.build("it", picker), "-k", "works_by_keyboard")
+    assert outcome.items()["works_by_keyboard"]["score"] == 1, outcome.output

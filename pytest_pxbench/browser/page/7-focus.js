@@ -69,7 +69,7 @@ api.approach = (ids) => {
   return api.focusStop();
 };
 
-api.countStops = () => everywhere(`${NATIVE}, [tabindex]`).length;
+api.countStops = (within) => everywhere(`${NATIVE}, [tabindex]`).filter((stop) => within === null || contains(numbered[within], stop)).length;
 api.focus = (id) => numbered[id].focus();
 // Some libraries focus the sheet on which the dialog lies.
 const isItsSheet = (element, dialog) => contains(element, dialog) && ancestry(element).some((node) => positionOf(node) === 'fixed') && !holds(element, 'main');
