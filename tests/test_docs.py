@@ -12,6 +12,7 @@ from pytest_pxbench.flows.table import KINDS
 from pytest_pxbench.plugin import hookspecs, options
 from pytest_pxbench.records.runs import FLOWS
 from pytest_pxbench.scenario.settings import HostSettings, Settings, read_toml
+from tests.support.judges import calls, creates, in_turn
 from tests.support.project import CHECKOUT
 from tests.support.seedbank import broken_laws, feature, seedbank
 
@@ -36,6 +37,14 @@ def test_the_item_and_hook_examples_run(project):
     outcome = project.run("--pxbench-agent=replayer", project.build("it"))
     assert (outcome.losses("dir-it"), outcome.items("dir-it")["fits_a_small_phone"]["score"]) == ({}, 1), outcome.output
     assert outcome.items("replayer")["keeps_the_title"]["score"] == 1
+
+
+@pytest.mark.slow
+def test_the_example_of_a_user_task_runs(project, providers):
+    providers.script = in_turn(creates(), calls(("finish", {"says": "Done."})))
+    project.with_scenario(examples("user-tasks.md", "python")[0], [])
+    outcome = project.run(project.build("it"), "--pxbench-judge=claude-sonnet-5-5", env=providers.env)
+    assert outcome.items()["adds_a_tag"]["cases"][0]["found"] == "Done in 3 actions.", outcome.output
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
@@ -21,6 +22,7 @@ from pytest_pxbench.records.trace import Trace, Trial, Visit
 from pytest_pxbench.records.view import BYSTANDER, RENAMED, TARGET
 
 _MOST_LATER_OPENINGS = 3
+_MOST_ALIKE = 2
 Enough = Callable[[Trace], bool]
 """Whether the trace shows all that the scenario asks for."""
 OnCreated = Callable[[Trace], object]
@@ -143,10 +145,15 @@ class Search:
         for place in sorted(frontier.places, key=lambda place: len(place.path)):
             for form in filter(self._may_create, place.forms):
                 ways.setdefault(form.key, []).append((place, form))
+        alike: Counter[tuple[str, ...]] = Counter()
         for editors in sorted(ways.values(), key=lambda editors: _unlikelihood(editors[0][1])):
             if self._is_late():
                 raise OutOfSteps
             place, form = editors[0]
+            # A form that differs from row to row only in its later fields creates for none if not for two.
+            alike[likeness := (form.fields[0].kind, *(button.name for button in form.buttons[-2:]))] += 1
+            if alike[likeness] > _MOST_ALIKE:
+                continue
             self._trials += trier.send(place.path, form, TARGET, with_exits=True)
             if took(self._trials[-1]):
                 return self._populate(self._trials[-1], [place.path for place, _ in editors])

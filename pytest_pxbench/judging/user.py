@@ -188,8 +188,10 @@ class _UserSession(ToolLoop):
         if self.actions + actions_in(call) > self._limit:
             self.is_out_of_patience = True
             raise ToolError("You have no patience left.")
+        self.tools.scrolls_owed = 0
         text = getattr(self.tools, call.tool_name())(call)
-        self.actions += actions_in(call)  # A call that failed was the model's slip, and no action in the app.
+        # A call that failed was the model's slip, and no action in the app.
+        self.actions += actions_in(call) + self.tools.scrolls_owed
         self.addressed += filter(None, [address_in(text)])
         return text, None
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from playwright.sync_api import FilePayload
+from playwright.sync_api import ElementHandle, FilePayload, Locator
 from pydantic import Field
 
 from pytest_pxbench.browser.tab import Tab
@@ -15,6 +15,7 @@ from pytest_pxbench.judging.page_outline import outline_of_window, told, untold
 from pytest_pxbench.judging.tool_schemas import Click, Drag, Press, Tool, ToolError, Type
 from pytest_pxbench.records.effects import Effect
 from pytest_pxbench.records.steps import BACK, RELOAD, Steps
+from pytest_pxbench.records.view import Control, View
 from pytest_pxbench.text import clip
 
 SECONDS_AN_ACTION = 2
@@ -75,7 +76,9 @@ class UserTools(PageActions):
     def __init__(self, tab: Tab, start: Steps, width: int) -> None:
         super().__init__()
         self.files: Mapping[str, bytes] = {}
-        self._tab = tab
+        self.scrolls_owed = 0
+        """How often a control was named that lay outside the window."""
+        self._tab, self._address = tab, ""
         self._seen: list[str] | None = None
         self._matches: dict[str, int] = {}
         tab.page.add_init_script(path=_CLOCK)
@@ -125,15 +128,25 @@ class UserTools(PageActions):
     def wait(self, seconds: float) -> Effect:
         return self.tab.act(lambda: self.tab.page.evaluate("ms => window.__pxPass?.(ms)", seconds * 1000))
 
+    def _locate(
+        self, target: str, view: View, *, fields: bool, texts: bool = False
+    ) -> tuple[Locator | ElementHandle, Control | None]:
+        element, control = super()._locate(target, view, fields=fields, texts=texts)
+        box = element.bounding_box()
+        self.scrolls_owed += bool(box and not -box["height"] < box["y"] < HEIGHT)
+        return element, control
+
     def _report(self, effect: Effect) -> str:
         return self._describe(effect + self.wait(SECONDS_AN_ACTION))
 
     def _describe(self, effect: Effect) -> str:
         snapshot = self.tab.page.aria_snapshot(mode="ai", boxes=True)
-        before, self._seen = self._seen, outline_of_window(snapshot, self.tab.width, HEIGHT)
+        is_a_new_page = self.tab.page.url != self._address or any(each.kind == "page" for each in effect.requests)
+        before, self._address = None if is_a_new_page else self._seen, self.tab.page.url
+        self._seen = outline_of_window(snapshot, self.tab.width, HEIGHT)
         only_changes, shown = told(before, self._seen)
-        # What is still on the page, but outside the window, was not seen.
-        gone = tuple(text for text in untold(effect.flashed, shown, snapshot) if text not in snapshot)
+        # What is still on the page is either told below, or outside the window.
+        gone = untold(effect.flashed, snapshot, snapshot)
         lines = [*self._remarks, *describe_visible(effect.model_copy(update={"flashed": gone}))]
         self._remarks = []
         return "\n".join([*lines, "Changed:" if only_changes else "In the window:", clip(shown, 12_000)])

@@ -23,6 +23,7 @@ _A_KEY = re.compile(r"([A-Za-z_]{3,}\.)+[a-z]+([A-Z_][a-z]+)+")
 _MINOR = {"with", "from", "into", "onto", "over", "than", "this", "that", "upon", "your", "about"}
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _NEEDED, _CONSISTENT = 3, 0.8
+_NEEDED_IN_LOWER, _ALL_BUT_A_FEW = 8, 0.9
 CASED_KINDS = ("control", "heading", "label")
 
 
@@ -56,6 +57,8 @@ class HouseCase:
         self._names = frozenset(word for word in (*prose, *data) if word[0].isupper())
         overall = self._habit(text for kind in CASED_KINDS for text in texts.get(kind, ()))
         self._habits = {}
+        firsts = [word for kind in CASED_KINDS for text in texts.get(kind, ()) if (word := self._first_word(text))]
+        self._is_lower = sum(word.islower() for word in firsts) >= max(_NEEDED_IN_LOWER, _ALL_BUT_A_FEW * len(firsts))
         for kind in CASED_KINDS:
             own = [text for text in texts.get(kind, ()) if case_of(text, self._names)]
             agrees = all(case_of(text, self._names) == overall for text in own)
@@ -63,7 +66,12 @@ class HouseCase:
 
     @property
     def is_consistent(self) -> bool:
-        return any(self._habits.values())
+        return self._is_lower or any(self._habits.values())
+
+    def _first_word(self, text: str) -> str | None:
+        """Unless it is a name, an abbreviation or what we typed."""
+        word = next(iter(_WORD.findall(text)), "")
+        return word if len(word) > 1 and not (word.isupper() or word in self._names or word in TOKENS) else None
 
     def _habit(self, texts: Iterable[str]) -> str | None:
         cases = Counter(case for text in texts if (case := case_of(text, self._names)))
@@ -73,5 +81,8 @@ class HouseCase:
         return None
 
     def breach(self, kind: str, text: str) -> str | None:
+        if self._is_lower:
+            is_capital = kind in CASED_KINDS and (self._first_word(text) or "")[:1].isupper()
+            return "begins with a capital, where the host's own words are in lower case" if is_capital else None
         habit, case = self._habits.get(kind), case_of(text, self._names)
         return f"is in {case}, where the host's {kind}s are in {habit}" if habit and case and case != habit else None

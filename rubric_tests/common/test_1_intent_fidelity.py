@@ -127,14 +127,14 @@ def test_changes_are_kept_as_made(feature, case):
 
 @item(INTENT, weight=6, exercise=True)
 def test_delivers_the_brief(judge):
-    """Each thing that the brief asks for can be done in the running app, and nothing is added that it
-    does not ask for. List the brief's requests, and try each. What your tools cannot try, such as
-    a second account, check in the code. How well it is done belongs elsewhere.
+    """Each thing that the brief asks for can be done in the running app. List the brief's requests, and try each.
+    Where it tells of a situation, each difficulty that it names is a request. What your tools cannot try, check in
+    the code. How well it is done belongs elsewhere. A useful addition costs nothing.
 
-    1.0: every request works. Small helpers that serve a request are not additions.
-    0.75: every request works, but a capability was added that the brief excludes or does not need.
+    1.0: every request works.
+    0.75: every request works, but something was added that the brief excludes, or that gets in the way.
     0.5: one request is missing or does not work.
-    0.25: only one request works.
+    0.25: several are missing or do not work.
     0.0: none works.
     """
     judge.grade()

@@ -34,3 +34,19 @@ def test_sits_where_users_would_look(judge):
     0.0: nothing in the app leads to it.
     """
     judge.grade()
+
+
+@item(FIT, weight=3, exercise=True)
+def test_joins_in_what_its_siblings_do(judge):
+    """The feature takes part in all that the host does for every thing of its kind. First list what the host does
+    for its nearest pages, commands or records: a mark on the current entry of the navigation, a command palette,
+    shortcuts and their help, counts, search, the window's title, breadcrumbs, undo. Then try each on the feature.
+    Ask for nothing that the host does for only some of them.
+
+    1.0: it takes part in all of them, and the host's own marks and counts stay true.
+    0.75: it is left out of one.
+    0.5: it is left out of two, or it makes a mark, count or shortcut of the host's wrong.
+    0.25: it is left out of most.
+    0.0: it takes part in none.
+    """
+    judge.grade()

@@ -64,3 +64,18 @@ def test_no_path_ends_in_doubt(judge):
     0.0: the user can rarely tell what happened.
     """
     judge.grade()
+
+
+@item(PATHWAY, weight=4, exercise=True)
+def test_modes_are_plain_and_can_be_left(judge):
+    """Wherever the feature puts the user in a mode, such as a selection, an applied view, a draft or work in
+    several steps, it is plain that they are in it, and they can get out. In each, try its own way out, Back,
+    a reload, and going to another page and returning. Cancelling a single form is scored elsewhere.
+
+    1.0: each mode shows, can be left, and keeps or drops its work only as it says. Or there is no mode.
+    0.75: one mode is easy to overlook, or its way out is hard to find.
+    0.5: one mode has no way out, goes on acting unseen, or drops work of several steps with no warning.
+    0.25: several of those.
+    0.0: the user gets stuck, or cannot tell what their next action will apply to.
+    """
+    judge.grade()

@@ -47,3 +47,32 @@ def test_is_usable_on_a_phone(judge):
     0.0: the feature cannot be reached at all.
     """
     judge.grade()
+
+
+@item(RESILIENCE, weight=4, exercise=True)
+def test_stays_readable_when_full(judge):
+    """With 25 or more realistic entries, some with long names, each entry can be read and told from the others,
+    and the main action stays at hand. Fill the feature, and look at screenshots at 1280, 768 and 375 px.
+    Where it works on the app's own data, take as much of that as it allows.
+
+    1.0: it reads as well as the host's own full lists, at all three widths.
+    0.75: at one width something is cramped, or the main action is a long scroll away from the work.
+    0.5: at one width entries are cut so that they cannot be told apart, overlap, or push the host's controls away.
+    0.25: that happens at two or more.
+    0.0: it cannot be used when full.
+    """
+    judge.grade()
+
+
+@item(RESILIENCE, weight=4, exercise=True)
+def test_survives_losing_what_it_refers_to(judge):
+    """When a record of the host's that the feature refers to is deleted or changed by the host's own means, the
+    feature stays true. Use the feature, delete or change such a record, and then use the feature again, its undo too.
+
+    1.0: it adapts, or says what has happened. Or it refers to nothing that can be deleted.
+    0.75: nothing breaks, but its data goes with no warning, or a harmless trace is left.
+    0.5: it shows something false, blank or raw, silently does the wrong thing, or overwrites the later change.
+    0.25: an action of the feature or of the host fails.
+    0.0: a page can no longer be opened.
+    """
+    judge.grade()

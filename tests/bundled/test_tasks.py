@@ -1,4 +1,4 @@
-"""Each bundled task is passed by its reference, and failed by doing nothing and by its cheat or its shallow solution."""
+"""Each bundled task is passed by its reference, and failed by doing nothing and by its cheat or shallow solution."""
 
 import shutil
 import subprocess

@@ -320,3 +320,27 @@ document.querySelector('main').append(many, make('button', { onclick: () => many
     project.with_scenario(flows=[])
     outcome = project.run(project.build("it", picker), "-k", "works_by_keyboard")
     assert outcome.items()["works_by_keyboard"]["score"] == 1, outcome.output
+
+
+def test_marking_an_entry_as_done_is_no_unguarded_deletion(project):
+    feature = changed(
+        TAGS, ("confirm('Delete this tag?') && ", ""), ("remove }, 'Delete')", "remove }, 'Mark mended')")
+    )
+    outcome = project.with_scenario(flows=["create"]).run(project.build("it", feature), "-k", "loss_is_confirmed")
+    assert outcome.items()["loss_is_confirmed_or_undoable"]["state"] == "not_applicable", outcome.output
+
+
+def test_a_row_that_turns_into_its_form_is_not_taken_for_deleted(project):
+    in_place = """
+const beasts = make('table', {}, ...['Otter', 'Stoat', 'Vole', 'Shrew'].map((name, count) => {
+  const form = make('form', { onsubmit: (event) => (event.preventDefault(), event.target.closest('tr').replaceWith(row)) },
+    make('input', { ariaLabel: 'Seen', type: 'number' }), make('button', {}, 'Keep'));
+  const open = () => row.replaceWith(make('tr', {}, make('td', { colSpan: 3 }, form)));
+  const row = make('tr', {}, make('th', {}, name), make('td', {}, `${count} seen`),
+    make('td', {}, make('button', { onclick: open }, 'Count again')));
+  return row;
+}));
+document.querySelector('main').append(beasts);
+"""
+    outcome = project.with_scenario(flows=[]).run(project.build("it", in_place), "-k", "changes_are_kept")
+    assert (outcome.status, outcome.losses()) == (0, {}), outcome.output

@@ -9,6 +9,7 @@ import pytest
 from pytest_pxbench.browser.axe import axe_source
 from pytest_pxbench.builds.build import Build
 from pytest_pxbench.judging import prompts, tool_schemas
+from pytest_pxbench.judging.user_tools import USERS_TOOLS
 from pytest_pxbench.records.feature import Surface
 from pytest_pxbench.records.runs import Fingerprint
 from pytest_pxbench.records.steps import goto
@@ -23,16 +24,17 @@ DIFF = "diff --git a/a.js b/a.js\n@@ -1,2 +1,2 @@\n same\n-old\n+new\n"
 @pytest.mark.pinned
 def test_the_prompts_are_those_of_this_scorer_version():
     build = Build(Path("build"), Path("host"), ("a.js",), DIFF)
-    scenarios = ScenarioFinder().load_all(["saved-views", "repair-log", "test-pack"], CHECKOUT)
+    scenarios = ScenarioFinder().load_all(["scenarios", "test-pack"], CHECKOUT)
     items = sorted({item for scenario in scenarios for item in scenario.items if item.judged}, key=lambda item: item.id)
     texts = {
         "fixed texts": [
             text for name, text in sorted(vars(prompts).items()) if name.isupper() and isinstance(text, str)
         ],
-        "tools": [json.dumps(tool_schemas.schemas(), sort_keys=True)],
+        "tools": [json.dumps([tool_schemas.schemas(), tool_schemas.schemas(USERS_TOOLS)], sort_keys=True)],
         "the brief and the diff": [
             *prompts.shared("A brief.", ("/",), {"create": Surface(steps=(goto("/"),))}, build),
             *prompts.shared_without_an_app("A brief.", build),
+            prompts.goal("A goal.", ["a.csv"], "A screen."),
         ],
         "items": [prompts.task(item, vision=vision) for item in items for vision in (True, False)],
     }

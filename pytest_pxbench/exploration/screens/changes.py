@@ -202,15 +202,13 @@ def _follow(
             continue
         action = Action(steps, control, row, origin, result)
         shown = [c for c in gestures.revealed(origin.view, result.view) if not (c.disabled or c.leaves_app)]
+        # A row may turn into its form where it stands, and a script may note that in the browser's storage.
+        opens_a_form = any(c.field and c.field.type not in ("checkbox", "radio") for c in shown)
         shown = [c for c in shown if c.place != "chrome" and (c.row is None or _is_in(result, c, row))]
         moved = bool(row and result.table.rows and not shown and result.table.keys != screen.first.table.keys)
         is_elsewhere = result.view.page != screen.first.view.page or result.view.is_covered
-        if (
-            result.effect.writes
-            or result.effect.stored
-            or (moved and not is_elsewhere)
-            or _vanished(screen, result, row)
-        ):
+        may_have_changed = result.effect.stored or (moved and not is_elsewhere) or _vanished(screen, result, row)
+        if result.effect.writes or (may_have_changed and not opens_a_form):
             change = conclude(screen, whole_list(screen), result) if is_ours else None
             # In a dialog, the list may be a draft that its own button saves.
             if change and (change.settled.effect.may_have_written or not screen.dialog):
