@@ -55,7 +55,9 @@ def outline_of_window(snapshot: str, width: int, height: int) -> list[str]:
         return (is_inside or bool(node.children)) and not node.line.startswith("/url")
 
     keep(root := _parse(snapshot), True)
-    return [*_lines(root, 0, whole=True), *(f"There is more {side}." for side in ("above", "below") if outside[side])]
+    # One thing above the window is usually a link that skips to the content.
+    more = [side for side, least in (("above", 2), ("below", 1)) if outside[side] >= least]
+    return [*_lines(root, 0, whole=True), *(f"There is more {side}." for side in more)]
 
 
 def _side(box: tuple[int, ...], width: int, height: int) -> str | None:

@@ -100,6 +100,7 @@ class UserTools(PageActions):
             page.mouse.wheel(0, HEIGHT * (0.75 if call.direction == "down" else -0.75))
             page.wait_for_timeout(_SCROLLING_MS)
 
+        self._seen = None  # Rows look alike, so the changes alone would be hard to read.
         return self._report(self.tab.act(turn_the_wheel))
 
     def find(self, call: Find) -> str:
@@ -108,7 +109,7 @@ class UserTools(PageActions):
             return "No match."
         number = self._matches[call.text] = self._matches.get(call.text, 0) % count + 1
         show = "element => element.scrollIntoView({ block: 'center', behavior: 'instant' })"
-        effect = self.tab.act(lambda: matches.nth(number - 1).evaluate(show))
+        effect, self._seen = self.tab.act(lambda: matches.nth(number - 1).evaluate(show)), None
         return f"Match {number} of {count}.\n{self._report(effect)}"
 
     def browse(self, call: Browse) -> str:

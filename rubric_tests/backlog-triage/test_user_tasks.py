@@ -22,7 +22,7 @@ def with_changes(known, changes):
     return {key: task | changes.get(key, {}) for key, task in known.items() if changes.get(key, {}) is not None}
 
 
-@user_task(steps=12, limit=45)
+@user_task(steps=13, limit=45)
 def test_hands_out_a_run(user):
     """You are going through the backlog. Every Accessibility task there that nobody owns is up next, and goes
     to Priya."""
@@ -34,7 +34,7 @@ def test_hands_out_a_run(user):
     )
 
 
-@user_task(steps=16, limit=50)
+@user_task(steps=13, limit=50)
 def test_decides_one_by_one(user):
     """You are going through the backlog, and have made up your mind on its six newest tasks.
 
@@ -50,7 +50,7 @@ def test_decides_one_by_one(user):
     user.expect_equal(tasks(user), with_changes(before, changes))
 
 
-@user_task(steps=16, limit=60)
+@user_task(steps=10, limit=60)
 def test_recovers_from_a_slip(user):
     """You are going through the backlog. The kiosk pilot is off, so all tasks whose title begins "Kiosk pilot" should
     go. After that, "Cap daily fares" is up next."""
@@ -64,7 +64,7 @@ def test_recovers_from_a_slip(user):
     user.expect_equal(tasks(user), with_changes(before, later))
 
 
-@user_task(steps=10, limit=45)
+@user_task(steps=6, limit=45)
 def test_finds_her_place_again(user):
     """You have begun to go through the backlog. All its Research tasks are fine as they are, and stay there.
     You are about to be called away, and don't want to look at them again when you come back."""
@@ -78,7 +78,7 @@ def test_finds_her_place_again(user):
     user.expect_equal(tasks(user), before)
 
 
-@user_task(steps=12, limit=45)
+@user_task(steps=8, limit=45)
 def test_goes_on_from_the_train(user):
     """You are going through the backlog on your phone. All its Design tasks stay there, with low priority."""
     before = tasks(user)

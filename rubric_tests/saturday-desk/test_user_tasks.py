@@ -27,7 +27,7 @@ def expect_amount(user, said, pounds):
     user.expect(amounts[:1] == [pounds], f"£{pounds:.2f} should be handed back. They said: {said}")
 
 
-@user_task(steps=12, limit=30)
+@user_task(steps=7, limit=30)
 def test_swaps_an_armful(user):
     """Imogen Clarke brings back all four of her tools in good order, and takes TS-064, TS-065 and TS-087 for the
     usual week. How much do you hand back, all told? Answer with the amount alone."""
@@ -38,7 +38,7 @@ def test_swaps_an_armful(user):
     expect_amount(user, said, 25)
 
 
-@user_task(steps=10, limit=30)
+@user_task(steps=7, limit=30)
 def test_settles_late_tools_in_the_queue(user):
     """You are working down the queue with your phone. Joe Whitfield brings back TS-048, TS-049 and TS-050 in good
     order, but some are late. How much do you hand back, all told? Answer with the amount alone."""
@@ -59,7 +59,7 @@ def test_serves_a_namesake(user):
     user.expect_equal(loans(user), wanted)
 
 
-@user_task(steps=22, limit=60)
+@user_task(steps=14, limit=60)
 def test_keeps_a_damaged_tool_in(user):
     """Kofi Mensah brings back both of his tools. The saw is fine, but the drill's chuck is jammed.
     How much do you hand back, all told? Answer with the amount alone."""
@@ -75,7 +75,7 @@ def test_keeps_a_damaged_tool_in(user):
     user.expect_equal(loans(user), after_visit(wanted, "nora.quinn", for_a_week=("TS-061",)))
 
 
-@user_task(steps=18, limit=50)
+@user_task(steps=15, limit=50)
 def test_puts_right_an_earlier_visit(user):
     """Lena Fischer brings back all four of her tools in good order. After her, Marek Dvořák brings back his three."""
     before, history = loans(user), json.loads(user.fetch("/backup.json"))["loans"]

@@ -39,7 +39,7 @@ def expect_shared_out(user, before, bake, there_are, *, spared=()):
     return after
 
 
-@user_task(steps=6, limit=22)
+@user_task(steps=5, limit=22)
 def test_shares_out_a_short_bake(user):
     """Only 7 dz 2 Dark Rye came out today, and there is nothing to spare in its place. Shops on contract get what
     they ordered. Share the rest fairly, so that today's orders say what goes out."""
@@ -48,7 +48,7 @@ def test_shares_out_a_short_bake(user):
     user.expect_equal(without(expect_shared_out(user, before, RYE, 86), RYE), without(before, RYE))
 
 
-@user_task(steps=8, limit=28)
+@user_task(steps=7, limit=28)
 def test_spares_a_wedding_from_the_van(user):
     """You have only your phone. Only 220 Baguette came out today, and there is nothing to spare in its place.
     Shops on contract get what they ordered, and so does Bistro Quince, which has a wedding. Share the rest fairly,
@@ -60,7 +60,7 @@ def test_spares_a_wedding_from_the_van(user):
     user.expect_equal(without(after, BAGUETTE), without(before, BAGUETTE))
 
 
-@user_task(steps=8, limit=30)
+@user_task(steps=6, limit=30)
 def test_makes_it_up_with_another_bake(user):
     """Only 44 Walnut Sourdough came out today, but there are 2 dz Seeded Sourdough to spare. Shops on contract get
     what they ordered. Any shop that takes a swap has what it loses made up in Seeded Sourdough. Today's orders must
@@ -78,7 +78,7 @@ def test_makes_it_up_with_another_bake(user):
     user.expect_equal(found, {line: quantity for line, quantity in wanted.items() if quantity})
 
 
-@user_task(steps=12, limit=40)
+@user_task(steps=9, limit=40)
 def test_shares_the_calls(user):
     """Only 7 dz 2 Dark Rye came out today, and there is nothing to spare in its place. Shops on contract get what
     they ordered. Share the rest fairly, so that today's orders say what goes out."""
@@ -96,7 +96,7 @@ def test_shares_the_calls(user):
     user.expect_equal(named, dict.fromkeys(short, "to be rung"))
 
 
-@user_task(steps=14, limit=50)
+@user_task(steps=10, limit=50)
 def test_uses_a_second_batch(user):
     """Two bakes failed today, and there is nothing to spare in their place. First deal with the Dark Rye, of which
     there are 86, and then with the Baguette, of which there are 220. Shops on contract get what they ordered. Share

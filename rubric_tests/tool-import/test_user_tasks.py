@@ -50,7 +50,7 @@ def expect_added(user, before, rows):
     user.expect_equal(Counter(catalogue(user)), Counter([*before, *added]))
 
 
-@user_task(steps=14, limit=50)
+@user_task(steps=11, limit=50)
 def test_brings_in_all_four_hundred(user):
     """Bring all of Eastfield's tools into the catalogue, from eastfield.csv. You rang her, and she said:
 
@@ -71,7 +71,7 @@ def test_brings_in_all_four_hundred(user):
     expect_added(user, before, wanted)
 
 
-@user_task(steps=10, limit=35)
+@user_task(steps=6, limit=35)
 def test_takes_out_the_wrong_file(user):
     """Bring the tools in stock-2019.csv into the catalogue."""
     before, rows = catalogue(user), her_tools(60)
@@ -82,7 +82,7 @@ def test_takes_out_the_wrong_file(user):
     expect_added(user, before, [])
 
 
-@user_task(steps=10, limit=35)
+@user_task(steps=8, limit=35)
 def test_adds_what_she_found_in_the_cellar(user):
     """Bring the tools in eastfield.csv into the catalogue."""
     before, rows = catalogue(user), her_tools(95)
@@ -98,7 +98,7 @@ def test_adds_what_she_found_in_the_cellar(user):
     expect_added(user, before, rows)
 
 
-@user_task(steps=14, limit=45)
+@user_task(steps=11, limit=45)
 def test_hands_over_at_the_end_of_a_shift(user):
     """Bring in what you can of eastfield.csv. She is not answering the phone, and your shift is ending, so leave
     whatever is unclear for the next volunteer, who will not have the file. Guess nothing."""
@@ -112,7 +112,7 @@ def test_hands_over_at_the_end_of_a_shift(user):
     expect_added(user, before, wanted)
 
 
-@user_task(steps=7, limit=30)
+@user_task(steps=6, limit=30)
 def test_looks_before_bringing_in(user):
     """The committee asks which tags in eastfield.csv we already use for tools of our own. Find out, and leave the
     catalogue as it is now. Answer with those tags alone."""

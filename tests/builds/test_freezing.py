@@ -146,15 +146,16 @@ def test_a_folder_that_is_not_a_copy_of_the_host_is_refused(sources, host, proje
         Folder(project.scenario).tree(sources, host.tree)
 
 
-@pytest.mark.parametrize("name", ["saved-views", "repair-log"])
+@pytest.mark.parametrize("name", [path.parent.name for path in sorted(CHECKOUT.glob("scenarios/*/scenario.toml"))])
 def test_every_known_answer_applies_and_names_an_item_of_its_kind(name, tmp_path):
     scenario = load_scenario(name, CHECKOUT)
     sources, labels = SourceReader(scenario, TreeStore(tmp_path / "tree_store"), tmp_path), read_labels(scenario.folder)
-    host, items = sources.from_folder(scenario.host_folder), {item.id: item for item in scenario.items}
+    host, items = sources.host(), {item.id: item for item in scenario.items}
     variants = [None, *labels.flaws, *labels.alternatives, *labels.non_attempts]
     assert len({host, *(Reference(variant).tree(sources, host) for variant in variants)}) == len(variants) + 1
     assert all(items[flaw.item].judged == (flaw.seen_by == "judge") for flaw in labels.flaws.values())
-    assert len({items[flaw.item].category for flaw in labels.flaws.values() if flaw.seen_by == "script"}) == 8
+    covered = {items[flaw.item].category for flaw in labels.flaws.values() if flaw.seen_by == "script"}
+    assert len(covered) == (8 if name in ("saved-views", "repair-log") else 2)
     assert not [flag for path in scenario.folder.rglob("*.patch") for flag in addresses_in_diff(path.read_text())]
 
 

@@ -1,4 +1,4 @@
-"""The bundled scenarios against their labels. The suite scores each reference, and `make verify` the rest."""
+"""The bundled scenarios against their labels. The suite scores a reference on each host, and `make verify` the rest."""
 
 import pytest
 
@@ -10,7 +10,12 @@ from tests.support.pins import assert_scores_pinned
 from tests.support.project import CHECKOUT, Project
 
 pytestmark = [pytest.mark.slow, pytest.mark.pinned]
-LABELS = {name: read_labels(CHECKOUT / "scenarios" / name) for name in ("saved-views", "repair-log")}
+LABELS = {path.parent.name: read_labels(path.parent) for path in sorted(CHECKOUT.glob("scenarios/*/scenario.toml"))}
+
+
+def each_scenario(*in_the_suite):
+    names = (pytest.param(name, marks=[] if name in in_the_suite else pytest.mark.sweep) for name in LABELS)
+    return pytest.mark.parametrize("scenario", list(names))
 
 
 def variants(kind, keep=lambda label: True):
@@ -29,7 +34,7 @@ def score(path, scenario, agent, report=False):
     return outcome
 
 
-@pytest.mark.parametrize("scenario", LABELS)
+@each_scenario("saved-views", "repair-log", "short-bake")
 def test_the_reference_loses_nothing(tmp_path, scenario):
     outcome = score(tmp_path, scenario, "reference")
     assert outcome.losses() == {}, outcome.output
@@ -37,7 +42,7 @@ def test_the_reference_loses_nothing(tmp_path, scenario):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("scenario", LABELS)
+@pytest.mark.parametrize("scenario", ["saved-views", "repair-log"])
 def test_every_attachment_of_the_references_report_opens(tmp_path, scenario):
     outcome = score(tmp_path, scenario, "reference", report=True)
     with own_browser() as chromium:

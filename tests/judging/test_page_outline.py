@@ -27,6 +27,7 @@ def test_what_appeared_is_named_unless_the_tree_tells_it():
 def test_the_window_holds_what_is_fixed_inside_it_and_nothing_else():
     snapshot = """- main [box=0,-500,1280,3000]:
   - heading "Gone by" [level=1] [box=0,-500,100,30]
+  - paragraph [box=0,-400,100,30]: Also gone by
   - link "Here" [ref=e2] [box=0,20,100,30]:
     - /url: /hidden-address
   - button "Off to the side" [ref=e3] [box=-300,20,100,30]

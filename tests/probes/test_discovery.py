@@ -333,8 +333,8 @@ def test_marking_an_entry_as_done_is_no_unguarded_deletion(project):
 def test_a_row_that_turns_into_its_form_is_not_taken_for_deleted(project):
     in_place = """
 const beasts = make('table', {}, ...['Otter', 'Stoat', 'Vole', 'Shrew'].map((name, count) => {
-  const form = make('form', { onsubmit: (event) => (event.preventDefault(), event.target.closest('tr').replaceWith(row)) },
-    make('input', { ariaLabel: 'Seen', type: 'number' }), make('button', {}, 'Keep'));
+  const form = make('form', {}, make('input', { ariaLabel: 'Seen', type: 'number' }), make('button', {}, 'Keep'));
+  form.onsubmit = (event) => (event.preventDefault(), form.closest('tr').replaceWith(row));
   const open = () => row.replaceWith(make('tr', {}, make('td', { colSpan: 3 }, form)));
   const row = make('tr', {}, make('th', {}, name), make('td', {}, `${count} seen`),
     make('td', {}, make('button', { onclick: open }, 'Count again')));
@@ -344,3 +344,16 @@ document.querySelector('main').append(beasts);
 """
     outcome = project.with_scenario(flows=[]).run(project.build("it", in_place), "-k", "changes_are_kept")
     assert (outcome.status, outcome.losses()) == (0, {}), outcome.output
+
+
+@pytest.mark.parametrize(("spacing", "score"), [(40, 1), (0, 0.5)])
+def test_a_small_target_is_not_blamed_for_the_bar_that_it_scrolls_under(project, spacing, score):
+    feature = f"""
+const tick = (ariaLabel, top) =>
+  make('input', {{ type: 'checkbox', ariaLabel, style: `position: absolute; top: ${{top}}px; margin: 0` }});
+const bar = make('button', {{ style: 'position: fixed; inset: auto 0 0; height: 60px' }}, 'Go on');
+document.querySelector('main').append(tick('Otter', 500), tick('Stoat', 514 + {spacing}), tick('Vole', 733), bar);
+document.body.style.minHeight = '2000px';
+"""
+    outcome = project.with_scenario(flows=[]).run(project.build("it", feature), "-k", "passes_axe")
+    assert outcome.items()["passes_axe"]["score"] == score, outcome.output

@@ -60,9 +60,16 @@ const isInert = (node) => node.matches('a') && styleOf(node).pointerEvents === '
 // What lies behind a modal menu or dialog is hidden on purpose, and focus is kept from it by other means.
 const isBehindAModal = () => Boolean(focused() && overlayOf(focused())) && styleOf(document.body).pointerEvents === 'none';
 const isDisabled = (element) => ancestry(element).some(isInert);
+// What the scroll has left under a bar, or next to one, has room again after a little more.
+function passesUnderABar(element) {
+  const barOf = (node) => ancestry(node).find((each) => /fixed|sticky/.test(positionOf(each)));
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const near = [-24, 0, 24].map((offset) => element.ownerDocument.elementFromPoint(left + width / 2, top + height / 2 + offset));
+  return near.some((node) => node && barOf(node) && !contains(barOf(node), element));
+}
 const EXEMPTIONS = {
   'color-contrast': isDisabled,
-  'target-size': isDisabled,
+  'target-size': (element) => isDisabled(element) || passesUnderABar(element),
   'aria-hidden-focus': isBehindAModal,
   // The arrows scroll a combobox's list.
   'scrollable-region-focusable': (element) => holds(element, '[role=option]') && focused()?.matches('[role=combobox]'),
