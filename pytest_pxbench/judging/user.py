@@ -90,11 +90,7 @@ class User:
 
     def expect_equal(self, found: Mapping[Any, object], wanted: Mapping[Any, object]) -> None:
         """Like `expect`, for two mappings. The case names the keys at which they differ."""
-        wrong = [
-            f"{key} is {found.get(key, 'absent')}, and should be {wanted.get(key, 'absent')}."
-            for key in {**wanted, **found}
-            if key not in found or key not in wanted or found[key] != wanted[key]
-        ]
+        wrong = list(_differences(found, wanted))
         more = f" And {len(wrong) - _DIFFERENCES_SHOWN} more." if len(wrong) > _DIFFERENCES_SHOWN else ""
         self.expect(not wrong, " ".join(clip(each, 300) for each in wrong[:_DIFFERENCES_SHOWN]) + more)
 
@@ -141,6 +137,18 @@ class User:
 
     def _new_tab(self) -> Tab:
         return self._open.enter_context(closing(self._tab_factory.tab(self._app)))
+
+
+def _differences(found: Mapping[Any, object], wanted: Mapping[Any, object], within: str = "") -> Iterator[str]:
+    for key in {**wanted, **found}:
+        name = within + (", ".join(map(str, key)) if isinstance(key, tuple) else str(key))
+        one, other = found.get(key), wanted.get(key)
+        if key not in found or key not in wanted:
+            yield f"{name} is missing." if key in wanted else f"{name} should not be there."
+        elif isinstance(one, Mapping) and isinstance(other, Mapping):
+            yield from _differences(one, other, f"{name}: ")
+        elif one != other:
+            yield f"{name} is {one}, and should be {other}."
 
 
 class _UserSession(ToolLoop):

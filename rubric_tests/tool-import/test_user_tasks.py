@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import re
-from collections import Counter
 from itertools import product
 
 from pytest_pxbench import user_task
@@ -40,14 +39,18 @@ def as_saved(rows, *, delimiter=",", encoding="utf-8-sig"):
     return text.getvalue().encode(encoding)
 
 
+def described(name, category, shelf, pounds):
+    return f"{name} ({category}, {shelf}, £{float(pounds):.2f})"
+
+
 def catalogue(user):
+    """By tag, which the host keeps unique."""
     tools = json.loads(user.fetch("/backup.json"))["tools"]
-    return [(tool["tag"], tool["name"], tool["category"], tool["shelf"], int(tool["deposit_pence"])) for tool in tools]
+    return {t["tag"]: described(t["name"], t["category"], t["shelf"], int(t["deposit_pence"]) / 100) for t in tools}
 
 
 def expect_added(user, before, rows):
-    added = [(*row[:DEPOSIT], round(float(row[DEPOSIT]) * 100)) for row in rows]
-    user.expect_equal(Counter(catalogue(user)), Counter([*before, *added]))
+    user.expect_equal(catalogue(user), before | {row[TAG]: described(*row[NAME : DEPOSIT + 1]) for row in rows})
 
 
 @user_task(steps=11, limit=50)

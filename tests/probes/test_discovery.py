@@ -349,11 +349,13 @@ document.querySelector('main').append(beasts);
 @pytest.mark.parametrize(("spacing", "score"), [(40, 1), (0, 0.5)])
 def test_a_small_target_is_not_blamed_for_the_bar_that_it_scrolls_under(project, spacing, score):
     feature = f"""
-const tick = (ariaLabel, top) =>
-  make('input', {{ type: 'checkbox', ariaLabel, style: `position: absolute; top: ${{top}}px; margin: 0` }});
-const bar = make('button', {{ style: 'position: fixed; inset: auto 0 0; height: 60px' }}, 'Go on');
-document.querySelector('main').append(tick('Otter', 500), tick('Stoat', 514 + {spacing}), tick('Vole', 733), bar);
-document.body.style.minHeight = '2000px';
+const at = (top) => `position: absolute; left: 200px; top: ${{top}}px; margin: 0; width: 13px`;
+const tick = (ariaLabel, top) => make('input', {{ type: 'checkbox', ariaLabel, style: at(top) }});
+const onward = make('button', {{ style: 'position: absolute; inset: 0 auto 0 215px; margin: 0' }}, 'Go on');
+const bar = make('div', {{ style: 'position: sticky; bottom: 0; height: 60px; background: white' }}, onward);
+document.querySelector('main').append(tick('Otter', 500), tick('Stoat', 514 + {spacing}), tick('Vole', 792));
+document.body.append(make('div', {{ style: 'height: 2000px' }}), bar);
+document.body.style.cssText = 'margin: 0; padding: 0; max-width: none';
 """
     outcome = project.with_scenario(flows=[]).run(project.build("it", feature), "-k", "passes_axe")
     assert outcome.items()["passes_axe"]["score"] == score, outcome.output
