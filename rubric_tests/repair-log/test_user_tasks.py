@@ -15,7 +15,7 @@ def expect_total(user, tool, pounds, *, width=1280):
     user.expect(amounts[:1] == [pounds], f"The total should be £{pounds:.2f}. They read: {said}")
 
 
-@user_task(steps=16)
+@user_task(steps=13)
 def test_copies_in_the_sticky_notes(user):
     """Two sticky notes on the Lawn Mower should go into the app: "New blade, 2 May 2026, £18.50" and
     "Cable mended, 11 April 2026, £4"."""
@@ -23,7 +23,7 @@ def test_copies_in_the_sticky_notes(user):
     expect_total(user, "Lawn Mower", 22.5)
 
 
-@user_task(steps=18)
+@user_task(steps=12)
 def test_corrects_a_cost_on_the_phone(user):
     """Record that the Jigsaw got a new switch today, for £72."""
     user.attempt()
@@ -32,7 +32,7 @@ def test_corrects_a_cost_on_the_phone(user):
     expect_total(user, "Jigsaw", 7.2, width=375)
 
 
-@user_task(steps=24)
+@user_task(steps=18)
 def test_moves_a_repair_to_the_right_tool(user):
     """Record that the Step Ladder got new feet today, for £9."""
     user.attempt()
