@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from playwright.sync_api import ElementHandle, Error, FilePayload, Locator
 
+from pytest_pxbench.browser.operating import StepFailed
 from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.judging import tool_schemas
 from pytest_pxbench.judging.flow_tracker import FlowTracker
@@ -40,7 +41,7 @@ class PageActions(ABC):
     def click(self, call: tool_schemas.Click) -> str:
         tab = self.tab
         before = self._look()
-        element, control = self._locate(call.target, before, fields=False)
+        element, control = self._locate(call.target, before, fields=False, texts=call.how == "hover")
         actions: dict[str, Callable[[], None]] = {
             "click": lambda: element.click(timeout=ACTION_MS),
             "double": lambda: element.dblclick(timeout=ACTION_MS),
@@ -51,7 +52,12 @@ class PageActions(ABC):
         }
         if control and control.disabled and call.how != "hover":
             raise ToolError("That control is disabled.")
-        effect = tab.act(actions[call.how], answer=call.answer, declines=call.how == "decline")
+        try:
+            effect = tab.act(actions[call.how], answer=call.answer, declines=call.how == "decline")
+        except StepFailed as failure:
+            if "Timeout" not in str(failure):
+                raise
+            raise ToolError("It cannot be reached. A menu, a dialog or a bar may lie over it.") from None
         if call.how not in ("hover", "decline"):
             self._tracker().acted(before, control, "", effect, tab.look())
         return self._report(effect)

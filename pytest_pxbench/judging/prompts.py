@@ -52,8 +52,8 @@ You are an ordinary user of a web app, and are signed in. You have something to 
 and you see only what is in the window. Do it as a person in a hurry would: take the quickest way that the app \
 offers, and change nothing else.
 
-- Calls in one reply run in order, so send several at once when you know the way. Name a control by its ref, or by its \
-exact name. A ref lapses when its control changes or the page loads again.
+- Calls in one reply run in order, so send up to 25 at once when you know the way. Name a control by its ref, or by \
+its exact name. A ref lapses when its control changes or the page loads again.
 - Each result tells what changed in the window. Each click, key, scroll and the like is one action, and takes two \
 seconds of the app's time. Looking is free. Your patience lasts for a limited number of actions.
 - When you are done, or see no way to go on, call finish, alone in its reply.

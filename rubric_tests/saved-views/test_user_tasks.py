@@ -13,7 +13,7 @@ def expect_listed(user, keep):
     user.expect_equal(dict.fromkeys(shown, "listed"), {task["key"]: "listed" for task in tasks if keep(task)})
 
 
-@user_task(steps=12)
+@user_task(steps=6)
 def test_comes_back_to_a_slice_on_the_phone(user):
     """Every morning you look at the urgent and the high priority tasks, and no others. Have the app keep that
     for you under the name "Fires"."""
@@ -23,7 +23,7 @@ def test_comes_back_to_a_slice_on_the_phone(user):
     expect_listed(user, lambda task: task["priority"] in ("urgent", "high"))
 
 
-@user_task(steps=18)
+@user_task(steps=15)
 def test_hands_a_slice_on(user):
     """Have the app keep the tasks that Jonas owns under the name "Cover"."""
     user.attempt()
@@ -36,7 +36,7 @@ def test_hands_a_slice_on(user):
     expect_listed(user, lambda task: task["ownerId"] == "priya")
 
 
-@user_task(steps=20)
+@user_task(steps=18)
 def test_strays_and_tidies_up(user):
     """Have the app keep two slices of the task list: the tasks that are underway as "Now", and those that are
     shipped as "Done"."""
