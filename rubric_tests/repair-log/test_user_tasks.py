@@ -44,7 +44,7 @@ def test_corrects_a_cost_on_the_phone(user):
     expect_total(user, "Jigsaw", 7.2, width=375)
 
 
-@user_task(steps=18)
+@user_task(steps=17)
 def test_moves_a_repair_to_the_right_tool(user):
     """Put into the repair log that the Step Ladder got new feet today, for £9."""
     before = descriptions(user, STEP_LADDER, EXTENSION_LADDER)

@@ -65,7 +65,7 @@ def test_an_item_needs_an_expected_outcome_and_a_known_flow():
 def test_saved_views_has_scripts_and_judges_in_every_category_and_judges_weigh_more():
     scenario = load_scenario("saved-views", CHECKOUT)
     items = [entry for entry in scenario.items if set(entry.needs) <= set(scenario.settings.flows)]
-    assert 40 <= len(items) <= 50
+    assert 40 <= sum(not entry.user_task for entry in items) <= 50
     assert {(entry.category, entry.judged) for entry in items} == {(c, j) for c in Category for j in (True, False)}
     assert sum(entry.weight if entry.judged else -entry.weight for entry in items) > 0
 
