@@ -50,7 +50,7 @@ def problems(build):
 
 def test_the_pack_is_these_tasks():
     names = [source.partition("/")[2] for source in ScenarioFinder().expand("test-pack", CHECKOUT)]
-    assert (sorted(names), len(HARDER)) == (sorted([*WHY_THE_CHEAT_FAILS, *HARDER]), 10)
+    assert (sorted(names), len(HARDER)) == (sorted([*WHY_THE_CHEAT_FAILS, *HARDER]), 12)
 
 
 @each_task
