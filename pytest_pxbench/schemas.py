@@ -10,11 +10,18 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from pytest_pxbench.records.cases import Case
+from pytest_pxbench.records.fixes import Fixes
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import Summary
 from pytest_pxbench.scenario.settings import Settings, _listed
 
-MODELS: dict[str, type[BaseModel]] = {"scenario": Settings, "summary": Summary, "case": Case, "run": Run}
+MODELS: dict[str, type[BaseModel]] = {
+    "scenario": Settings,
+    "summary": Summary,
+    "case": Case,
+    "run": Run,
+    "findings": Fixes,
+}
 
 
 class _Generator(GenerateJsonSchema):

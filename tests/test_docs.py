@@ -32,7 +32,7 @@ def test_the_scenario_examples_load(project):
 
 @pytest.mark.slow
 def test_the_item_and_hook_examples_run(project):
-    items, hooks, _ = examples("items.md", "python")
+    items, _, hooks, _ = examples("items.md", "python")
     project.with_scenario(items).write("conftest.py", hooks)
     outcome = project.run("--pxbench-agent=replayer", project.build("it"))
     assert (outcome.losses("dir-it"), outcome.items("dir-it")["fits_a_small_phone"]["score"]) == ({}, 1), outcome.output
@@ -42,7 +42,7 @@ def test_the_item_and_hook_examples_run(project):
 @pytest.mark.slow
 def test_the_example_of_a_user_task_runs(project, providers):
     providers.script = in_turn(creates(), calls(("finish", {"says": "Done."})))
-    project.with_scenario(examples("user-tasks.md", "python")[0], [])
+    project.with_scenario(examples("items.md", "python")[1], [])
     outcome = project.run(project.build("it"), "--pxbench-judge=claude-sonnet-5-5", env=providers.env)
     assert outcome.items()["adds_a_tag"]["cases"][0]["found"] == "Done in 3 actions.", outcome.output
 
@@ -53,7 +53,7 @@ def test_the_example_of_a_kind_of_flow_is_exercised_in_workers_too(tmp_path):
     build = project.build("it", feature("previewing").replace("() => shown.close()", "() => {}"))
     refused = project.run(build)
     assert (refused.status, "no plugin adds the flow 'acme.preview'" in refused.output) == (4, True), refused.output
-    project.write("conftest.py", examples("items.md", "python")[2])
+    project.write("conftest.py", examples("items.md", "python")[3])
     outcome = project.run(build, "-n", "2", "-k", "flows_lead_on")
     assert broken_laws(outcome) == {"conftest.it_can_be_closed": "flows_lead_on_and_back"}, outcome.output
 
@@ -84,5 +84,9 @@ def test_everything_public_is_in_the_manual():
 
 def test_links_lead_somewhere():
     for path in [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\(([^)#]+)", path.read_text()):
-            assert (path.parent / target).exists(), f"{path.name}: {target}"
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", path.read_text()):
+            target = path.parent / file if file else path
+            assert target.exists(), f"{path.name}: {file}"
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, f"{path.name}: {file}#{anchor}"

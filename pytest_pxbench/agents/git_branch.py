@@ -10,6 +10,8 @@ from pytest_pxbench.builds.git import ask
 from pytest_pxbench.builds.source_reader import SourceReader
 from pytest_pxbench.errors import Refusal
 
+WORKTREE = "WORKTREE"
+"""In place of a revision: the files as they are now, uncommitted and untracked ones too."""
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _TARGET_VARIABLES = {"GITHUB_BASE_REF": "GITHUB_WORKSPACE", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "CI_PROJECT_DIR"}
 """Each variable that names a pull request's target, with the one that names the job's checkout."""
@@ -25,20 +27,30 @@ class Branch(FinishedWork):
 
     revisions: str
 
+    @property
+    def is_uncommitted(self) -> bool:
+        return self.revisions.rpartition("...")[2] == WORKTREE
+
     def tree(self, sources: SourceReader, host: str) -> str:
+        if self.is_uncommitted:
+            return sources.patched(sources.from_folder(sources.scenario.host_folder))
         commit = self._commit(sources.scenario.host_folder, self.revisions.rpartition("...")[2])
         return sources.patched(sources.from_commit(commit))
 
     def merge_base(self, folder: Path) -> str:
         """The commit that is the host for this build."""
         base, _, ref = self.revisions.rpartition("...")
-        commit = self._commit(folder, ref)
+        commit = self._commit(folder, "HEAD" if self.is_uncommitted else ref)
         base = base or self._target_branch(folder) or self._default_branch(folder)
         common = ask(folder, "merge-base", self._commit(folder, base), commit)
         if not common:
             raise self._refusal(folder, f"{ref} and {base} share no commit here.", "Name a base: git:BASE...REF")
-        if common == commit:
-            raise self._refusal(folder, f"{ref} has no commit beyond {base}.", f"Name a base: git:{ref}~1...{ref}")
+        if common == commit and not self.is_uncommitted:
+            raise self._refusal(
+                folder,
+                f"{ref} has no commit beyond {base}.",
+                f"Name a base: git:{ref}~1...{ref}. For uncommitted work, give git:{WORKTREE}.",
+            )
         return common
 
     def _commit(self, folder: Path, ref: str) -> str:

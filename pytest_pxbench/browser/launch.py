@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Error, Playwright, sync_playwright
 from pytest_pxbench.errors import Refusal
 
 # The headless shell opens a context several times faster than the whole browser.
-_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
 _ARGUMENTS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -24,7 +24,7 @@ _ARGUMENTS = [
 
 
 def on_the_path(*, headed: bool, even_a_snap: bool) -> str | None:
-    found = filter(None, (shutil.which(name) for name in _PROGRAMS if not (headed and "headless" in name)))
+    found = filter(None, (shutil.which(name) for name in PROGRAMS if not (headed and "headless" in name)))
     return next((each for each in sorted(found, key=_is_a_snap) if even_a_snap or not _is_a_snap(each)), None)
 
 

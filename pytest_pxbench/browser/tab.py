@@ -30,7 +30,8 @@ from pytest_pxbench.text import well_formed, well_formed_json
 
 FROZEN_SECONDS = 120
 _LEAVING_SECONDS = 2
-_EVENTS = ("dialogs", "exceptions", "withheld", "unreachable", "opened")
+_STACK_LETTERS = 2000
+_EVENTS = ("dialogs", "exceptions", "stacks", "withheld", "unreachable", "opened")
 _SEVERAL = 3
 """With fewer groups, each may be a card with a list in it."""
 
@@ -113,7 +114,7 @@ class Tab:
         self._operator = Operator(self, self._files, self._faults)
         self.page.on("request", self._requested)
         self.page.on("dialog", self._asked)
-        self.page.on("pageerror", lambda error: self._seen["exceptions"].append(redact(well_formed(error.message))))
+        self.page.on("pageerror", self._threw)
         self.page.on("popup", self._opened)
         self._window.on_opening_another(lambda event: self._seen["opened"].append(event))
 
@@ -348,6 +349,10 @@ class Tab:
             self._seen["withheld"].append(request.url)
         if elsewhere and request.resource_type in ("fetch", "xhr") and self._foreign.lacks(request.url):
             self._seen["unreachable"].append(urlsplit(request.url).netloc)
+
+    def _threw(self, error: Error) -> None:
+        self._seen["exceptions"].append(redact(well_formed(error.message)))
+        self._seen["stacks"].append(redact(well_formed(error.stack or ""))[:_STACK_LETTERS])
 
     def _asked(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":

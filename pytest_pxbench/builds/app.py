@@ -120,7 +120,7 @@ class App:
         ports = {other.port: other.port for other in settings.processes if other.port} | {shown: port}
         with ExitStack() as stack:
             job = launcher.job(stack, settings.start, {"PORT": str(port)}, log)
-            self._job, self._helper_port = job, _free_port()
+            self._job, self._port, self._helper_port = job, port, _free_port()
             self._restorer: DataRestorer | None = None
             if to_keep:  # The app runs as one more server, so that all are stopped cleanly when the command ends.
                 servers = (*settings.processes, ProcessSettings(start=settings.start, port=port))
@@ -140,6 +140,17 @@ class App:
             self.relay = stack.enter_context(closing(relay))
             self.url = self.relay.url
             self._resources = stack.pop_all()
+
+    @property
+    def is_running(self) -> bool:
+        """Whether anything listens. The command that started it may have left it in the background."""
+        try:
+            with closing(self._process.connect(self._port)) as connection:
+                connection.settimeout(_STOP_SECONDS)
+                connection.sendall(b"HEAD / HTTP/1.0\r\n\r\n")
+                return bool(connection.recv(1))
+        except OSError as error:
+            return isinstance(error, TimeoutError)
 
     def log_tail(self) -> str:
         return redact(tail(self._job.log))

@@ -10,7 +10,10 @@ from pytest_pxbench.cli._typos import print_suggestions
 from pytest_pxbench.errors import REFUSED, NotMeasured, Refusal
 
 _RUNNING_PYTEST = ("noise", "check", "calibrate", "survey")
-_COMMANDS = "setup doctor survey init report compare noise check calibrate audit review lens merge leaderboard clean"
+_COMMANDS = (
+    "setup doctor survey init findings replay report compare noise check calibrate audit review lens merge "
+    "leaderboard clean"
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -7,6 +7,7 @@ from pytest_pxbench.cli._output import show_either, show_rendering
 from pytest_pxbench.errors import INCOMPLETE, Refusal
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.reports import terminal
+from pytest_pxbench.reports.fixes import fixes_of
 from pytest_pxbench.reports.formats import rebuild
 from pytest_pxbench.scoring.audits_and_reviews import builds_of
 
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     folder = RunFolder(given.folder)
     summary, rendering = rebuild(folder)
-    show_either(given.json, summary, terminal.closing(summary))
+    show_either(given.json, summary, terminal.closing(summary, fixes_of(folder.run(), summary), folder.path))
     if rendering.failed:
         raise Refusal(rendering.problem)
     show_rendering(rendering, folder, beside_json=given.json)

@@ -10,7 +10,8 @@ from pytest_pxbench.exploration.screens.list_controls import narrowing, shufflin
 from pytest_pxbench.exploration.screens.paging import first_pages, joined, pages_from, whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, click, once_a_screen, said
 from pytest_pxbench.exploration.words import CANCELS
-from pytest_pxbench.flows import every_write, export
+from pytest_pxbench.flows import breaches, every_write, export
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.delete import a_question_can_be_declined, undoing
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, law, listed, seen
@@ -121,7 +122,11 @@ def the_selection_ends(first: Visit, ticked: Visit, settled: Visit) -> str | Non
         if t.text not in had and not t.in_row and len(_ticked(ticked)) in values.integers(t.text)
     ]
     stale = [text.text for text in settled.view.texts if text.text in counters]
-    return f"No row is ticked, and the page still says “{stale[0]}”." if stale and not _ticked(settled) else None
+    return (
+        breaches.wrong_words(stale[0], f"No row is ticked, and the page still says “{stale[0]}”.")
+        if stale and not _ticked(settled)
+        else None
+    )
 
 
 @law(INTENT)
@@ -131,7 +136,7 @@ def the_file_holds_the_ticked_rows(ticked: Visit, untouched: Visit, saved: Visit
     # A control that saves the same with nothing ticked is an export of the whole list.
     if not records or export.records_in(untouched)[1:] == records or len(records) in (len(rows), len(rows) + 1):
         return None
-    return f"{len(rows)} rows are ticked, and the file has {len(records)}."
+    return Breach(f"{len(rows)} rows are ticked, and the file has {len(records)}.", export.has_rows(len(rows)))
 
 
 def _box(visit: Visit, row: Row) -> Control | None:
@@ -220,7 +225,9 @@ def _act(screen: Screen, before: Visit, way: Steps) -> tuple[Steps, Visit]:
     if not visit.effect.writes and way[1:]:
         steps, visit = way, screen.then(*way[1:])
     for _ in range(_MOST_QUESTIONS):
-        if not (visit.view.is_covered or visit.table.key != screen.first.table.key):
+        # Once the action is sent, a list that is gone has only run out of rows.
+        is_replaced = visit.table.key != screen.first.table.key and not visit.effect.writes_as("data")
+        if not (visit.view.is_covered or is_replaced):
             break
         if answers := _answers(before, visit):
             steps, visit = steps + answers, screen.then(*answers)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import gestures, values
 from pytest_pxbench.exploration.screens.changes import Change, conclude, row_actions
 from pytest_pxbench.exploration.screens.creating import Creator, creator
@@ -21,7 +23,8 @@ from pytest_pxbench.exploration.screens.variations import (
     short_year,
 )
 from pytest_pxbench.exploration.trials import is_a_search, left_the_editor, shows_at_once, took
-from pytest_pxbench.flows import belonging, every_field, every_write
+from pytest_pxbench.flows import belonging, breaches, every_field, every_write
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.every_field import fields_of
 from pytest_pxbench.flows.kind import FlowKind, Searched, held_to
 from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, law, seen
@@ -77,6 +80,12 @@ def _doubt(search: Searched, trial: Trial) -> str:
     return ""
 
 
+def _is_only_quoted(trial: Trial) -> bool:
+    """As by a form that looks a name up, and says that nothing has it."""
+    shown = [text.text for text in trial.result.view.texts if text.is_ours]
+    return not trial.home and bool(shown) and all(re.search(rf"\w.*[\"“„«'‘「] ?{TARGET}", text) for text in shown)
+
+
 def _let_go(trial: Trial) -> bool:
     """Whether a form's own button emptied or closed it, with no request, as if it had saved."""
     button = trial.commit.target and trial.before.view.find(trial.commit.target)
@@ -94,7 +103,9 @@ def _recognise(search: Searched) -> Iterator[Flow]:
     sent = [trial for trial in sent if not trial.continued or len(trial.filling) >= last_pages[trial.opening]]
     for trial in sorted(sent, key=lambda trial: (not trial.result.effect.writes, left_the_editor(trial))):
         flow = held_to([it_shows], search.trace, trial)
-        if flow.status == "works":
+        if flow.status == "works" and "create" not in search.declared and _is_only_quoted(trial):
+            yield flow.model_copy(update={"status": "unreached", "detail": "the form only quoted what was typed"})
+        elif flow.status == "works":
             yield flow.model_copy(
                 update={"detail": "" if shows_at_once(trial) else "it did not show where the form left off"}
             )
@@ -118,9 +129,9 @@ def one_row_is_added(before: Visit, after: Visit) -> str | None:
     ends = (before.table.rows[:1], before.table.rows[-1:])
     is_capped = len(before.table.rows) % 5 == 0 and tuple(gone) in ends  # A list of the latest ten drops its oldest.
     if growth > 1 and len({row.key[1:] for row in come}) == 1:
-        return f"{come[0]} was added {growth} times."
+        return Breach(f"{come[0]} was added {growth} times.", that(content.shows_at_most, come[0].label, 1))
     return (
-        f"{come[0]} has taken the place of {gone[0]}."
+        breaches.missing(gone, f"{come[0]} has taken the place of {gone[0]}.")
         if not (growth or is_capped) and len(gone) == 1 and len(before.table.rows) > 1
         else None
     )
@@ -140,7 +151,11 @@ def a_mistyped_year_is_refused(before: Visit, after: Visit) -> str | None:
     lines = (line for row in after.table.lacking_in(before.table) for line in row.lines)
     taken = next((line for line in lines if _THE_YEAR_26.search(line)), None)
     is_added = len(after.table.rows) > len(before.table.rows)
-    return f"A date in the year 26 was accepted, and shows as “{taken}”." if taken and is_added else None
+    return (
+        breaches.wrong_words(taken, f"A date in the year 26 was accepted, and shows as “{taken}”.")
+        if taken and is_added
+        else None
+    )
 
 
 @law(INTENT, "blocker")

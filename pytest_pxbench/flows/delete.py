@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration.gestures import CHOICES, revealed
 from pytest_pxbench.exploration.screens.changes import Action, Change, conclude, row_actions
 from pytest_pxbench.exploration.screens.choosing import creation_in_a_short_list
@@ -11,6 +13,7 @@ from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.trials import prefixes
 from pytest_pxbench.exploration.words import DESTROYS, STAMPS, UNDOES
 from pytest_pxbench.flows import every_list, every_write
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.kind import FlowKind, Searched, held_to, lost_the_bystander
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed, seen
 from pytest_pxbench.records.feature import Flow
@@ -110,7 +113,11 @@ def _is_confirmed(moves: dict[Steps, Move], steps: Steps) -> bool:
 @law(PATHWAY, "blocker")
 def declining_keeps_it(label: str, after: Visit) -> str | None:
     """Answering no to the question deletes nothing."""
-    return None if after.table.holding(label) else f"The question was declined, and “{label}” is gone."
+    return (
+        None
+        if after.table.holding(label)
+        else Breach(f"The question was declined, and “{label}” is gone.", that(content.shows, label))
+    )
 
 
 @law(PATHWAY, "blocker")
@@ -129,7 +136,8 @@ def undo_restores_it_whole(before: Visit, undone: Visit, after: Visit) -> str | 
 def emptying_a_page_strands_nobody(whole: Visit, emptied: Visit) -> str | None:
     """When the last page loses its last row, the list shows the page before."""
     is_stranded = emptied.view.page == whole.view.page and not (emptied.table.rows or emptied.view.is_covered)
-    return "The last page was emptied, and the list shows no rows, though it has others." if is_stranded else None
+    problem = "The last page was emptied, and the list shows no rows, though it has others."
+    return Breach(problem, that(content.shows, *(row.label for row in whole.table.rows[::-1]))) if is_stranded else None
 
 
 def _deletions(screen: Screen, most: int = 1) -> list[Action]:
@@ -147,7 +155,11 @@ def _deletions(screen: Screen, most: int = 1) -> list[Action]:
 @law(INTENT, "blocker")
 def it_is_gone_after_a_reload(label: str, before: Visit, after: Visit) -> str | None:
     """A deleted row stays gone."""
-    return f"“{label}” left the list, and is back after a reload." if before.table.keys == after.table.keys else None
+    return (
+        Breach(f"“{label}” left the list, and is back after a reload.", that(content.lacks, label))
+        if before.table.keys == after.table.keys
+        else None
+    )
 
 
 def undoing(screen: Screen, steps: Steps, change: Change) -> Iterator[Episode]:

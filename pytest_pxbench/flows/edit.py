@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.experiments.saving import replaced_the_page
 from pytest_pxbench.exploration.forms import same_form
@@ -31,7 +33,8 @@ from pytest_pxbench.exploration.screens.variations import (
     vary,
 )
 from pytest_pxbench.exploration.words import CANCELS, STAMPS
-from pytest_pxbench.flows import every_field, every_mode, every_write
+from pytest_pxbench.flows import breaches, every_field, every_mode, every_write
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.every_field import differences
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed, seen
@@ -61,7 +64,8 @@ def saving_untouched_changes_nothing(before: Visit, after: Visit) -> str | None:
     ]
     if not lost or after.is_cut_short:
         return None
-    return f"“{lost[0]}” has become “{come[0]}”." if come else f"“{lost[0]}” is gone."
+    problem = f"“{lost[0]}” has become “{come[0]}”." if come else f"“{lost[0]}” is gone."
+    return Breach(problem, that(content.shows, lost[0]))
 
 
 def _lines(visit: Visit, other: Visit) -> list[str]:
@@ -79,7 +83,11 @@ def it_opens_with_what_the_row_shows(label: str, listing: Visit, opened: Visit) 
             others = [line for line in lines if line in control.field.options and line != label]
             held = [c.field.shown for c in opened.view.controls if c.field]
             if others and others[0] not in held:
-                return f"The row says “{others[0]}”, and “{control.name}” opens as “{control.field.shown}”."
+                return breaches.altered(
+                    control,
+                    others[0],
+                    f"The row says “{others[0]}”, and “{control.name}” opens as “{control.field.shown}”.",
+                )
     return None
 
 
@@ -89,7 +97,13 @@ def cancel_changes_nothing(first: Visit, opened: Visit, left: Visit, reopened: V
     if changed := left.table.lacking_in(first.table):
         return f"The editor was cancelled, and the list shows {listed(changed)} changed."
     found = differences(opened, reopened)
-    return next((f"The editor was cancelled, and opens again with “{now}” in “{c.name}”." for c, _, now in found), None)
+    return next(
+        (
+            breaches.altered(c, was, f"The editor was cancelled, and opens again with “{now}” in “{c.name}”.")
+            for c, was, now in found
+        ),
+        None,
+    )
 
 
 @law(INTENT, "blocker")
@@ -97,7 +111,11 @@ def it_keeps_nothing_of_the_last_row(expected: Visit, opened: Visit) -> str | No
     """Opened for another row, an editor holds that row's values."""
     found = differences(expected, opened)
     return next(
-        (f"After another row was opened, “{c.name}” holds “{now}” in place of “{was}”." for c, was, now in found), None
+        (
+            breaches.altered(c, was, f"After another row was opened, “{c.name}” holds “{now}” in place of “{was}”.")
+            for c, was, now in found
+        ),
+        None,
     )
 
 
@@ -135,6 +153,8 @@ def _save_untouched(screen: Screen) -> Iterator[Episode]:
             link = next((c for c in controls_of(screen.first, row) if c.leads_to), None)
             own_page = [click(screen.first, link)] if link and click(screen.first, link) != editor.way(row)[-1] else []
             before = screen.fresh(*own_page) if own_page else screen.first
+            if own_page and screen.walker.has_written:  # A plain link may delete its row.
+                own_page = []
             opened = screen.fresh(*editor.way(row))
             yield it_opens_with_what_the_row_shows.on(row.label, screen.first, editor.read(opened))
             again = conclude(screen, change.before, screen.then(editor.commit(opened)))

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.forms import FILLER
 from pytest_pxbench.exploration.screens.variations import AWKWARD, WORDS, value_of
+from pytest_pxbench.flows import breaches
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, law
 from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Episode, Visit
@@ -34,7 +38,13 @@ def differences(one: Visit, other: Visit) -> list[tuple[Control, str, str]]:
 
 
 def _first(found: list[tuple[Control, str, str]], what: str) -> str | None:
-    return next((f"“{control.name}” was {what} “{was}”, and is now “{now}”." for control, was, now in found), None)
+    return next(
+        (
+            breaches.altered(control, was, f"“{control.name}” was {what} “{was}”, and is now “{now}”.")
+            for control, was, now in found
+        ),
+        None,
+    )
 
 
 def _is_awkward(text: str) -> bool:
@@ -67,7 +77,7 @@ def awkward_text_reads_as_typed(sent: Visit, shown: Visit) -> str | None:
         is_whole = is_whole or any(values.is_joined(typed, line) for line in own)
         escaped = [line for line in own if re.search(r"&(amp|quot|#\w+);|Ã|%2\d", line)]
         if escaped or (own and not is_whole):
-            return f"“{typed}” was typed, and “{(escaped or own)[0][:120]}” shows."
+            return Breach(f"“{typed}” was typed, and “{(escaped or own)[0][:120]}” shows.", that(content.shows, typed))
     return None
 
 
@@ -142,7 +152,14 @@ def its_page_shows_what_was_sent(sent: Visit, shown: Visit) -> str | None:
     # Unless another of them shows, this may be the page of something else, or a form for the next one.
     is_a_form = not {_label(c.name) for c in typed}.isdisjoint(_label(c.name) for c in fields_of(shown))
     is_its_page = len(lost) < len(typed) and any(value_of(c) in " ".join(texts) for c in typed) and not is_a_form
-    return f"“{lost[0].name}” was entered as “{value_of(lost[0])}”, and is missing." if lost and is_its_page else None
+    return (
+        Breach(
+            f"“{lost[0].name}” was entered as “{value_of(lost[0])}”, and is missing.",
+            that(content.shows, value_of(lost[0])),
+        )
+        if lost and is_its_page
+        else None
+    )
 
 
 def _label(text: str) -> str:

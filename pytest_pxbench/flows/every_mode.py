@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from pytest_pxbench.assertions import looks
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import gestures, values
 from pytest_pxbench.exploration.inspection import blames, noting
 from pytest_pxbench.exploration.screens.changes import row_actions
 from pytest_pxbench.exploration.screens.screen import Screen
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.law import INTENT, law, listed
 from pytest_pxbench.records.cases import Category
 from pytest_pxbench.records.trace import Episode, Visit
@@ -30,8 +33,13 @@ def it_shows_that_row(label: str, opened: Visit) -> str | None:
 @law(Category.VISUAL_CRAFT)
 def all_of_it_can_be_seen(opened: Visit) -> str | None:
     """A row's menu shows whole, from the last row as from the first."""
-    hidden = [defect.element for defect in opened.inspection.defects]
-    return f"{listed(hidden)} is cut off by the edge of its box." if hidden else None
+    hidden = opened.inspection.defects
+    seen = (that(looks.can_be_seen, each.markup.tag, each.markup.words) for each in hidden)
+    return (
+        Breach(f"{listed(each.element for each in hidden)} is cut off by the edge of its box.", *seen)
+        if hidden
+        else None
+    )
 
 
 def open_menus(screen: Screen) -> Iterator[Episode]:

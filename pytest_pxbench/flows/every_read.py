@@ -10,6 +10,7 @@ from pytest_pxbench.exploration.screens.list_controls import Use, all_uses, fami
 from pytest_pxbench.exploration.screens.paging import first_pages, joined, pages_from, whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, click, said
 from pytest_pxbench.exploration.screens.variations import value_of
+from pytest_pxbench.flows import breaches
 from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, Exercise, law, listed, seen
 from pytest_pxbench.records.steps import BACK, MEND, RELOAD, WAIT, fault
 from pytest_pxbench.records.trace import Episode, Visit
@@ -53,7 +54,7 @@ def the_count_is_right(page: Visit, whole: Visit, narrowed: Visit) -> str | None
         is_count = total in before and (len(before) == 1 or {1, size} <= set(before))
         is_wrong = after and not any(left in each for *_, each in counts)
         if is_count and is_wrong and (total not in after or text.live or len(before) > 1):
-            return f"“{other.text}” is said of {left} rows."
+            return breaches.wrong_words(other.text, f"“{other.text}” is said of {left} rows.")
     return None
 
 
@@ -70,7 +71,10 @@ def it_holds_on_every_page(name: str, *pages: Visit) -> str | None:
 def it_starts_from_its_first_page(expected: Visit, shown: Visit) -> str | None:
     """A search or filter that is set on the last page still shows its results."""
     if expected.table.rows and not shown.table.rows:
-        return f"Set on the last page, it shows nothing. From the first, it finds {listed(expected.table.rows)}."
+        return breaches.missing(
+            expected.table.rows,
+            f"Set on the last page, it shows nothing. From the first, it finds {listed(expected.table.rows)}.",
+        )
     return None
 
 
@@ -90,15 +94,23 @@ def they_combine(name: str, heading: str, whole: Visit, one: Visit, other: Visit
     if was is not None and (
         extra := [row for row in both.table.rows if row.key not in allowed and row.key in whole.table.keys]
     ):
-        return f"Together they show {listed(extra)}, which one of them alone leaves out."
+        return breaches.unwanted(extra, f"Together they show {listed(extra)}, which one of them alone leaves out.")
     lost = [row for row in one.table.lacking_in(both.table) if row.key in allowed]
-    return f"Together they leave out {listed(lost)}, which each of them alone shows." if lost else None
+    return (
+        breaches.missing(lost, f"Together they leave out {listed(lost)}, which each of them alone shows.")
+        if lost
+        else None
+    )
 
 
 @law(PATHWAY)
 def its_address_reloads(shown: Visit, reloaded: Visit) -> str | None:
     """Where a search, filter or order is put into the address, a reload shows the same rows."""
-    return None if shown.table.keys == reloaded.table.keys else f"A reload of {shown.view.address} shows other rows."
+    return (
+        None
+        if shown.table.keys == reloaded.table.keys
+        else breaches.other_rows(shown, reloaded, f"A reload of {shown.view.address} shows other rows.")
+    )
 
 
 @law(PATHWAY)
@@ -107,8 +119,10 @@ def back_returns_to_it(name: str, other: str, shown: Visit, back: Visit) -> str 
     if shown.table.keys == back.table.keys or not back.table.rows:
         return None
     if (was := setting_of(shown, name)) is not None and was == setting_of(back, name):
-        return f"After Back, “{name}” still reads “{was}”, and the list ignores it."
-    return f"After Back, “{name}” is lost, though “{other}” is kept." if other else None
+        return breaches.other_rows(shown, back, f"After Back, “{name}” still reads “{was}”, and the list ignores it.")
+    return (
+        breaches.other_rows(shown, back, f"After Back, “{name}” is lost, though “{other}” is kept.") if other else None
+    )
 
 
 @law(PATHWAY)
@@ -134,13 +148,17 @@ def a_failed_read_is_told(ready: Visit, waiting: Visit, failed: Visit) -> str | 
     is_the_pages_to_tell = failed.effect.met_a_fault and not replaced_the_page(failed.effect)
     if not is_the_pages_to_tell or set(said(ready, failed)) - set(said(ready, waiting)):
         return None
-    return "The server failed to send the rows, and nothing says so."
+    return breaches.silence(ready, failed, "The server failed to send the rows, and nothing says so.")
 
 
 @law(RESILIENCE)
 def the_last_request_wins(expected: Visit, shown: Visit) -> str | None:
     """When replies come out of order, the list shows the one for what was asked last."""
-    return None if shown.table.keys == expected.table.keys else "A late reply to an earlier request replaced the rows."
+    return (
+        None
+        if shown.table.keys == expected.table.keys
+        else breaches.other_rows(expected, shown, "A late reply to an earlier request replaced the rows.")
+    )
 
 
 def of_every_use(screen: Screen, some: list[Use]) -> Iterator[Episode]:

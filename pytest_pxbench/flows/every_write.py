@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.experiments.saving import replaced_the_page
 from pytest_pxbench.exploration.screens.changes import Action, Change, conclude
 from pytest_pxbench.exploration.screens.list_controls import elsewhere
 from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, said
+from pytest_pxbench.flows import breaches
 from pytest_pxbench.flows.arithmetic import a_product_follows, a_sum_stays_the_sum, around_the_list
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed
 from pytest_pxbench.records.steps import MEND, WAIT, Step, Steps, fault
 from pytest_pxbench.records.trace import Episode, Visit
@@ -27,7 +31,11 @@ def it_is_saved(before: Visit, settled: Visit, after: Visit) -> str | None:
     if before.table.keys != after.table.keys or not _is_in_view(settled, after):
         return None
     unsaved = [row for row in settled.table.lacking_in(before.table) if len(row.key) > 1]
-    return f"{listed(unsaved)} changed on screen, and a reload takes that back." if unsaved else None
+    return (
+        breaches.other_rows(settled, after, f"{listed(unsaved)} changed on screen, and a reload takes that back.")
+        if unsaved
+        else None
+    )
 
 
 @law(INTENT)
@@ -37,10 +45,12 @@ def the_list_follows(before: Visit, after: Visit, settled: Visit) -> str | None:
         return None
     gone = {row.key for row in before.table.lacking_in(after.table)}
     if stale := [row for row in settled.table.rows if row.key in gone and not _A_TIME.search(" ".join(row.cells))]:
-        return f"{listed(stale)} still reads as before, and changes only with a reload."
+        return breaches.other_rows(
+            after, settled, f"{listed(stale)} still reads as before, and changes only with a reload."
+        )
     is_same_view = settled.table.keys == before.table.keys and settled.view.address == after.view.address
     missing = after.table.lacking_in(before.table) if is_same_view and not gone else []
-    return f"{listed(missing)} shows only after a reload." if missing else None
+    return breaches.missing(missing, f"{listed(missing)} shows only after a reload.") if missing else None
 
 
 @law(INTENT)
@@ -53,7 +63,7 @@ def totals_follow(before: Visit, after: Visit, settled: Visit) -> str | None:
     for component, text in sorted((old & now) - true):
         later = (t for c, t in sorted(true - now) if c == component and values.shape(t) == values.shape(text))
         if not _A_TIME.search(text) and (right := next(later, None)) and settled.view.address == after.view.address:
-            return f"“{text}” stays as it was, and reads “{right}” after a reload."
+            return Breach(f"“{text}” stays as it was, and reads “{right}” after a reload.", that(content.shows, right))
     return None
 
 
@@ -68,7 +78,9 @@ def the_right_row_changes(label: str, before: Visit, after: Visit) -> str | None
     if len(others) == len(gone) == 1:
         return f"The action was taken on “{label}”, and changed {others[0]} instead."
     lost = len(before.table.rows) - len(after.table.rows) > 1
-    return f"The action was taken on “{label}”, and {listed(others)} went too." if lost else None
+    return (
+        breaches.missing(others, f"The action was taken on “{label}”, and {listed(others)} went too.") if lost else None
+    )
 
 
 @law(PATHWAY)
@@ -81,7 +93,10 @@ def a_failure_is_told(ready: Visit, success: Visit, *failed: Visit) -> str | Non
     told = [text for visit in failed for text in said(ready, visit)]
     if any(values.shape(text) not in usual for text in told):
         return None
-    return f"The server failed, and the page says “{told[0]}”." if told else "The server failed, and nothing says so."
+    problem = (
+        f"The server failed, and the page says “{told[0]}”." if told else "The server failed, and nothing says so."
+    )
+    return breaches.silence(ready, failed[0], problem)
 
 
 @law(PATHWAY)

@@ -6,13 +6,17 @@ import re
 from collections.abc import Iterator
 from math import isclose
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.screens.list_controls import Offer, narrowing, offers
 from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Screen
 from pytest_pxbench.exploration.words import EVERYTHING
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, RESILIENCE, law, listed, seen
+from pytest_pxbench.records.findings import Assertion
 from pytest_pxbench.records.table import Row
 from pytest_pxbench.records.trace import Episode, Visit
 
@@ -33,6 +37,11 @@ def records_in(visit: Visit) -> Records:
             except csv.Error:
                 return []
     return []
+
+
+def has_rows(count: int) -> Assertion:
+    """One more may be a total."""
+    return that(content.file_has_rows, count, count + 1)
 
 
 def _words(text: str) -> set[str]:
@@ -65,7 +74,10 @@ def it_parses(saved: Visit) -> str | None:
     odd = [record for record in records if len(record) != len(header)]
     if len(header) < 2 or not odd or (odd == records[-1:] and len(odd[0]) < len(header)):
         return None
-    return f"The header has {len(header)} columns, and the row “{' | '.join(odd[0])[:120]}” has {len(odd[0])}."
+    return Breach(
+        f"The header has {len(header)} columns, and the row “{' | '.join(odd[0])[:120]}” has {len(odd[0])}.",
+        that(content.file_parses),
+    )
 
 
 @law(INTENT)
@@ -73,8 +85,9 @@ def it_holds_the_rows(listing: Visit, saved: Visit) -> str | None:
     """The file holds every row of the list, from all its pages."""
     records = records_in(saved)
     missing = [row for row in listing.table.rows if _words(row.label) and record_of(row, records) is None]
-    is_short = len(records) - 1 < len(listing.table.rows)
-    return f"The file lacks {listed(missing)}." if missing and is_short and is_of(records, listing) else None
+    if missing and len(records) - 1 < len(listing.table.rows) and is_of(records, listing):
+        return Breach(f"The file lacks {listed(missing)}.", has_rows(len(listing.table.rows)))
+    return None
 
 
 @law(INTENT)
@@ -83,7 +96,7 @@ def it_follows_the_filter(choice: str, whole: Visit, narrowed: Visit, saved: Vis
     records, rows = records_in(saved)[1:], len(narrowed.table.rows)
     extra = [row for row in whole.table.lacking_in(narrowed.table) if record_of(row, records)]
     if extra and len(records) > rows + 1 and not narrowed.is_cut_short:
-        return f"With “{choice}” set the list has {rows} rows, and the file has {len(records)}."
+        return Breach(f"With “{choice}” set the list has {rows} rows, and the file has {len(records)}.", has_rows(rows))
     return None
 
 

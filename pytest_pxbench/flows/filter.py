@@ -9,7 +9,7 @@ from pytest_pxbench.exploration.screens.list_controls import Use, family, is_a_b
 from pytest_pxbench.exploration.screens.paging import joined, pages_from
 from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.screens.variations import value_of
-from pytest_pxbench.flows import every_read
+from pytest_pxbench.flows import breaches, every_read
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, law, listed, seen
 from pytest_pxbench.records.steps import MEND, Step
@@ -34,9 +34,13 @@ def it_shows_the_rows_with_that_value(choice: str, column: str, whole: Visit, fo
     others = {row.cell(int(column)) for row in extra}
     left_out = whole.table.lacking_in(found.table)
     if extra and (not left_out or any(row.cell(int(column)) in others for row in left_out)):
-        return f"“{choice}” shows {listed(extra)}, where that column says otherwise."
+        return breaches.unwanted(extra, f"“{choice}” shows {listed(extra)}, where that column says otherwise.")
     missed = [row for row in whole.table.lacking_in(found.table) if _has(row, int(column), choice)]
-    return f"“{choice}” leaves out {listed(missed)}." if missed and not found.is_cut_short else None
+    return (
+        breaches.missing(missed, f"“{choice}” leaves out {listed(missed)}.")
+        if missed and not found.is_cut_short
+        else None
+    )
 
 
 @law(INTENT)
@@ -57,7 +61,9 @@ def clearing_restores(first: Visit, filtered: Visit, cleared: Visit) -> str | No
     if not used or cleared.view.page != first.view.page or cleared.effect.writes:
         return None
     if all(now[name] == was[name] for name in used) and cleared.table.keys == filtered.table.keys != first.table.keys:
-        return f"{listed(f'“{name}”' for name in used)} is cleared, and the rows are still filtered."
+        return breaches.other_rows(
+            first, cleared, f"{listed(f'“{name}”' for name in used)} is cleared, and the rows are still filtered."
+        )
     still = [name for name in used if now[name] == set_[name]]
     if still and cleared.table.keys == first.table.keys != filtered.table.keys:
         return f"All rows are back, and “{still[0]}” still reads “{now[still[0]]}”."

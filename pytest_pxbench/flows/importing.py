@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import gestures, values
 from pytest_pxbench.exploration.screens.changes import Change, conclude
 from pytest_pxbench.exploration.screens.list_controls import Offer, offers
@@ -13,7 +15,8 @@ from pytest_pxbench.exploration.screens.paging import whole_list
 from pytest_pxbench.exploration.screens.screen import Screen, click, said
 from pytest_pxbench.exploration.screens.variations import WORDS
 from pytest_pxbench.exploration.words import CANCELS
-from pytest_pxbench.flows import every_write
+from pytest_pxbench.flows import breaches, every_write
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.export import Records, downloads, records_in, separator_of
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, law, listed, seen
@@ -33,7 +36,10 @@ def each_row_arrives_once(before: Visit, after: Visit) -> str | None:
     if after.is_cut_short:
         return None
     if absent := _absent(_NAMES, after):
-        return f"Of a file with {len(_NAMES)} like rows, {listed(absent)} was not added."
+        return Breach(
+            f"Of a file with {len(_NAMES)} like rows, {listed(absent)} was not added.",
+            that(content.shows, absent[0].strip("“”")),
+        )
     growth = len(after.table.rows) - len(before.table.rows)
     return f"A file with {len(_NAMES)} rows added {growth}." if growth > len(_NAMES) else None
 
@@ -52,7 +58,7 @@ def it_reads_files_as_they_are_saved(what: str, name: str, after: Visit, answer:
     """A file with a byte order mark, CRLF line ends or a quoted separator imports as a plain one does."""
     if after.is_cut_short or not _absent([name], after):
         return None
-    return f"Of a file with {what}, “{name}” was not added as it stands."
+    return Breach(f"Of a file with {what}, “{name}” was not added as it stands.", that(content.shows, name), at=after)
 
 
 @law(PATHWAY)
@@ -63,7 +69,11 @@ def a_bad_row_is_not_dropped_in_silence(ready: Visit, good: Visit, after: Visit,
         return None
     counts = [number for text in said(ready, answer) for number in values.integers(text)]
     is_counted = len(absent) in counts
-    return None if is_counted else f"{listed(absent)} was left out for a bad value, and nothing says so."
+    return (
+        None
+        if is_counted
+        else breaches.silence(ready, answer, f"{listed(absent)} was left out for a bad value, and nothing says so.")
+    )
 
 
 @dataclass(frozen=True)

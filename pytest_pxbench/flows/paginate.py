@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.screens.list_controls import all_uses, one_of_each
 from pytest_pxbench.exploration.screens.paging import could_turn_pages, joined, ways_onward
 from pytest_pxbench.exploration.screens.screen import Screen, click
+from pytest_pxbench.flows import breaches
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, listed, seen
 from pytest_pxbench.records.trace import Episode, Visit
@@ -19,7 +23,10 @@ def no_row_shows_twice(*pages: Visit) -> str | None:
     if len(set(pages[0].table.keys)) < len(pages[0].table.rows):
         return None  # The data has equal rows of its own.
     twice = [row for number, row in enumerate(whole.rows) if row.key in whole.keys[:number]]
-    return f"{listed(twice)} shows on two pages." if twice else None
+    if not twice:
+        return None
+    once = that(content.shows_at_most, twice[0].label, 1)
+    return Breach(f"{listed(twice)} shows on two pages.", once, at=joined(list(pages)))
 
 
 @law(INTENT, "blocker")
@@ -40,7 +47,11 @@ def no_row_is_skipped(page: Visit, whole: Visit, *others: Visit) -> str | None:
             return f"The list says “{text.text}”, and its pages hold {rows} rows."
     unlisted = [row for other in others for row in other.table.lacking_in(whole.table) if row.label not in labels]
     return (
-        f"{listed(dict.fromkeys(map(str, unlisted)))} is on no page, and shows once the list is sorted."
+        breaches.missing(
+            unlisted,
+            f"{listed(dict.fromkeys(map(str, unlisted)))} is on no page, and shows once the list is sorted.",
+            whole,
+        )
         if unlisted
         else None
     )

@@ -7,7 +7,7 @@ from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.screens.list_controls import Use, first_word, is_a_bound, uses
 from pytest_pxbench.exploration.screens.paging import joined, pages_from
 from pytest_pxbench.exploration.screens.screen import Screen, said
-from pytest_pxbench.flows import every_read
+from pytest_pxbench.flows import breaches, every_read
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, PATHWAY, RESILIENCE, law, listed
 from pytest_pxbench.records.steps import MEND, Step
@@ -20,9 +20,16 @@ _MOST_ODD_ROWS = 3
 
 
 def _missed(text: str, column: str, whole: Visit, found: Visit) -> str | None:
-    rows = whole.table.lacking_in(found.table)
+    # The first result may be opened, and then show more.
+    rows = [
+        row for row in whole.table.lacking_in(found.table) if not any(row.label in r.lines for r in found.table.rows)
+    ]
     missed = [row for row in rows if values.plain(row.cell(int(column))).startswith(values.plain(text))]
-    return f"A search for “{text}” does not find {listed(missed)}." if missed and not found.is_cut_short else None
+    return (
+        breaches.missing(missed, f"A search for “{text}” does not find {listed(missed)}.")
+        if missed and not found.is_cut_short
+        else None
+    )
 
 
 @law(INTENT)
@@ -42,13 +49,20 @@ def text_after_a_symbol_counts(text: str, without: Visit, found: Visit) -> str |
     """All that is typed is searched for, after & or # too."""
     if without.table.rows or not found.table.rows:
         return None
-    return f"A search for “{text}” ignores what follows the symbol, and finds {listed(found.table.rows)}."
+    return breaches.unwanted(
+        found.table.rows,
+        f"A search for “{text}” ignores what follows the symbol, and finds {listed(found.table.rows)}.",
+    )
 
 
 @law(PATHWAY, "minor")
 def no_match_says_so(ready: Visit, found: Visit) -> str | None:
     """A search that finds nothing says so."""
-    return None if found.table.rows or said(ready, found) else "Nothing is found, and nothing says so."
+    return (
+        None
+        if found.table.rows or said(ready, found)
+        else breaches.silence(ready, found, "Nothing is found, and nothing says so.")
+    )
 
 
 @law(INTENT)
@@ -57,7 +71,7 @@ def clearing_restores(first: Visit, cleared: Visit) -> str | None:
     return (
         None
         if set(first.table.keys) <= set(cleared.table.keys)
-        else "The search is empty, and rows are still left out."
+        else breaches.other_rows(first, cleared, "The search is empty, and rows are still left out.")
     )
 
 

@@ -4,12 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.screens.list_controls import Use, uses
 from pytest_pxbench.exploration.screens.paging import joined
 from pytest_pxbench.exploration.screens.screen import Screen, click
-from pytest_pxbench.flows import every_read
+from pytest_pxbench.flows import breaches, every_read
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, law, listed
 from pytest_pxbench.records.table import Table
@@ -45,7 +49,22 @@ def _is_in_code_order(cells: Sequence[str]) -> bool:
     )
 
 
+def _ranks(table: Table, column: int) -> dict[str, int]:
+    """Each row's place in the right order, by its label."""
+    rows = [row for row in table.rows if re.search(r"\w", row.cell(column).partition("\n")[0])]
+    cells = _lines(table, column)
+    keys: Sequence[Any] = read[0] if (read := values.readings(cells)) else _alphabetical(cells)
+    order = sorted(set(keys))
+    names = [max(row.lines, key=lambda line: (len(table.holding(line)) == 1, line == row.label)) for row in rows]
+    return {name: order.index(key) for name, key in zip(names, keys, strict=False) if names.count(name) == 1}
+
+
 def _disorder(column: int, pages: Sequence[Visit], *, is_named: bool) -> str | None:
+    whole, problem = joined(list(pages)), _wrong_order(column, pages, is_named=is_named)
+    return problem and Breach(problem, that(content.rows_are_in_order, _ranks(whole.table, column)), at=whole)
+
+
+def _wrong_order(column: int, pages: Sequence[Visit], *, is_named: bool) -> str | None:
     """Unless the column `is_named` by the control, only a known wrong order counts."""
     cells = _lines(joined(list(pages)).table, column)
     if len(set(cells)) < (2 if is_named else _VARIED) or _is_in_order(cells):
@@ -93,7 +112,7 @@ def no_row_is_lost(whole: Visit, sorted_: Visit) -> str | None:
     """Sorting shows the same rows."""
     lost = whole.table.lacking_in(sorted_.table)
     is_known = not (whole.is_cut_short or sorted_.is_cut_short) and len(sorted_.table.rows) < len(whole.table.rows)
-    return f"Once sorted, the list lacks {listed(lost)}." if lost and is_known else None
+    return breaches.missing(lost, f"Once sorted, the list lacks {listed(lost)}.") if lost and is_known else None
 
 
 @law(INTENT)

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration.screens.creating import Creator, creator
 from pytest_pxbench.exploration.screens.screen import Screen, click, only
 from pytest_pxbench.exploration.screens.variations import WORDS, Variation, value_of
+from pytest_pxbench.flows import breaches
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.every_field import differences, fields_of
 from pytest_pxbench.flows.kind import FlowKind
 from pytest_pxbench.flows.law import INTENT, PATHWAY, law, seen
@@ -17,7 +21,10 @@ _MOST_BUTTONS = 4
 def back_keeps_what_was_entered(entered: Visit, again: Visit) -> str | None:
     """Going back a step and forward again keeps what was entered on both."""
     found = differences(entered, again)
-    return next((f"“{c.name}” was entered as “{was}”, and is now “{now}”." for c, was, now in found), None)
+    return next(
+        (breaches.altered(c, was, f"“{c.name}” was entered as “{was}”, and is now “{now}”.") for c, was, now in found),
+        None,
+    )
 
 
 @law(INTENT)
@@ -25,7 +32,7 @@ def the_last_look_is_up_to_date(old: str, new: str, review: Visit) -> str | None
     """A summary shows what was entered last."""
     texts = " ".join(text.text for text in review.view.texts)
     return (
-        f"“{old}” was changed to “{new}”, and the summary still has the first."
+        Breach(f"“{old}” was changed to “{new}”, and the summary still has the first.", that(content.shows, new))
         if old in texts and new not in texts
         else None
     )

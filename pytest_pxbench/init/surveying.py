@@ -81,10 +81,8 @@ def _drafted(options: InitOptions, cwd: Path, say: Say) -> tuple[Scenario, SiteM
             say(f"Installing, building and booting it in the sandbox {frozen.sandbox.name}")
             boot.run(frozen)
     except NotMeasured as failure:
-        advice = diagnosis(failure, f"its {FILE}", boot.scenario.settings.host.env)
-        raise Refusal(
-            f"{advice}\nTo have that file written: {shlex.join(['pxbench', 'init', str(options.app)])}"
-        ) from None
+        file = f"the {FILE} that `{shlex.join(['pxbench', 'init', str(options.app)])}` writes"
+        raise Refusal(diagnosis(failure, file, boot.scenario.settings.host.env)) from None
     shutil.rmtree(folder, ignore_errors=True)
     create(folder / FILE, scenario_text(boot.scenario.settings))
     return boot.scenario, boot.site

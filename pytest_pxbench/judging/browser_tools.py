@@ -8,6 +8,7 @@ from typing import get_args
 from urllib.parse import urljoin
 
 from pytest_pxbench.browser.files import as_upload
+from pytest_pxbench.browser.operating import StepFailed
 from pytest_pxbench.browser.tab import Tab
 from pytest_pxbench.browser.window import DESKTOP_WIDTH
 from pytest_pxbench.builds.relay import Fault
@@ -26,6 +27,7 @@ from pytest_pxbench.text import clip
 
 _DELAY_SECONDS = 10
 _MOST_SURFACES = 12
+_TO_THE_END = "scrollTo({ top: document.documentElement.scrollHeight, behavior: 'instant' })"
 _REPLAYED = {"wait", *(action for literal in get_args(Gesture) for action in get_args(literal))}
 _AT_THE_SAME_APP = ("second", "other_account")
 
@@ -76,7 +78,8 @@ class BrowserTools(PageActions):
         return self._report(self.tab.do(goto(url.removeprefix(origin) or "/")))
 
     def scroll(self, call: tool_schemas.Scroll) -> str:
-        return self._report(self.tab.do(SCROLL))
+        effect = self.tab.do(SCROLL)  # This goes to the end of the longest list, which may be the navigation.
+        return self._report(effect + self.tab.act(lambda: self.tab.page.evaluate(_TO_THE_END)))
 
     def upload(self, call: tool_schemas.Upload) -> str:
         return self._choose_file(call.target, partial(as_upload, call.text))
@@ -131,7 +134,9 @@ class BrowserTools(PageActions):
         if call.which == "other_account" and not self._setting.build.scenario.settings.host.second_sign_in:
             raise ToolError("This app has no second account.")
         self.which = call.which
-        return self.read_page(tool_schemas.ReadPage())
+        self._trees.pop(self.which, None)
+        # The browsers share one log, so what was sent meanwhile may have been another's.
+        return self._report(self.tab.settle().model_copy(update={"requests": ()}))
 
     def replay(self, call: tool_schemas.Replay) -> str:
         found, name = self._setting.found, call.path.strip().lower()
@@ -161,12 +166,20 @@ class BrowserTools(PageActions):
         return "\n".join([*lines, self._report(Effect())])
 
     def add_entries(self, call: tool_schemas.AddEntries) -> str:
-        if (path := self._paths.get("create")) is None:
+        if "create" not in self._paths:
             raise ToolError("The map has no create path. Use the data that is there, or add entries yourself.")
         self.which, width, effect = "main", self._tab("main").width, Effect()
         self.tab.resize(DESKTOP_WIDTH)  # The path was found at this width.
+        create, reopening = self._setting.found.flows["create"], self._setting.trace.reopening
+        opening = create.opening
         for name in call.names:
-            effect = self.tab.walk(retyped(path.steps, TARGET, name))
+            try:
+                self.tab.walk(opening)
+            except StepFailed:  # The first way may be offered only while the list is empty.
+                if opening is reopening or not reopening:
+                    raise
+                self.tab.walk(opening := reopening)
+            effect = self.tab.walk(retyped(create.filling + create.commit, TARGET, name))
         self.flow_tracker.exercised = True
         self.flow_tracker.tried.add("create")
         return self._report(effect + self.tab.resize(width))

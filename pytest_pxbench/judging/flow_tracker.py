@@ -2,7 +2,7 @@
 
 from pytest_pxbench.exploration.forms import takes
 from pytest_pxbench.exploration.words import CANCELS, COMMITS, DESTROYS
-from pytest_pxbench.records.effects import Effect
+from pytest_pxbench.records.effects import Effect, Exchange
 from pytest_pxbench.records.runs import FlowName
 from pytest_pxbench.records.view import TOKENS, Control, View, mentions
 
@@ -51,7 +51,7 @@ class FlowTracker:
         ):
             self.tried.add(self._pending)
             self._pending = None
-        elif effect.may_have_written and (self._asked_to_delete or any(r.method == "DELETE" for r in effect.writes)):
+        elif effect.may_have_written and (self._asked_to_delete or any(map(_deletes, effect.writes))):
             self.tried.add("delete")
         elif not opened and (self._is_named(name) or (keys == "Enter" and self._left_a_picker(before, after))):
             self.tried.add("switch")
@@ -62,6 +62,11 @@ class FlowTracker:
     def _left_a_picker(self, before: View, after: View) -> bool:
         offered = any(c.role == "option" and self._is_named(c.name) for c in before.controls)
         return offered and before.address != after.address
+
+
+def _deletes(request: Exchange) -> bool:
+    """A plain form can only post, so there the address says it."""
+    return request.method == "DELETE" or bool(DESTROYS.search(request.path))
 
 
 def _is_the_features(view: View, control: Control) -> bool:

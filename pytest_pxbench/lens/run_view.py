@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pytest_pxbench.builds.frozen_trees import TreeStore
 from pytest_pxbench.builds.git import git
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.records.cases import Case
+from pytest_pxbench.records.fixes import Fixes
 from pytest_pxbench.records.run_folder import BuildFolder, R, RunFolder, load, load_if_whole
 from pytest_pxbench.records.runs import BuildId, CaseId, Item, Run, ScenarioPlan
 from pytest_pxbench.records.summary import BuildResult, ItemResult, Summary
 from pytest_pxbench.redaction import redact
+from pytest_pxbench.reports.fixes import fixes_of
+from pytest_pxbench.runs.stored_build import StoredBuild
 from pytest_pxbench.runs.summary import read_build, read_summary
 from pytest_pxbench.text import printable, slug
 
@@ -56,6 +58,10 @@ class RunView:
     @cached_property
     def summary(self) -> Summary:
         return load_if_whole(Summary, self.folder.summary_file) or read_summary(self.folder)
+
+    @cached_property
+    def fixes(self) -> Fixes:
+        return load_if_whole(Fixes, self.folder.findings_file) or fixes_of(self.plan, self.summary)
 
     @cached_property
     def problem(self) -> str:
@@ -118,15 +124,12 @@ class BuildView:
     def record(self, kind: type[R], path: Path) -> R | None:
         return load(kind, path) if self.run.folder.inside(self.run.folder.relative(path)) else None
 
-    def unpack(self, scratch: Path) -> tuple[TreeStore, str]:
-        """A tree store that holds the host and the build, and the build's tree."""
-        tree_store = TreeStore(scratch / "objects")
-        tree_store.unpack(self.run.folder.host_pack(self.id.scenario).read_bytes())
-        return tree_store, tree_store.apply(self.scenario.fingerprint.host, self.files.patch.read_bytes())
+    def stored(self, scratch: Path) -> StoredBuild:
+        return StoredBuild(self.run.folder, self.id, self.scenario, scratch)
 
     def source(self, side: str, path: str) -> str:
         with tempfile.TemporaryDirectory() as scratch:
-            _, tree = self.unpack(Path(scratch))
+            tree = self.stored(Path(scratch)).tree
             tree = self.scenario.fingerprint.host if side == "host" else tree
             content = git("cat-file", "blob", f"{tree}:{path.lstrip('/')}", cwd=Path(scratch) / "objects")
         return _shown(content)

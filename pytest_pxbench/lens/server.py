@@ -77,7 +77,7 @@ class Lens:
     def _act(self, build: BuildView, form: dict[str, str]) -> None:
         if "item" in form:
             self._review(build, form)
-        elif ("open" in form) != (build.address in self._site.opened):
+        elif ("open" in form) != bool((live := self._site.opened.get(build.address)) and live.app.is_running):
             # Otherwise it is a second click, or a stale page whose build no longer runs.
             self._site.opened.clear()
             self._running.close()

@@ -11,12 +11,12 @@ from urllib.parse import quote
 
 from pytest_pxbench.errors import NotMeasured, Refusal
 from pytest_pxbench.lens import source_code, views
+from pytest_pxbench.lens.live_build import LiveBuild
 from pytest_pxbench.lens.run_view import BuildView, NotFound, RunView, find_runs
 from pytest_pxbench.records.audits import Cause
 from pytest_pxbench.redaction import redact
 from pytest_pxbench.reports import wording
 from pytest_pxbench.reports.chart import chart
-from pytest_pxbench.reports.highlights import fixes
 from pytest_pxbench.reports.templating import templates
 
 HOME = "index.html"
@@ -25,7 +25,9 @@ _EVIDENCE = {".jpg": "image/jpeg", ".png": "image/png", ".txt": "text/plain"}
 _NUMBER = r"(\d{1,6})"
 _BUILD = rf"([^/]+)/([^/]+)/e{_NUMBER}"
 _ITEM = r"items/([^/]+/[^/]+)"
-_PAGES = templates(_TEMPLATES, views=views, citation=source_code.citation, fixes=fixes, causes=get_args(Cause))
+_PAGES = templates(
+    _TEMPLATES, views=views, citation=source_code.citation, pointed_at=source_code.pointed_at, causes=get_args(Cause)
+)
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ class Site:
     places: Sequence[Path]
     live: bool = True
     """False for an export, which has no forms."""
-    opened: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
-    """The address and sign-in steps of each build that is running."""
+    opened: dict[str, LiveBuild] = field(default_factory=dict)
+    """The builds that were started, by address."""
 
     def runs(self) -> dict[str, RunView]:
         return {name: RunView(name, folder) for name, folder in find_runs(self.places).items()}

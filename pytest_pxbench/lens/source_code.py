@@ -11,6 +11,8 @@ from pygments.lexers import TextLexer, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
 from pytest_pxbench.builds.diffs import files_in
+from pytest_pxbench.records.cases import Case
+from pytest_pxbench.records.findings import Location
 from pytest_pxbench.text import clip, digest
 
 MOST_LINES = 5000
@@ -38,6 +40,14 @@ def citation(text: str) -> Citation:
         return Citation(step[2], int(step[1]))
     code = _CODE.fullmatch(text)
     return Citation(code[4], int(code[2]), code[1], code[3]) if code else Citation(text)
+
+
+def pointed_at(location: Location) -> Citation:
+    return Citation(location.code, location.line, location.file, "build")
+
+
+def cited_by(case: Case) -> list[Citation]:
+    return [*map(citation, case.citations), *(pointed_at(each.location) for each in case.findings if each.location)]
 
 
 def highlighted(name: str, lines: list[str]) -> list[Markup]:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from math import ceil
 from typing import Any, TypeVar
+
+from markupsafe import Markup
 
 from pytest_pxbench.errors import Refusal
 from pytest_pxbench.lens import source_code
 from pytest_pxbench.lens.run_view import BuildView, NotFound, RunView
 from pytest_pxbench.lens.trace_map import flows_of, obstacles_of, screens_of
 from pytest_pxbench.records.attempts import LeakCheck
-from pytest_pxbench.records.cases import State
+from pytest_pxbench.records.cases import Category, State
 from pytest_pxbench.records.feature import FeatureMap
-from pytest_pxbench.records.screens import Gallery
-from pytest_pxbench.records.summary import ItemResult
+from pytest_pxbench.records.screens import Gallery, Screen
+from pytest_pxbench.records.summary import Cell, ItemResult
 from pytest_pxbench.records.trace import Observations, Trace
 from pytest_pxbench.records.transcript import Transcript, Turn
 from pytest_pxbench.reports import wording
@@ -22,7 +25,7 @@ from pytest_pxbench.scoring.audits_and_reviews import as_reviewed, builds_of, di
 from pytest_pxbench.scoring.summary import UNFILED
 
 BUILDS_A_PAGE, STEPS_A_PAGE = 30, 200
-_RIVALS = 8
+_RIVALS, _ALIKE = 8, 0.6
 Context = dict[str, Any]
 T = TypeVar("T")
 
@@ -31,8 +34,17 @@ def is_pending(run: RunView, item: ItemResult) -> bool:
     return not run.finished and item.state is State.ERROR and any(case.found == UNFILED for case in item.cases)
 
 
+def is_waiting(build: BuildView, category: Category) -> bool:
+    errors = [item for item in build.result.items if item.category is category and item.state is State.ERROR]
+    return bool(errors) and all(is_pending(build.run, item) for item in errors)
+
+
 def is_flagged(item: ItemResult) -> bool:
     return bool(item.flags) or any(disagrees(item, opinion) for opinion in item.opinions)
+
+
+def flag_count(cell: Cell) -> int:
+    return sum(len(build.flags) + sum(map(is_flagged, build.items)) for build in cell.builds)
 
 
 FILTERS: dict[str, tuple[str, Callable[[ItemResult], bool]]] = {
@@ -65,7 +77,7 @@ def grid(run: RunView, shown: str, page: str) -> Context:
     grids = {}
     for scenario in run.plan.scenarios:
         columns = [(build, result) for build, result in chosen if build.id.scenario == scenario.name]
-        items = enumerate(scenario.items)
+        items = sorted(enumerate(scenario.items), key=lambda each: list(Category).index(each[1].category))
         rows = [(item, [(build, result.items[number]) for build, result in columns]) for number, item in items]
         grids[scenario.name] = columns, [row for row in rows if any(matches(result) for _, result in row[1])]
     return {"grids": grids, "shown": shown, "counts": counts, "waiting": len(queue(run.summary)), **paging}
@@ -86,14 +98,13 @@ def decisions(item: ItemResult) -> list[tuple[str, str]]:
 
 def overview(build: BuildView, runs: Mapping[str, RunView]) -> Context:
     plan, own = build.run.plan, build.id
-    others = (agent.label for agent in plan.agents if agent.label != own.agent)
-    rivals = [build.run.build(own.scenario, label, own.epoch) for label in others]
-    if plan.epochs > 1:
-        rivals.append(build.run.build(own.scenario, own.agent, own.epoch % plan.epochs + 1))
+    # The same epoch of other agents comes first, and then the nearest.
+    others = sorted(plan.builds(build.scenario), key=lambda each: abs(each.epoch - own.epoch))
+    rivals = [BuildView(build.run, each) for each in others if each != own][:BUILDS_A_PAGE]
     for other in [run for run in runs.values() if run.name != build.run.name][:_RIVALS]:
         with suppress(NotFound, Refusal):
             rivals.append(other.build(own.scenario, own.agent, 1))
-    return {"rivals": rivals[-_RIVALS:]}
+    return {"rivals": rivals}
 
 
 def screens(build: BuildView) -> Context:
@@ -154,7 +165,7 @@ def request(build: BuildView, name: str, scorer: str, turn: str) -> Context:
 
 def source(build: BuildView, key: str) -> Context:
     cases = (case for each in build.result.items for case in each.cases)
-    cited = (source_code.citation(text) for case in cases for text in case.citations)
+    cited = (each for case in cases for each in source_code.cited_by(case))
     if not (found := next((each for each in cited if each.path and each.key == key), None)):
         raise NotFound
     lines = build.source(found.side, found.path).split("\n")
@@ -176,5 +187,27 @@ def versus(build: BuildView, other: BuildView) -> Context:
             for each in (build.run.summary.comparisons if build.run.name == other.run.name else ())
             if {each.first, each.second} == labels and each.scenarios == (build.id.scenario,)
         ],
-        "galleries": [screens(side)["gallery"] for side in (build, other)],
+        "pairs": paired(*(gallery.screens if (gallery := screens(side)["gallery"]) else () for side in (build, other))),
     }
+
+
+def paired(ours: Sequence[Screen], theirs: Sequence[Screen]) -> list[tuple[Screen | None, Screen | None]]:
+    """Each screen with the one that the most alike steps lead to. Two builds name their controls differently."""
+
+    def likeness(one: Screen, other: Screen) -> float:
+        first, second = (re.findall(r"\w+|/\S*", " ".join(each.steps).lower()) for each in (one, other))
+        return SequenceMatcher(None, first, second).ratio()
+
+    partners: dict[int, int] = {}
+    scored = ((likeness(a, b), m, n) for m, a in enumerate(ours) for n, b in enumerate(theirs))
+    for ratio, own, other in sorted(scored, key=lambda each: -each[0]):
+        if ratio >= _ALIKE and own not in partners and other not in partners.values():
+            partners[own] = other
+    pairs = [(screen, theirs[partners[n]] if n in partners else None) for n, screen in enumerate(ours)]
+    return [*pairs, *((None, screen) for n, screen in enumerate(theirs) if n not in partners.values())]
+
+
+def marked(text: object, search: str) -> Markup:
+    """Escaped text, with each match marked."""
+    parts = re.split(f"({re.escape(search)})", str(text), flags=re.IGNORECASE) if search else [str(text)]
+    return Markup().join(Markup("<mark>%s</mark>") % part if n % 2 else part for n, part in enumerate(parts))

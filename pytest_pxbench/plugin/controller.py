@@ -21,10 +21,12 @@ from pytest_pxbench.plugin.progress import Progress
 from pytest_pxbench.plugin.scorer_item import ScorerTest
 from pytest_pxbench.plugin.xdist_workers import WorkerSetup
 from pytest_pxbench.records.project_store import Store
+from pytest_pxbench.records.runs import PROBED_HOST
 from pytest_pxbench.records.summary import Summary
-from pytest_pxbench.reports import calibration, terminal, wording
+from pytest_pxbench.reports import calibration, github, terminal, wording
 from pytest_pxbench.reports.allure import results
 from pytest_pxbench.reports.allure.html import render
+from pytest_pxbench.reports.fixes import fixes_of
 from pytest_pxbench.reports.formats import write_reports
 from pytest_pxbench.runs.build_pipeline import BuildPipeline
 from pytest_pxbench.runs.case_filer import CaseFiler
@@ -144,7 +146,8 @@ class Controller:
             return
         writer, folder = self._config.get_terminal_writer(), self._short(self._plan.folder.path)
         terminalreporter.write_sep("=", "pxbench")
-        parts = [*terminal.closing(self._summary)]
+        fixes = fixes_of(self._plan.run, self._summary).storable()
+        parts = [*terminal.closing(self._summary, fixes, folder)]
         parts += calibration.audit(self._plan.run, self._summary) if self._auditors else []
         terminalreporter.write(terminal.as_text(parts, width=writer.fullwidth, colour=writer.hasmarkup))
         lines = ["" if self._summary.gate_warning else wording.missing_keys_advice(self._plan.run)]
@@ -153,6 +156,12 @@ class Controller:
             lines.append(f"Or, once you have changed the scenario: pytest --pxbench-rescore={folder}")
         for line in filter(None, [*lines, f"Run folder: {folder}", self._report_line]):
             terminalreporter.write_line(line)
+        # An agent's build has no lines in the repository that the job checked out.
+        if os.environ.get("GITHUB_ACTIONS") == "true" and all(
+            agent.kind == "git" for agent in self._plan.run.agents if agent.spec != PROBED_HOST
+        ):
+            for line in github.annotations(fixes):
+                terminalreporter.write_line(line)
 
     def _open(self, test_ids: Sequence[str]) -> None:
         if not self._opened:

@@ -18,7 +18,7 @@ WITH_VALUES = {
     "agent": (
         "SPEC",
         "claude-code, codex, gemini-cli, opencode or mini-swe-agent, each with an optional :MODEL; "
-        "cmd:COMMAND, dir:PATH, patch:FILE, git:REF, reference or nop. Repeatable.",
+        "cmd:COMMAND, dir:PATH, patch:FILE, git:REF, git:WORKTREE, reference or nop. Repeatable.",
     ),
     "scenario": ("NAME|PATH", "Repeatable. Default: those under ./scenarios, else the bundled saved-views."),
     "epochs": ("N", "Attempts for each agent and scenario. Default: 1."),

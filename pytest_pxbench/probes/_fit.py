@@ -1,5 +1,7 @@
 """Is the feature where this app would put it?"""
 
+from pytest_pxbench.assertions import looks
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration.forms import IN_THE_PAGE
 from pytest_pxbench.flows.kind import trial_of
 from pytest_pxbench.probes._intent import searched_creation
@@ -23,7 +25,10 @@ def editor_container(context: ProbeContext) -> Measurement:
         problem = f"this editor is of the kind “{editor.containers[0]}”, where the host's are “{'” or “'.join(hosts)}”"
         problem += "" if known else "; the host has no such container at all"
         element = editor.before.view.element(first) if first else None
-        return fails(context.finding(editor.before, problem, element), 0.5 if known else 0.0)
+        fixed_if = [that(looks.opens_as, first.role, first.name, *hosts)] if first else None
+        finding = context.finding(editor.before, problem, element, fixed_if=fixed_if)
+        clues = finding.clues.model_copy(update={"topic": f"editor:{editor.containers[0]}"})
+        return fails(finding.model_copy(update={"clues": clues}), 0.5 if known else 0.0)
     shared = min(set(create.containers) & set(hosts))
     return holds(f"The editor is of the kind “{shared}”, as the host's are.", context.screenshot(editors[0].before))
 

@@ -13,6 +13,7 @@ from pytest_pxbench.probes._changed_screens import ChangedScreens, Key, Sighting
 from pytest_pxbench.probes._styles import is_kept_to, strays
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, describe, nothing_to_test, reached
 from pytest_pxbench.records.cases import Reach
+from pytest_pxbench.records.findings import Markup
 from pytest_pxbench.records.trace import Blame, Visit
 from pytest_pxbench.text import clip, counted
 
@@ -104,18 +105,31 @@ class Inspections:
         return [*defects, *strays(authored, style, low_contrast), *self._words(visit)]
 
     def _words(self, visit: Visit) -> Iterator[Blame]:
+        row_labels = copy_rules.row_labels(visit.view)
         for text in (text for text in visit.view.texts if text.new and text.text not in self._host_texts):
+            if text.in_code and not (text.live or _is_in_trouble(visit)):
+                continue  # A manual or a diff shows code on purpose.
             is_offline = visit.view.page in self._context.unreachable and _NO_NETWORK.search(text.text)
             if not is_offline and (what := copy_rules.leak(text.text) or copy_rules.untranslated(text)):
                 rule, problem = f"leak:{what}", f"shows {what}"
-            elif not text.in_row and (breach := self.house_case.breach(text.kind, text.text)):
+            elif (not text.in_row or text.id in row_labels) and (
+                breach := self.house_case.breach(text.kind, text.text)
+            ):
                 rule, problem = "case", breach
             else:
                 continue
+            element, markup = describe(visit, text.id), Markup(words=text.text)
             yield Blame(
-                id=text.id, rule=rule, problem=problem, component=text.component, element=describe(visit, text.id)
+                id=text.id, rule=rule, problem=problem, component=text.component, element=element, markup=markup
             )
         for _, message in visit.effect.dialogs:
             if (what := copy_rules.leak(message)) and message not in self._host_texts:
                 problem = f"a native dialog shows {what}: “{clip(message, 80)}”"
-                yield Blame(id=-1, rule=f"leak:{what}", problem=problem, component="", element="")
+                yield Blame(
+                    id=-1, rule=f"leak:{what}", problem=problem, component="", element="", markup=Markup(words=message)
+                )
+
+
+def _is_in_trouble(visit: Visit) -> bool:
+    has_failed = any(request.failed for request in visit.effect.requests) or bool(visit.effect.exceptions)
+    return has_failed or any(step.action == "fault" for step in visit.steps)

@@ -1,5 +1,7 @@
 """Does each capability work on its main path, and does the host still?"""
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.errors import NotApplicable
 from pytest_pxbench.exploration.experiments.loading import LOADING
 from pytest_pxbench.exploration.host_map import HostMap
@@ -20,11 +22,19 @@ from pytest_pxbench.probes.context import (
 from pytest_pxbench.records.cases import Reach
 from pytest_pxbench.records.feature import Flow, Surface
 from pytest_pxbench.records.runs import SEARCHED_FLOWS, FlowName
+from pytest_pxbench.records.steps import RELOAD
 from pytest_pxbench.records.trace import Trial, Visit
-from pytest_pxbench.records.view import TARGET
+from pytest_pxbench.records.view import RENAMED, TARGET
 
 NOTHING_LASTS = "Nothing outlasts a reload, which is counted there."
 _ON_THE_APPS_ROWS = {"create": "create", "rename": "edit", "delete": "delete", "switch": "view"}
+_EFFECTS = {
+    "create": that(content.shows, TARGET),
+    "rename": that(content.shows, RENAMED),
+    "delete": that(content.lacks, TARGET),
+    "cancel": that(content.lacks, TARGET),
+    "switch": that(content.reacts),
+}
 
 
 def visit_to(context: ProbeContext, where: Flow | Surface) -> Visit:
@@ -87,9 +97,11 @@ def flow_works(context: ProbeContext, name: FlowName) -> Measurement:
     if flow.status == "works":
         return holds(KINDS[name].outcome, context.screenshot(visit)).reaching(Reach(flows=(name,)))
     cause = next(iter([*flow.failed_requests, *flow.exceptions]), "")
-    return fails(context.finding(visit, f"To {name} has no effect: {flow.detail}.", cause=cause)).reaching(
-        Reach(flows=(name,))
+    steps = (*context.from_scratch(visit), *(context.found.home if name != "switch" and not cause else ()))
+    finding = context.finding(
+        visit, f"To {name} has no effect: {flow.detail}.", steps=steps, cause=cause, fixed_if=[_EFFECTS[name]]
     )
+    return fails(finding).reaching(Reach(flows=(name,)))
 
 
 @probe(severity="blocker")
@@ -101,8 +113,8 @@ def survives_reload(context: ProbeContext) -> Measurement:
         return holds("It is still there after a reload.", context.screenshot(trial.afterwards))
     if trial.afterwards.is_cut_short:
         reached(trial.afterwards)
-    steps = (*trial.result.steps, "Reload")
-    return fails(context.finding(trial.afterwards, f"“{TARGET}” is gone after a reload.", steps=steps))
+    problem, steps = f"“{TARGET}” is gone after a reload.", (*trial.result.steps, RELOAD)
+    return fails(context.finding(trial.afterwards, problem, steps=steps, fixed_if=[_EFFECTS["create"]]))
 
 
 @probe(LOADING)
@@ -119,9 +131,8 @@ def reaches_second_browser(context: ProbeContext) -> Measurement:
     if second.view.showing(TARGET):
         return holds("A second browser on the same account shows it.", context.screenshot(second))
     steps = (*trial.result.steps, *second.steps[-len(trial.home) - 1 :])
-    return fails(
-        context.finding(second, f"“{TARGET}” does not show in a second browser. {second.failure}".strip(), steps=steps)
-    )
+    problem = f"“{TARGET}” does not show in a second browser. {second.failure}".strip()
+    return fails(context.finding(second, problem, steps=steps, fixed_if=[_EFFECTS["create"]]))
 
 
 @probe(severity="blocker")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 
 from pytest_pxbench.errors import NotAttempted, Unreached
+from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.consequences import without_consequences
 from pytest_pxbench.flows.exercising import BROWSING, CHANGING, GROWING
 from pytest_pxbench.flows.host_flows import Replay, replays_of
@@ -11,6 +12,7 @@ from pytest_pxbench.flows.table import KINDS, unexplored
 from pytest_pxbench.flows.verdict import GIVE_STEPS
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, nothing_to_test, probe
 from pytest_pxbench.records.cases import Category, Finding, Reach
+from pytest_pxbench.records.findings import Replay as FindingReplay
 from pytest_pxbench.records.runs import OWN_ITEM_FLOWS, FlowName
 from pytest_pxbench.records.trace import Episode, Visit
 from pytest_pxbench.text import counted
@@ -35,10 +37,17 @@ def findings_in(context: ProbeContext, some: list[Episode]) -> list[Finding]:
     for episode in some:
         if (problem := breach(episode)) and LAWS[episode.law].cause not in findings:
             law, finding = LAWS[episode.law], context.finding(episode.visits[-1], problem)
-            findings[law.cause] = finding.model_copy(
-                update={"expected": law.expected, "severity": law.severity, "id": law.cause}
-            )
+            known = {"expected": law.expected, "severity": law.severity, "id": law.cause}
+            clues = finding.clues.model_copy(update={"topic": law.name})
+            findings[law.cause] = finding.model_copy(update=known | {"clues": clues, "replay": _way(episode, problem)})
     return list(findings.values())
+
+
+def _way(episode: Episode, problem: str) -> FindingReplay | None:
+    if not isinstance(problem, Breach):
+        return None
+    visit = problem.visit or episode.visits[-1]
+    return FindingReplay(steps=visit.steps, turns=visit.turns, assertions=problem.assertions)
 
 
 def replays(context: ProbeContext, pages: Collection[str] | None = None) -> list[Replay]:

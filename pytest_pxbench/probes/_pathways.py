@@ -2,13 +2,15 @@
 
 import unicodedata
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.errors import Unreached
 from pytest_pxbench.exploration.experiments.loading import LOADING, said_of_the_failure, said_only_in
 from pytest_pxbench.exploration.experiments.saving import SAVING, replaced_the_page
 from pytest_pxbench.exploration.experiments.undoing import UNDOING
 from pytest_pxbench.exploration.forms import IN_THE_PAGE, PROMPT
 from pytest_pxbench.exploration.trials import took
-from pytest_pxbench.exploration.words import PUTS_AWAY
+from pytest_pxbench.exploration.words import PUTS_AWAY, UNDOES
 from pytest_pxbench.flows.kind import trial_of
 from pytest_pxbench.flows.verdict import working_flow
 from pytest_pxbench.probes._intent import NOTHING_LASTS, creation, searched_creation, stand_in_for, visit_to
@@ -22,11 +24,12 @@ from pytest_pxbench.probes.context import (
     probe,
     reached,
 )
-from pytest_pxbench.records.steps import begins_with, fault, press
+from pytest_pxbench.records.steps import MEND, Step, begins_with, fault, press
 from pytest_pxbench.records.view import TARGET, without_digits
 
 _A_SENTENCE = 4
 """Words."""
+_NOT_SAVED = (that(content.lacks, TARGET),)
 NO_REQUEST = "Saving sends no request, so none can fail."
 
 
@@ -47,9 +50,13 @@ def ways_out(context: ProbeContext) -> Measurement:
     for escape in (trial for trial in exits if trial.commit == press("Escape")):
         field = escape.result.view.holding(TARGET)
         if took(escape):
-            findings.append(context.finding(escape.result, "Escape saves what was typed"))
+            findings.append(context.finding(escape.result, "Escape saves what was typed", fixed_if=_NOT_SAVED))
         elif field and not escape.changed:
-            findings.append(context.finding(escape.result, "Escape does not close its editor", field.id))
+            findings.append(
+                context.finding(
+                    escape.result, "Escape does not close its editor", field.id, fixed_if=[that(content.reacts)]
+                )
+            )
     if cancel.status == "broken":
         findings.append(context.finding(visit_to(context, cancel), f"Cancelling fails: {cancel.detail}."))
     elif cancel.status != "works" and "popover" not in create.containers:
@@ -84,7 +91,8 @@ def guarded_loss(context: ProbeContext) -> Measurement:
         return nothing_to_test(f"{control} puts the entry away, and scripts found nothing that deletes it.")
     element = before.view.element(control) if control else None
     problem = "deletes at once, with no confirmation or undo"
-    return fails(context.finding(before, problem, element, context.from_scratch(trial.result)))
+    guarded = that(content.asks_or_offers_undo, TARGET, UNDOES.pattern)
+    return fails(context.finding(before, problem, element, context.from_scratch(trial.result), fixed_if=[guarded]))
 
 
 @probe(LOADING, severity="minor")
@@ -110,7 +118,10 @@ def empty_state(context: ProbeContext) -> Measurement:
     if any(text.component in rows and (text.in_row or text.kind != "heading") for text in ours):
         return nothing_to_test("The list comes with entries, so it is not met empty.")
     if title := next((text for text in ours if text.kind != "control"), None):
-        return fails(context.finding(empty, "heads an empty list, with nothing to say so", title.id))
+        says_so = that(content.says_more_under, title.text, *(text.text for text in empty.view.texts))
+        return fails(
+            context.finding(empty, "heads an empty list, with nothing to say so", title.id, fixed_if=[says_so])
+        )
     return nothing_to_test("No empty list is shown: only the way to create.")
 
 
@@ -143,7 +154,10 @@ def failed_save(context: ProbeContext) -> Measurement:
             f"The input stays, and the user reads “{said_only_in([told], usual)[0]}”.", context.screenshot(told)
         )
     lacks = [text for text, met in (("nothing tells the user", told), ("what was typed is lost", kept)) if not met]
-    finding = context.finding(end, f"After a failed save, {' and '.join(lacks)}.", steps=failed[0].steps)
+    fixed_if = [] if told else [that(content.says_something_new, *(text.text for text in end.view.texts))]
+    fixed_if += [] if kept else [that(content.some_field_holds, TARGET)]
+    problem = f"After a failed save, {' and '.join(lacks)}."
+    finding = context.finding(end, problem, steps=failed[0].steps, fixed_if=fixed_if)
     return fails(finding, 0.5 if told else 0.25 if kept else 0.0)
 
 
@@ -167,9 +181,10 @@ def failed_load(context: ProbeContext) -> Measurement:
     if not any(visit.effect.met_a_fault for visit in failed) or failed[-1].view.showing(TARGET):
         return nothing_to_test("The entries show even while the feature's own requests fail.")
     steps = (*trial.result.steps, fault("status", requests), *trial.home)
-    return fails(
-        context.finding(failed[-1], "After a failed load the entries are gone, and nothing says why.", steps=steps)
-    )
+    problem = "After a failed load the entries are gone, and nothing says why."
+    silent = failed[-1].view.texts
+    says_why = [that(content.says_more_under, silent[0].text, *(text.text for text in silent))] if silent else None
+    return fails(context.finding(failed[-1], problem, steps=steps, fixed_if=says_why))
 
 
 @probe(SAVING)
@@ -188,8 +203,10 @@ def double_submit(context: ProbeContext) -> Measurement:
     once = (trial.afterwards if trial.home and trial.afterwards else trial.result).view.showing(TARGET)
     shown, sent = listed.view.showing(TARGET), sum(len(visit.effect.writes) for visit in twice[1:])
     if sent > 1 and len(shown) > len(once):
-        steps = (*trial.result.steps, "Do that again before the server answers")
-        return fails(context.finding(listed, "was created twice by a double click", shown[-1], steps))
+        both = Step(action="twice", target=trial.commit.target)
+        steps = (*trial.opening, *trial.filling, fault("hold"), both, MEND, *trial.home)
+        one = that(content.shows_at_most, TARGET, len(once))
+        return fails(context.finding(listed, "was created twice by a double click", shown[-1], steps, fixed_if=[one]))
     if not shown:
         return nothing_to_test("After a slow save, the entry is not where the first one showed.")
     return holds("Two clicks created one entry.", context.screenshot(listed))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.browser.operating import COVERED, NO_OPTION
 from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
 from pytest_pxbench.exploration.experiments.host_controls import HOST_CONTROLS
@@ -18,7 +20,7 @@ from pytest_pxbench.probes._laws import findings_in, new_in_the_host, replays
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, nothing_to_test, probe
 from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Surface
-from pytest_pxbench.records.steps import Steps, begins_with
+from pytest_pxbench.records.steps import Step, Steps, Target, begins_with
 from pytest_pxbench.records.trace import Episode, Observations, Visit
 from pytest_pxbench.text import counted
 
@@ -106,7 +108,11 @@ def _lost_pages(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[L
         arrived = sum(t.new and t.kind != "control" and not t.live and t.overlay is None for t in visit.view.texts)
         if state.content_size > arrived and not visit.view.content_size:
             # One style or script that empties every page is one defect.
-            yield () if blank else state.steps, context.finding(visit, "A page that had content is blank.")
+            shows = that(content.says_something_new, *(text.text for text in visit.view.texts))
+            yield (
+                () if blank else state.steps,
+                context.finding(visit, "A page that had content is blank.", fixed_if=[shows]),
+            )
             blank = True
         elif (
             state.longest_list > 2
@@ -130,7 +136,9 @@ def _lost_links(context: ProbeContext, visits: dict[Steps, Visit]) -> Iterator[F
         for link, name in state.links.items():
             if link not in reachable and link != state.page and name not in moved:
                 reachable.add(link)
-                yield context.finding(visit, f"The link “{name}” is gone, and no other leads to {link}.")
+                problem = f"The link “{name}” is gone, and no other leads to {link}."
+                steps = (*visit.steps, Step(action="click", target=Target(role="link", name=name)))
+                yield context.finding(visit, problem, steps=steps, fixed_if=())
 
 
 def _lost_controls(context: ProbeContext) -> Iterator[Loss]:
@@ -146,11 +154,16 @@ def _lost_controls(context: ProbeContext) -> Iterator[Loss]:
         elif visit.failure:
             # Something new, or the same control of another row, may have taken its place. Links are checked apart.
             if visit.failure.endswith(COVERED):
-                yield move.steps, context.finding(visit, f"{target} is covered, and cannot be pressed.")
+                yield move.steps, context.finding(visit, f"{target} is covered, and cannot be pressed.", fixed_if=())
             elif not (move.offered or press.leads_to or visit.failure.endswith(NO_OPTION)):
-                yield move.steps, context.finding(visit, f"{target} is gone, with nothing in its place.")
+                yield move.steps, context.finding(visit, f"{target} is gone, with nothing in its place.", fixed_if=())
         elif press.changed and not move.changed:
-            yield move.steps, context.finding(visit, f"{target or move.steps[-1]} no longer does anything.")
+            yield (
+                move.steps,
+                context.finding(
+                    visit, f"{target or move.steps[-1]} no longer does anything.", fixed_if=[that(content.reacts)]
+                ),
+            )
         elif press.wrote and not (
             visit.effect.may_have_written or visit.view.is_covered or visit.effect.said or visit.view.marks
         ):
@@ -177,9 +190,10 @@ def _lost_forms(context: ProbeContext, untried: dict[str, str]) -> Iterator[Loss
         if token in untried:
             continue
         if sent.failure:
-            yield sent.steps, context.finding(sent, f"A flow of the host breaks off. {sent.failure}")
+            yield sent.steps, context.finding(sent, f"A flow of the host breaks off. {sent.failure}", fixed_if=())
         elif not shown.view.showing(token):
-            yield sent.steps, context.finding(sent, "A form of the host no longer creates anything.")
+            problem, created = "A form of the host no longer creates anything.", that(content.shows, token)
+            yield sent.steps, context.finding(sent, problem, steps=shown.steps, fixed_if=[created])
 
 
 def _lost_flows(context: ProbeContext) -> Iterator[Finding]:

@@ -1,5 +1,7 @@
 """Does the feature hold up under a narrow screen, odd text and a failing network?"""
 
+from pytest_pxbench.assertions import content
+from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.browser.window import PHONE_WIDTH
 from pytest_pxbench.exploration.experiments.changed_screens import CHANGED_SCREENS
 from pytest_pxbench.exploration.experiments.loading import LOADING
@@ -24,6 +26,7 @@ from pytest_pxbench.probes.context import (
 )
 from pytest_pxbench.records.cases import Finding, Reach
 from pytest_pxbench.records.feature import Flow, Surface
+from pytest_pxbench.records.findings import Assertion
 from pytest_pxbench.records.steps import FAULTS, FaultKind, fault
 from pytest_pxbench.records.trace import Visit
 from pytest_pxbench.records.view import BYSTANDER, TARGET, View
@@ -70,7 +73,8 @@ def long_text(context: ProbeContext) -> Measurement:
     # A field with a limit on its length takes only the beginning.
     is_cut = any(f"{BYSTANDER} {FOREIGN}".startswith(text.text) and not text.text.isascii() for text in texts)
     if foreign and texts and not is_cut and not any(FOREIGN in t.text or is_joined(FOREIGN, t.text) for t in texts):
-        findings.append(context.finding(foreign[1], f"was typed as “{BYSTANDER} {FOREIGN}”", texts[0].id))
+        problem, intact = f"was typed as “{BYSTANDER} {FOREIGN}”", that(content.shows, FOREIGN)
+        findings.append(context.finding(foreign[1], problem, texts[0].id, fixed_if=[intact]))
     if not (long or foreign):
         return nothing_to_test("The form refuses long names and other scripts.")
     pictures = [context.screenshot(long[1])] if long else []
@@ -120,9 +124,8 @@ def network_faults(context: ProbeContext) -> Measurement:
             met |= {"load"} if failed.effect.met_a_fault else set()
             if _is_gone(usual.view, failed.view) and "load" not in findings:
                 steps = (fault(kind, context.found.data_requests), *trial.home[:1])
-                findings["load"] = context.finding(
-                    failed, f"The page is lost when a load meets {FAULTS[kind]}.", steps=steps
-                )
+                problem = f"The page is lost when a load meets {FAULTS[kind]}."
+                findings["load"] = context.finding(failed, problem, steps=steps, fixed_if=_stays(usual, failed))
     for kind, words in FAULTS.items():
         if kind in saves:
             filled, failed, *_ = saves[kind]
@@ -132,11 +135,17 @@ def network_faults(context: ProbeContext) -> Measurement:
             ):
                 met.add("save")
                 if _is_gone(filled.view, failed.view):
-                    findings.setdefault("save", context.finding(failed, f"The page is lost when a save meets {words}."))
+                    problem = f"The page is lost when a save meets {words}."
+                    findings.setdefault("save", context.finding(failed, problem, fixed_if=_stays(filled, failed)))
     if not met:
         is_plain = saves["status"][1].effect.met_a_fault
         return nothing_to_test("The feature's requests are whole pages, as the host's are." if is_plain else NO_REQUEST)
     return by_count(list(findings.values()), "The page stays up through a 500, a dropped connection and a slow reply.")
+
+
+def _stays(before: Visit, after: Visit) -> list[Assertion]:
+    left = {text.text for text in after.view.texts}
+    return [that(content.shows, *[t.text for t in before.view.texts if not t.new and t.text not in left][:3])]
 
 
 def _is_gone(before: View, after: View) -> bool:

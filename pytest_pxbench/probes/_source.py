@@ -10,6 +10,7 @@ from pytest_pxbench.errors import NotApplicable, NotMeasured
 from pytest_pxbench.exploration.experiments.checks import CHECKS
 from pytest_pxbench.probes.context import Measurement, ProbeContext, by_count, probe
 from pytest_pxbench.records.cases import Finding
+from pytest_pxbench.records.findings import Clues
 from pytest_pxbench.text import MAX_TEXT_BYTES, decode
 
 _REQUIREMENT = re.compile(r"^\s*([A-Za-z0-9][\w.-]*)\s*(?:[\[<>=!~;@#]|$)", re.MULTILINE)
@@ -21,7 +22,7 @@ def new_dependencies(context: ProbeContext) -> Measurement:
     _require_source_covered(context)
     build = context.build
     findings = [
-        Finding(element=name, problem=f"adds the dependency {package}")
+        Finding(element=name, problem=f"adds the dependency {package}", clues=Clues(values=(package,), stack=name))
         for name in build.changed
         for package in sorted(_packages(build.path, name) - _packages(build.host_path, name))
     ]
@@ -39,11 +40,21 @@ def host_checks(context: ProbeContext) -> Measurement:
     if not broken and not passed:
         raise NotApplicable("Each of the scenario's `checks` fails on the untouched host too.")
     findings = [
-        Finding(element=f"`{each.command}`", problem="fails, though it passes on the untouched host") for each in broken
+        Finding(
+            element=f"`{each.command}`",
+            problem="fails, though it passes on the untouched host",
+            clues=_output(context, each.log),
+        )
+        for each in broken
     ]
     return replace(
         by_count(findings, " ".join(passed)), evidence=[each.log for each in broken if each.log], exercised=False
     )
+
+
+def _output(context: ProbeContext, log: str | None) -> Clues:
+    path = context.run_folder.inside(log) if log else None
+    return Clues(stack=decode(path.read_bytes()) if path else "")
 
 
 def _require_source_covered(context: ProbeContext) -> None:

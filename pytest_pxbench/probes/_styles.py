@@ -24,9 +24,9 @@ def strays(authored: Iterable[Authored], style: Style, low_contrast: Collection[
 
 def _homes(foreign: dict[str, Authored], style: Style) -> list[Blame]:
     def blamed(found: Authored, rule: str, problem: str) -> Blame:
-        return Blame(id=found.id, rule=rule, problem=problem, component=found.component, element=found.element)
+        return found.model_copy(update={"rule": rule, "problem": problem, "slot": ""})
 
-    first = next(iter(foreign.values()))
+    first = foreign.get("bare") or next(iter(foreign.values()))
     if "bare" in foreign:
         return [blamed(first, "unlike", "has the browser's default look, which no control of the host has")]
     if first.control and len(foreign) > 1 and foreign.keys() & {"colour", "font-family"}:

@@ -15,12 +15,16 @@ from pytest_pxbench.exploration.experiments.setting import Experiment, Setting
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.exploration.problems import pattern
 from pytest_pxbench.exploration.walker import Walker
+from pytest_pxbench.probes import defects
 from pytest_pxbench.records.cases import Finding, Reach, Severity
 from pytest_pxbench.records.feature import FeatureMap
+from pytest_pxbench.records.findings import Assertion, Clues, Replay
 from pytest_pxbench.records.run_folder import RunFolder
 from pytest_pxbench.records.runs import Coverage
-from pytest_pxbench.records.steps import Steps
+from pytest_pxbench.records.steps import Step, Steps
 from pytest_pxbench.records.trace import Blame, Observations, Picture, Trace, Visit
+from pytest_pxbench.records.view import Control
+from pytest_pxbench.scoring.composite import score_for
 from pytest_pxbench.text import clip, counted, digest
 
 P = ParamSpec("P")
@@ -55,7 +59,7 @@ def by_count(findings: Sequence[Finding], otherwise: str, evidence: Iterable[str
     if not findings:
         return Measurement(1.0, otherwise, "No defect was found.", evidence=tuple(filter(None, evidence)))
     why = f"{counted(len(findings), 'defect')}. One scores 0.5, two score 0.25, and more score 0."
-    return Measurement({1: 0.5, 2: 0.25}.get(len(findings), 0.0), "\n".join(map(str, findings)), why, findings)
+    return Measurement(score_for(len(findings)), "\n".join(map(str, findings)), why, findings)
 
 
 def holds(found: str, *evidence: str | None) -> Measurement:
@@ -116,7 +120,9 @@ class ProbeContext:
             return picture.path
         with Image.open(self.run_folder.path / picture.path) as image:
             left, top = min(max(box[0] - 4, 0), image.width - 12), min(max(box[1] - 4, 0), image.height - 12)
-            right, bottom = min(box[2] + 4, image.width - 1), min(box[3] + 4, image.height - 1)
+            # The outline stays open where the element runs off the screen.
+            right = box[2] + 4 if box[2] > image.width + 2 else min(box[2] + 4, image.width - 1)
+            bottom = min(box[3] + 4, image.height - 1)
             ImageDraw.Draw(image).rectangle((left, top, max(right, left), max(bottom, top)), outline=_OUTLINE, width=3)
             image.save(saved := io.BytesIO(), "jpeg", quality=85)
         return self.run_folder.store(saved.getvalue(), ".jpg")
@@ -126,25 +132,44 @@ class ProbeContext:
         visit: Visit,
         problem: str,
         element: int | None = None,
-        steps: Sequence[object] | None = None,
+        steps: Sequence[Step] | None = None,
         *,
         cause: str = "",
+        fixed_if: Sequence[Assertion] | None = None,
     ) -> Finding:
-        """`cause` is the failed request or the exception behind it, which other probes may meet too."""
+        """`cause` is the failed request or the exception behind it, which other probes may meet too.
+
+        `fixed_if` is what holds after the steps once it is fixed. With nothing in it, they need only be possible.
+        """
+        way = self.from_scratch(visit) if steps is None else tuple(steps)
+        fixed_if = [defects.for_cause(cause)] if cause else fixed_if
+        shown = [
+            part.name if isinstance(part, Control) else part.text for part in visit.view.parts if part.id == element
+        ]
+        stacks = (stack for stack in visit.effect.stacks if cause and cause.partition("\n")[0] in stack)
         return Finding(
             id=digest(*pattern(cause))[:8] if cause else "",
             problem=problem,
             element=describe(visit, element),
-            steps=tuple(map(str, self.from_scratch(visit) if steps is None else steps)),
+            steps=tuple(map(str, way)),
             screenshot=self.screenshot(visit, element),
+            replay=None if fixed_if is None else Replay(steps=way, assertions=tuple(fixed_if)),
+            clues=Clues(
+                texts=tuple(shown or [step.target.name for step in way[::-1] if step.target][:1]),
+                stack=next(stacks, ""),
+                request=cause if " answered " in cause else "",
+            ),
         )
 
     def blamed(self, visit: Visit, defect: Blame) -> Finding:
+        way, assertions = self.from_scratch(visit), tuple(defects.for_defect(defect))
         return Finding(
             problem=defect.problem,
             element=defect.element,
-            steps=tuple(map(str, self.from_scratch(visit))),
+            steps=tuple(map(str, way)),
             screenshot=self.screenshot(visit, defect.id, defect.picture),
+            replay=Replay(steps=way, assertions=assertions) if assertions else None,
+            clues=defects.clues_in(defect),
         )
 
 
@@ -183,7 +208,8 @@ Measure = Callable[Concatenate[ProbeContext, P], Measurement]
 
 def _completed(finding: Finding, probe_name: str, severity: Severity) -> Finding:
     own = finding.id or digest(probe_name, *pattern(str(finding)))[:8]
-    return finding.model_copy(update={"id": own, "severity": finding.severity or severity})
+    clues = finding.clues.model_copy(update={"topic": finding.clues.topic or probe_name})
+    return finding.model_copy(update={"id": own, "severity": finding.severity or severity, "clues": clues})
 
 
 def probe(

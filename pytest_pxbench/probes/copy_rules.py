@@ -1,10 +1,10 @@
 """Defects in words alone: machine text that reaches the user, and letter case unlike the host's."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from pytest_pxbench.records.view import TOKENS, Text, mentions
+from pytest_pxbench.records.view import TOKENS, Text, View, mentions
 
 _LEAKS = {
     "a stack trace": r"Traceback \(most recent|\bat \S+ \(\S+:\d+:\d+\)|File \".+\", line \d+",
@@ -35,6 +35,17 @@ def untranslated(text: Text) -> str | None:
     """Prose and rows may name a function or a file, so only the app's own labels count."""
     is_a_label = text.kind in ("control", "label") and not text.in_row
     return "a translation's key" if is_a_label and _A_KEY.fullmatch(text.text) else None
+
+
+def row_labels(view: View) -> set[int]:
+    """The texts of buttons that every row has alike. Any other text in a row may be data."""
+    buttons = {control.id for control in view.controls if control.role == "button"}
+    texts = [text for text in view.texts if text.in_row and text.id in buttons]
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for text in texts:
+        counts[text.component][text.text] += 1
+    alike = {kind for kind, seen in counts.items() if min(seen.values()) == max(seen.values()) >= _NEEDED}
+    return {text.id for text in texts if text.component in alike}
 
 
 def case_of(text: str, names: frozenset[str] = frozenset()) -> str | None:

@@ -5,8 +5,10 @@ from enum import StrEnum
 from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from pytest_pxbench.records.base import Record, Verbatim
+from pytest_pxbench.records.findings import Clues, Location, Replay
 
 SCRIPT = "script"
 Severity = Literal["blocker", "major", "minor"]
@@ -51,6 +53,9 @@ class Finding(Record):
     """None where its scorer gave none. The gate then takes it for major."""
     id: Verbatim[str] = ""
     """Equal from run to run, and for findings with one cause."""
+    location: Location | None = None
+    replay: Replay | None = None
+    clues: SkipJsonSchema[Clues] = Field(default=Clues(), exclude=True)
 
     def __str__(self) -> str:
         return f"{self.element}: {self.problem}" if self.element else self.problem

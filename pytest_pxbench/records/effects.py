@@ -79,6 +79,8 @@ class Effect(Record):
     dialogs: tuple[tuple[str, str], ...] = ()
     """The type and message of each native dialog."""
     exceptions: tuple[str, ...] = ()
+    stacks: tuple[str, ...] = ()
+    """The start of each exception's stack trace."""
     withheld: tuple[str, ...] = ()
     """Stylesheets and scripts of other hosts, which the page had to do without."""
     unreachable: tuple[str, ...] = ()

@@ -106,6 +106,8 @@ class RunFolder:
         self.run_file = path / "run.json"
         self.summary_file = path / "summary.json"
         self.markdown_file = path / "summary.md"
+        self.findings_file = path / "findings.json"
+        self.sarif_file = path / "findings.sarif"
         self.baseline_file = path / "baseline.json"
         self.ledger = Ledger(path / "spending.jsonl")
         self.agent_ledger = Ledger(path / "agent-spending.jsonl")

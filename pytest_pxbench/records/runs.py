@@ -1,5 +1,6 @@
 """What a run set out to do, and what each attempt left behind."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -72,7 +73,12 @@ class Item(Record):
 
     @property
     def title(self) -> str:
-        return self.id.partition("/")[2].replace("_", " ").capitalize()
+        """A test's name holds no apostrophe, so those that it has lost are put back."""
+        words = self.id.partition("/")[2].replace("_", " ")
+        words = re.sub(r"\b(the host)s(?= \w)", r"\1’s", re.sub(r"\b(does|is|do|ca|wo|are)nt\b", r"\1n’t", words))
+        for word in re.findall(r"\w+['’]s\b", self.expected.lower()):
+            words = re.sub(rf"(?<=the ){word[:-2]}s(?= \w)", f"{word[:-2]}’s", words)
+        return words.capitalize()
 
 
 class Fingerprint(Record):
@@ -112,6 +118,8 @@ class ScenarioPlan(Record):
     """The scenario's noise studies under the same judges, as they stood when the run began."""
     waivers: tuple[Waiver, ...] = ()
     brief: str = ""
+    app_folder: Verbatim[str] = ""
+    """The host's folder from the root of its repository, with a slash at its end. Empty if it is the root."""
     task: TaskKind | None = None
     footnotes: dict[str, str] = {}
     unfit: dict[str, str] = {}

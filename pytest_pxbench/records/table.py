@@ -66,6 +66,9 @@ class Table(Record):
         return [row.cell(number) for row in self.rows]
 
     def lacking_in(self, other: "Table") -> list[Row]:
+        if self.columns != other.columns:  # A reading that met further kinds of cell has put each in another place.
+            texts = {tuple(sorted(filter(None, key))) for key in other.keys}
+            return [row for row in self.rows if tuple(sorted(filter(None, row.key))) not in texts]
         theirs = set(other.keys)
         return [row for row in self.rows if row.key not in theirs]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pytest_pxbench.records.base import Record, Verbatim, write_whole
 from pytest_pxbench.records.effects import Effect
+from pytest_pxbench.records.findings import Markup
 from pytest_pxbench.records.steps import Step, Steps
 from pytest_pxbench.records.table import Table
 from pytest_pxbench.records.view import Control, View
@@ -31,6 +32,7 @@ class Blame(Record):
     """On one page, equal for the same element in every row of a list."""
     picture: Picture | None = None
     """Set where the state's own pictures do not show it as it was."""
+    markup: Markup = Markup()
 
     @property
     def key(self) -> tuple[str, str]:
@@ -43,6 +45,10 @@ class Authored(Blame):
 
     value: str
     written: str = ""
+    property: Verbatim[str] = ""
+    computed: str = ""
+    selector: str = ""
+    """Of the rule that set it. Empty for a style attribute."""
     control: bool = False
     in_a_widget: bool = False
     """Whether it is in a shadow root, on a page whose own controls are not."""
@@ -82,6 +88,8 @@ class Visit(Record):
     inspection: Inspection = Inspection()
     table: Table = Table()
     """In an episode: the collection that it is about, perhaps with the rows of all its pages."""
+    turns: Steps = ()
+    """The steps to those further pages."""
 
 
 class Move(Record):

@@ -85,6 +85,7 @@ class Text(Record):
     new: bool = False
     live: bool = False
     in_row: bool = False
+    in_code: bool = False
     overlay: int | None = None
     row: int | None = None
     """In a whole reading: the row that it is in."""

@@ -1,6 +1,6 @@
 """A survey's findings, in the words that every report uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_pxbench.exploration.problems import pattern
@@ -41,9 +41,12 @@ class Entry:
 
     @property
     def way(self) -> str:
-        steps = self.first.steps
-        left_out = [f"({counted(len(steps) - _MOST_STEPS, 'step')} in the report)"] if len(steps) > _MOST_STEPS else []
-        return " → ".join([*left_out, *(clip(step, 90) for step in steps[-_MOST_STEPS:])])
+        return way(self.first.steps)
+
+
+def way(steps: Sequence[str]) -> str:
+    left_out = [f"({counted(len(steps) - _MOST_STEPS, 'step')} in the report)"] if len(steps) > _MOST_STEPS else []
+    return " → ".join([*left_out, *(clip(step, 90) for step in steps[-_MOST_STEPS:])])
 
 
 def by_severity(survey: Survey) -> dict[Severity, list[Entry]]:

@@ -1,8 +1,11 @@
 """Results as the terminal shows them."""
 
 import io
+import shlex
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -11,14 +14,16 @@ from rich.table import Table
 from rich.text import Text
 
 from pytest_pxbench.records.cases import Category
+from pytest_pxbench.records.fixes import Fix, Fixes
 from pytest_pxbench.records.noise import Comparison
-from pytest_pxbench.records.summary import Cell, Summary, Survey
+from pytest_pxbench.records.summary import Cell, Summary
+from pytest_pxbench.reports import fixes as words
 from pytest_pxbench.reports import survey, wording
 from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.text import printable
 
 _COMPARISONS, _FINDINGS = 15, 25
-_TINTS = {"blocker": "red", "major": "yellow", "minor": ""}
+_TINTS = {"blocker": "red", "major": "yellow", "minor": "dim"}
 
 
 def as_text(parts: Iterable[RenderableType], *, width: int, colour: bool) -> str:
@@ -46,13 +51,23 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     return made
 
 
-def closing(summary: Summary) -> Iterator[RenderableType]:
+def closing(summary: Summary, fixes: Fixes, folder: Path) -> Iterator[RenderableType]:
+    """The verdict and what to fix first, and then the figures."""
     if summary.survey:
-        yield from _survey(summary.survey)
+        yield plain(f"{survey.headline(summary.survey).capitalize()}. {survey.checked(summary.survey)}", "bold")
+    for gate in summary.gates:
+        yield plain(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}", "bold")
+        yield from (indented(f"- {line}") for line in wording.beside_findings(gate))
+    if summary.findings_only:
+        yield from _findings(fixes.findings, folder)
+    if summary.survey and summary.survey.not_checked:
+        yield plain("Not checked", "bold")
+        yield from (indented(line) for line in survey.not_checked(summary.survey))
     for scenario, cells in wording.scenarios(summary):
         if not summary.findings_only:
+            yield from _verdicts(cells, fixes, folder)
             yield _scores(scenario, cells)
-        for title, lines in highlights(cells, losses=not summary.findings_only).items():
+        for title, lines in highlights(cells).items():
             yield plain(title, "bold")
             # Lines to paste into a file must not be broken.
             yield from (textwrap.indent(line, "  ") if "\n    " in line else indented(line) for line in lines)
@@ -62,29 +77,62 @@ def closing(summary: Summary) -> Iterator[RenderableType]:
         yield from (indented(wording.verdict(comparison)) for comparison in summary.comparisons[:_COMPARISONS])
         if len(summary.comparisons) > _COMPARISONS:
             yield indented("For the rest, give this run to `pxbench compare`.")
-    if summary.gates:
-        yield plain("Gates", "bold")
-        for gate in summary.gates:
-            yield indented(f"{'Holds' if gate.passed else 'Fails'}: {gate.id}. {gate.message}")
-            yield from (indented(f"- {line}") for line in wording.new_findings(gate))
     if summary.gate_warning:
         yield Text(summary.gate_warning, style="bold yellow")
     yield from wording.costs(summary)
 
 
-def _survey(found: Survey) -> Iterator[RenderableType]:
-    for severity, entries in survey.by_severity(found).items():
-        yield plain(f"{severity.capitalize()} ({len(entries)})", f"bold {_TINTS[severity]}")
-        for entry in entries[:_FINDINGS]:
-            yield indented(f"- {entry.title}")
-            said = [*survey.details(entry), ("See", entry.first.screenshot)] if severity != "minor" else []
-            yield from (Padding(plain(f"{k}: {v}", "dim"), (0, 0, 0, 4), expand=False) for k, v in said if v)
-        if len(entries) > _FINDINGS:
-            yield indented(f"and {len(entries) - _FINDINGS} more, in the report")
-    if found.not_checked:
-        yield plain("Not checked", "bold")
-        yield from (indented(line) for line in survey.not_checked(found))
-    yield plain(f"{survey.headline(found).capitalize()}. {survey.checked(found)}", "bold")
+def all_findings(fixes: Fixes, folder: Path) -> Iterator[RenderableType]:
+    for build, own in groupby(fixes.findings, key=lambda fix: fix.build.rpartition("/")[0]):
+        yield plain(build, "bold")
+        yield from (part for number, fix in enumerate(own, 1) for part in _finding(number, fix, folder, whole=True))
+    if not fixes.complete:
+        yield "Some items were not measured, so there may be more."
+    elif not fixes.findings:
+        yield f"{folder} has no finding."
+
+
+def _verdicts(cells: Sequence[Cell], fixes: Fixes, folder: Path) -> Iterator[RenderableType]:
+    for cell in cells:
+        yield plain(wording.result(cell), "bold")
+        if own := words.of_cell(fixes, cell.scenario, cell.label):
+            yield indented("Fix first:")
+        for number, fix in enumerate(own[: words.FIRST], 1):
+            yield from _finding(number, fix, folder, whole=False)
+        yield from _more(len(own) - words.FIRST, folder)
+
+
+def _findings(fixes: Sequence[Fix], folder: Path) -> Iterator[RenderableType]:
+    for number, fix in enumerate(fixes[:_FINDINGS], 1):
+        yield from _finding(number, fix, folder, whole=fix.severity != "minor" or fix.fails_the_gate is not None)
+    yield from _more(len(fixes) - _FINDINGS, folder)
+
+
+def _more(count: int, folder: Path) -> Iterator[RenderableType]:
+    if count > 0:
+        yield f"  And {count} more: {shlex.join(['pxbench', 'findings', str(folder)])}"
+
+
+def _finding(number: int, fix: Fix, folder: Path, *, whole: bool) -> Iterator[RenderableType]:
+    stake = plain(f" ({words.stake(fix)}; {fix.items[0]})", _TINTS[fix.severity])
+    yield Padding(plain(f"{number}. {words.title(fix)}") + stake, (0, 0, 0, 2), expand=False)
+    said = {
+        "Also": "; ".join(fix.also[:3]),
+        "Expected": fix.expected.partition("\n")[0],
+        "Steps": survey.way(fix.steps),
+    }
+    for label, text in said.items() if whole else ():
+        if text:
+            yield Padding(plain(f"{label}: {text}", "dim"), (0, 0, 0, 5), expand=False)
+    # These are to be pasted or clicked, so they are not wrapped.
+    if fix.location:
+        yield f"     Where: {words.place(fix)}"
+    if whole and fix.screenshot:
+        yield f"     See: {folder / fix.screenshot}"
+    if fix.command:
+        yield f"     Again: {fix.command}" + (
+            "" if folder.parent == Path("reports") else f" --run={shlex.quote(str(folder))}"
+        )
 
 
 def comparisons(found: Sequence[Comparison]) -> Iterator[RenderableType]:

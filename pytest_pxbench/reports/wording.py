@@ -12,6 +12,7 @@ from pytest_pxbench.records.runs import Run
 from pytest_pxbench.records.summary import BuildResult, Cell, Gate, ItemResult, NewFinding, Summary
 from pytest_pxbench.reports import survey
 from pytest_pxbench.scoring.audits_and_reviews import as_reviewed
+from pytest_pxbench.scoring.causes import deciding_case
 from pytest_pxbench.scoring.composite import weighted_mean
 from pytest_pxbench.text import clip, counted
 
@@ -46,8 +47,22 @@ def factors(result: Cell | BuildResult) -> dict[str, str]:
 def headline(cell: Cell) -> str:
     reviewed = "" if cell.reviewed_mean is None else f" ({figure(cell.reviewed_mean)} after review)"
     parts = "".join(f", {name.lower()} {value}" for name, value in factors(cell).items())
-    limits = f"scope {scope(cell.scope, cell.intent_checked)}, floor {floor(cell.floor)}"
+    limits = f"scope {scope(cell.scope, cell.intent_checked)}, noise {floor(cell.floor)}"
     return f"{composite(cell.mean, cell.bounds)}{reviewed}{parts}, {limits}"
+
+
+def result(cell: Cell) -> str:
+    """A cell's verdict, for someone who has not read the manual."""
+    if cell.mean is None:
+        return f"{cell.label} has no score on {cell.scenario}: some of it could not be measured."
+    by = {"full": "scripts and judges", "scripts": "scripts, with no judge", "subset": "some of the items"}[cell.scope]
+    sentence = f"{cell.label} scores {figure(cell.mean)} out of 1 on {cell.scenario}, by {by}."
+    if not cell.intent_checked:
+        return f"{sentence} Nothing checked that it does what was asked."
+    if cell.delivered is not None and cell.delivered < 1:
+        sentence += f" Users can do {cell.delivered:.0%} of what was asked."
+    is_noisy = cell.floor and cell.floor.source != "exact"
+    return sentence + (f" A difference under {cell.floor.value:.2f} may be chance." if cell.floor and is_noisy else "")
 
 
 def category(builds: tuple[BuildResult, ...], which: Category) -> str:
@@ -65,8 +80,7 @@ def vote(case: Case) -> str:
 
 def reason(item: ItemResult) -> str:
     """What was found, by a scorer that agrees with the published result."""
-    agreeing = (case.found for case in item.cases if (case.state, case.score) == (item.state, item.score))
-    return next(agreeing, item.note)
+    return case.found if (case := deciding_case(item)) else item.note
 
 
 def published(item: ItemResult) -> str:
@@ -130,7 +144,7 @@ def floor(found: Floor | None) -> str:
     if found is None:
         return "not measured"
     provisional = " (provisional)" if found.provisional else ""
-    return "0 (exact)" if found.source == "exact" else f"{found.value:.3f}{provisional}"
+    return "none" if found.source == "exact" else f"{found.value:.3f}{provisional}"
 
 
 def interval(cell: Cell) -> str:
@@ -204,7 +218,8 @@ def verdict(found: Comparison) -> str:
     if found.gap is not None:
         exact = found.floor and found.floor.source == "exact"
         interval = ", interval {:+.3f} to {:+.3f}".format(*found.interval) if found.interval and not exact else ""
-        sentences.append(f"Gap {found.gap:+.3f}{interval}, floor {floor(found.floor)}.")
+        chance = "Scripts repeat exactly, so chance plays no part." if exact else f"Noise floor: {floor(found.floor)}."
+        sentences.append(f"Gap {found.gap:+.3f}{interval}. {chance}")
     if found.more_epochs:
         sentences.append(f"About {counted(found.more_epochs, 'more epoch')} each would tell, if the gap is real.")
     for name, form, (before, after) in (("costs", "${:.2f}", found.dollars), ("takes", "{:,.0f} s", found.seconds)):
@@ -221,12 +236,18 @@ def new_findings(gate: Gate) -> list[str]:
     lines = []
     for text, each in by_words.items():
         steps, picture = " → ".join(each.finding.steps), each.finding.screenshot
-        where = (f" Where: {steps}." if steps else "") + (f" See {picture}" if picture else "")
+        line = f" In {at.file}:{at.line}." if (at := each.finding.location) else ""
+        where = line + (f" Steps: {steps}." if steps else "") + (f" See {picture}" if picture else "")
         ending = f" Waived: {each.waived}" if each.waived else where
         severity = f" ({each.finding.severity})" if each.finding.severity else ""
         expected = f" Expected: {each.finding.expected}" if each.finding.expected and not each.waived else ""
         lines.append(f"{each.item}{severity}: {clip(text, 600).rstrip('.')}.{expected}{ending}")
     return lines + ([f"Checked: {gate.checked}"] if gate.checked else [])
+
+
+def beside_findings(gate: Gate) -> list[str]:
+    """What was waived, and what was checked."""
+    return new_findings(gate.model_copy(update={"findings": tuple(each for each in gate.findings if each.waived)}))
 
 
 def scenarios(summary: Summary) -> Iterator[tuple[str, tuple[Cell, ...]]]:

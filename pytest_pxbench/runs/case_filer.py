@@ -15,6 +15,8 @@ from pytest_pxbench.errors import NotApplicable, NotAttempted, NotMeasured, Unre
 from pytest_pxbench.exploration.experiments.setting import Setting
 from pytest_pxbench.exploration.host_map import HostMap
 from pytest_pxbench.flows.verdict import require_attempt, require_finished
+from pytest_pxbench.locating.change import Change, WholeApp
+from pytest_pxbench.locating.guess import located
 from pytest_pxbench.probes.context import Feature, ProbeContext
 from pytest_pxbench.records.cases import Case, Reach, State, Timing
 from pytest_pxbench.records.feature import FeatureMap
@@ -181,9 +183,17 @@ class CaseFiler:
         """Write the case to the run folder. One that a resumed run keeps has its original timing."""
         case = self._lenient(case_id, item, case)
         known = {"scorer": case_id.scorer, "expected": case.expected or item.expected, "timing": case.timing or timing}
-        case = case.model_copy(update=known).storable()
+        case = self._located(case_id.build, case).model_copy(update=known).storable()
         case.save(self.folder.case_file(case_id))
         return case
+
+    def _located(self, build: BuildId, case: Case) -> Case:
+        if not any(finding.clues.topic for finding in case.findings):
+            return case
+        is_a_survey = self.run.coverage.whole_app
+        change = (WholeApp if is_a_survey else Change)(self.build(build))
+        compiled = scratch_folder(self.scratch, build.scenario, None if is_a_survey else build) / "files"
+        return case.model_copy(update={"findings": tuple(located(each, change, compiled) for each in case.findings)})
 
     def _found(self, build: BuildId) -> FeatureMap:
         return read_once(FeatureMap, self.folder.build(build).feature_file)

@@ -13,7 +13,7 @@ from pytest_pxbench.agents.installed import InstalledAgent
 from pytest_pxbench.agents.registry import AgentFactory, Builder, make_agent, plan_agents
 from pytest_pxbench.browser.axe import axe_version
 from pytest_pxbench.builds.frozen_trees import TreeStore
-from pytest_pxbench.builds.git import GitError
+from pytest_pxbench.builds.git import GitError, ask
 from pytest_pxbench.builds.remote_host import fetch_host
 from pytest_pxbench.builds.source_reader import SourceReader
 from pytest_pxbench.errors import Refusal
@@ -205,6 +205,7 @@ def _describe(scenario: Scenario, host: str, judges: Sequence[JudgePlan], waiver
         weights=scenario.settings.weights,
         items=scenario.items,
         brief=scenario.brief,
+        app_folder=ask(scenario.host_folder, "rev-parse", "--show-prefix") or "",
         task=scenario.settings.task.kind if scenario.settings.task else None,
         waivers=waivers,
         fingerprint=Fingerprint(

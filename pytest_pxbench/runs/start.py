@@ -65,6 +65,8 @@ def start_run(
     judges, checks_cost = check_judges(run.judges, paid, run.budget, say, pays=bool(attempts))
     pipeline.prepare(builds)
     try:
+        if not (plan.options.out or folder.path.parent.exists()):
+            write_whole(folder.path.parent / ".gitignore", b"*\n")  # Runs hold a copy of the source.
         if not plan.options.resume:
             held.callback(folder.claim().release)
             unused(folder.path)  # Another process may have started a run in this folder meanwhile.

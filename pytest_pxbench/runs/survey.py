@@ -54,9 +54,9 @@ def read(summary: Summary) -> Summary:
         address = address_of(cell.agent)
         own = sum((case.reach for item in cell.builds[0].items for case in item.cases if case.reach), Reach())
         reach += own
-        explored += [address] if own.screens else []
+        explored += [address] if own.screens or own.flows else []
         missed += [f"{address}: {reason}" for reason in own.missed]
-        missed += [] if own.screens or own.missed else [f"{address}: Scripts saw nothing of its own there."]
+        missed += [] if address in explored or own.missed else [f"{address}: Scripts saw nothing of its own there."]
         for item, finding in _findings(cell):
             first = causes.setdefault(_cause(finding), SurveyFinding(item=item, finding=finding))
             causes[_cause(finding)] = first.model_copy(update={"screens": (*dict.fromkeys([*first.screens, address]),)})

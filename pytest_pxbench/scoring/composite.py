@@ -51,3 +51,8 @@ def score_build(
         categories=_categories(items, 0) | dict.fromkeys(unmeasured),
         items=tuple(items),
     )
+
+
+def score_for(defects: int) -> float:
+    """The score of a script item with that many defects."""
+    return {0: 1.0, 1: 0.5, 2: 0.25}.get(defects, 0.0)

@@ -13,6 +13,7 @@ from pytest_pxbench.flows import (
     export,
     paginate,
     reorder,
+    search,
     sort,
 )
 from pytest_pxbench.flows import filter as filtering
@@ -147,3 +148,14 @@ def test_a_setting_that_the_next_page_drops_is_one_defect(second, reported):
 def test_a_row_may_move_far_to_another_group(groups, is_wrong):
     before, moved = page(*"abcde", groups=groups), page(*"acdbe", groups=groups)
     assert bool(reorder.a_button_moves_one_place.check("b", before, moved)) == is_wrong
+
+
+@pytest.mark.parametrize(("found", "is_wrong"), [("Café|No notes", False), ("Tea|No notes", True)])
+def test_a_result_may_show_more_than_its_row_did(found, is_wrong):
+    assert bool(search.odd_text_finds_its_row.check("Café", "0", page("Café", "Tea"), page(found))) == is_wrong
+
+
+def test_a_row_is_the_same_in_a_reading_with_other_columns():
+    before = page("Awl||3", "Bit||4").table.model_copy(update={"columns": ("name", "note", "count")})
+    after = page("Awl|3", "Bit|5").table.model_copy(update={"columns": ("name", "count")})
+    assert [row.label for row in before.lacking_in(after)] == ["Bit"]

@@ -107,7 +107,7 @@ def test_the_page_on_a_first_score_works_as_written(project):
     git(project.path, "init -qb main", "add .", "commit -qm App", "checkout -qb tags")
     project.write("feature.js", TAGS)
     git(project.path, "commit -qam Tags", "checkout -q main")
-    init, score, try_item = (shlex.split(command)[1:] for command in examples("first-score.md", "sh"))
+    init, score, try_item = (shlex.split(command)[1:] for command in examples("getting-started.md", "sh")[-3:])
     done = project.command(*init)
     assert done.status == 0, done.output
     scenario = load_scenario("tags", project.path)
@@ -119,13 +119,13 @@ def test_the_page_on_a_first_score_works_as_written(project):
         path, _, text = place.partition(": ")
         assert place in scenario.settings.host.pages or text in (project.path / path).read_text()
 
-    project.write("scenarios/tags/brief.md", *examples("first-score.md", "markdown"))
+    project.write("scenarios/tags/brief.md", *examples("getting-started.md", "markdown"))
     scored = project.run(*score)
     assert (scored.status, scored.losses()) == (0, {}), scored.output
     assert scored.items()["has_one_main_heading"]["score"] == 1
 
-    project.write("scenarios/tags/test_house.py", *examples("first-score.md", "python"))
-    (rubric,) = examples("first-score.md", "toml")
+    project.write("scenarios/tags/test_house.py", *examples("getting-started.md", "python"))
+    (rubric,) = examples("getting-started.md", "toml")
     scenario.file.write_text(re.sub(r"rubric = .*\n", rubric, scenario.file.read_text()))
     assert project.run(*try_item).items()["leaves_no_logging"]["score"] == 1
 

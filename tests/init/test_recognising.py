@@ -24,7 +24,7 @@ def here(project, monkeypatch):
         (apps.NEXT, "Next.js", "next start"),
         (apps.NODE, "Node", "node server.js"),
         (apps.DJANGO, "Django", "manage.py runserver"),
-        (apps.FLASK, "Flask", "--app shop:create_app"),
+        (apps.FLASK, "Flask", "FLASK_APP=shop:create_app"),
         (apps.FASTAPI, "FastAPI", "uvicorn mini.main:api --port"),
         (apps.STATIC, "static files", "--directory public"),
         (apps.DJANGO | apps.VITE, "Django, with assets built by Node", "runserver"),

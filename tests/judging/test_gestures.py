@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.judges import calls, files, in_turn, judged
-from tests.support.project import TAGS, Project
+from tests.support.project import TAGS, Project, changed
 from tests.support.providers import Providers
 
 pytestmark = pytest.mark.slow
@@ -23,6 +23,8 @@ section.append(said, widget, frame, card, tray,
   make('button', { onclick: say(() => `Named ${prompt('Which?')}`) }, 'Ask'),
   make('button', { onclick: say(() => (confirm('Sure?') ? 'Gone' : 'Kept after all')) }, 'Empty'),
   make('p', {}, `Seen by ${localStorage.who}`));
+document.body.style.paddingBottom = '3000px';
+onscroll = () => scrollY > 2500 && say('At the very end.')();
 """
 ACCOUNTS = """
 const door = (name) => make('button', { onclick: () => { localStorage.who = name } }, name);
@@ -36,7 +38,7 @@ STEPS = {
     "download": (("click", {"target": "Export"}), "Downloaded all.csv:\nname\nOtter"),
     "prompt": (("click", {"target": "Ask", "answer": "Vole"}), "Named Vole"),
     "decline": (("click", {"target": "Empty", "how": "decline"}), "Kept after all"),
-    "scroll": (("scroll", {}), "Changed in the tree:"),
+    "scroll": (("scroll", {}), "At the very end."),
     "onward": (("navigate", {"address": "/?later"}), "At /?later "),
     "back": (("navigate", {"address": "back"}), "At / "),
     "second account": (("use_browser", {"which": "other_account"}), "Seen by Ben"),
@@ -59,3 +61,14 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("name", STEPS)
 def test_the_judge_is_told_what_it_did(results, name):
     assert STEPS[name][1] in results[name]
+
+
+def test_entries_are_added_though_the_first_way_in_goes_with_the_empty_list(project, providers):
+    renamed = "function show(tags) {\n  add.textContent = tags.length ? 'Add another' : 'Create label';"
+    build = project.with_scenario(judged("works"), ["create"]).build(
+        "it", changed(TAGS, ("function show(tags) {", renamed))
+    )
+    providers.script = in_turn(calls(("add_entries", {"names": ["Otter", "Stoat", "Vole"]})), files("1.0"))
+    project.run(build, "--pxbench-judge=claude-sonnet-5-5", env=providers.env)
+    (told,) = providers.requests[-1].results
+    assert [name for name in ("Otter", "Stoat", "Vole") if name not in told] == [], told

@@ -66,7 +66,7 @@ def test_the_template_holds_no_figure(project):
 
 def test_the_manuals_worked_example(project, tasks):
     (row,) = board(project, FIGURES, tasks).rows
-    manual = (CHECKOUT / "docs/leaderboard.md").read_text()
+    manual = (CHECKOUT / "docs/test-pack.md").read_text()
     ours = row.pack.parts | {"real_task_pass": row.pack.real_task_pass, "cost_efficiency": row.pack.cost_efficiency}
     ours |= {figure.metric: figure.value for figure in row.figures}
     for name, weight in (*PARTS.items(), *V2.items()):

@@ -12,8 +12,11 @@ from pytest_pxbench.builds.relay import Relay
 from pytest_pxbench.exploration.inspection import blames, look_over
 from pytest_pxbench.exploration.keyboard import tab_through
 from pytest_pxbench.lens.site import Site
+from pytest_pxbench.lens.views import paired
+from pytest_pxbench.records.screens import Screen
 from pytest_pxbench.records.steps import goto
 from tests.support.dissent import MARKUP
+from tests.support.lens import serving
 
 pytestmark = pytest.mark.slow
 BUILD = "runs/run-1/tags/dir-it/e1"
@@ -49,7 +52,7 @@ def test_three_clicks_to_the_dissenters_400_then_a_review_that_allure_shows(proj
     expect(page.get_by_text("Nothing needs a person.")).to_be_visible()
 
     page.goto((project.path / "run 1/report/index.html").as_uri())
-    expect(page.frame_locator("iframe").first.get_by_text("Fix first")).to_be_visible()
+    expect(page.frame_locator("iframe").first.get_by_text("Fix first in dir-it")).to_be_visible()
     page.get_by_text("1.00 (reviewed: 0.25) · Works").click()
     description = page.frame_locator("iframe").first.locator("body")
     expect(description).to_contain_text("0.25 by A reviewer")
@@ -89,8 +92,53 @@ def test_markup_stays_text_in_lens_and_in_its_export(project, lens, page):
     expect(page.locator(":target")).to_contain_text("const list")
 
 
-def test_the_transcript_is_searched_across_its_pages(dissent_run):
-    assert "1 step with" in Site([dissent_run.path]).page(f"{BUILD}/transcript-1.html", "FILE-449").content.decode()
+def test_the_transcript_is_searched_across_its_pages_and_the_match_is_marked(lens, page):
+    page.goto(f"{lens}/{BUILD}/transcript-1.html?q=FILE-449")
+    expect(page.get_by_role("status")).to_contain_text("1 step with")
+    expect(page.locator("mark").filter(visible=True)).to_have_text("file-449")
+
+
+def test_fix_first_leads_to_the_finding_and_the_list_of_runs_to_the_flags(lens, page):
+    page.goto(lens)
+    page.get_by_role("link", name=re.compile("⚑ 1")).click()
+    page.get_by_role("link", name=re.compile(r"^All")).click()
+    page.get_by_role("link", name="To create has no effect").click()
+    expect(page.get_by_text("pxbench replay")).to_be_visible()
+    page.get_by_role("link", name="Diff").click()
+    page.get_by_role("navigation", name="Changed files").get_by_role("link", name="feature.js").click()
+    expect(page.locator(":target")).to_contain_text("const list")
+
+
+def test_screens_are_paired_by_the_way_to_them():
+    def screens(*ways):
+        return [Screen(steps=way.split(" → "), desktop=way, phone="", outline="") for way in ways]
+
+    ours = screens("Open /board", "Open / → Click button “New tag”")
+    theirs = screens("Open / → Click button “Add a tag”", "Open /settings → Press Control+k → Press Enter")
+    assert paired(ours, theirs) == [(ours[0], None), (ours[1], theirs[0]), (None, theirs[1])]
+
+
+def test_a_build_whose_app_has_crashed_says_so_and_opens_again(project, page):
+    settings = project.scenario / "scenario.toml"
+    crashing = "python3 -m http.server $PORT 2>log & until grep -q crash log; do sleep 0.1; done; kill $!; echo Gone"
+    settings.write_text(settings.read_text().replace("python3 server.py", crashing))
+    with serving(project.path, ".") as lens:
+        page.goto(f"{lens}/{BUILD}/index.html")
+        page.get_by_role("button", name="Open this build").click()
+        page.request.get(page.get_by_role("status").get_by_role("link").get_attribute("href") + "crash")
+        while page.get_by_text("It is running").count():
+            page.wait_for_timeout(500)
+            page.reload()
+        expect(page.locator("pre")).to_contain_text("Gone")
+        page.get_by_role("button", name="Open this build").click()
+        expect(page.get_by_role("status")).to_contain_text("It is running")
+
+
+def test_opening_a_build_from_another_folder_says_what_to_do(project, page, tmp_path):
+    with serving(tmp_path, project.path) as lens:
+        page.goto(f"{lens}/{BUILD}/index.html")
+        page.get_by_role("button", name="Open this build").click()
+        expect(page.get_by_role("alert")).to_contain_text("Run pxbench in the folder where the run was made")
 
 
 def test_a_build_opens_on_another_origin(lens, page):
@@ -132,3 +180,7 @@ def test_a_run_that_is_still_going_shows_what_is_waiting(project):
         (project.path / "run 1" / name).unlink()
     grid = Site([project.path]).page("runs/run-1/all-1.html").content.decode()
     assert (">waiting<" in grid, "Errors (0)" in grid) == (True, True)
+    pages = [
+        Site([project.path]).page(f"{BUILD}/{name}.html").content.decode() for name in ("index", "items/own/creates")
+    ]
+    assert [(">waiting<" in each, "error" in each) for each in pages] == [(True, False)] * 2

@@ -24,7 +24,7 @@ def test_compare_gives_a_verdict_and_the_items_that_changed(project):
     stored(project.path / "old", {"a": [0.5, 0.52, 0.54]})
     stored(project.path / "new", {"b": [0.8, 0.82, 0.84]})
     printed = project.command("compare", "old", "new")
-    assert "b is better than a. Gap +0.300, interval +0.255 to +0.345, floor 0.023" in printed.output
+    assert "b is better than a. Gap +0.300, interval +0.255 to +0.345. Noise floor: 0.023" in printed.output
     assert "new/builds/s/b/e3/cases/p/works" in printed.output
     assert len({project.command("compare", "old", "new", "--json").stdout for _ in range(2)}) == 1
 

@@ -50,7 +50,11 @@ def test_auto_adds_workers_only_for_judges():
     assert workers("openai/a", "openai/b", "gemini/c") == workers("none") + 2
 
 
-def test_the_line_of_progress(tmp_path):
+def test_the_line_of_progress_guesses_the_time_left_only_while_work_gets_done(tmp_path, monkeypatch):
+    clock = iter([0, 120, 600])
+    monkeypatch.setattr("pytest_pxbench.runs.progress.time", SimpleNamespace(monotonic=lambda: next(clock)))
     tally = ProgressCounter(RunFolder(tmp_path), 2, TESTS)
     tally.filed("a1")
-    assert tally.line(unready=1) == "progress: 1 of 2 builds, 1 of 7 cases, $0.00 spent, roughly 1 min left"
+    done = "progress: 1 of 2 builds, 1 of 7 cases, $0.00 spent"
+    assert tally.line(unready=1) == f"{done}, 2 min so far, roughly 4 min left"
+    assert tally.line(unready=1) == f"{done}, 10 min so far"

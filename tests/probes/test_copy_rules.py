@@ -1,6 +1,7 @@
 import pytest
 
-from pytest_pxbench.probes.copy_rules import HouseCase
+from pytest_pxbench.probes.copy_rules import HouseCase, row_labels
+from pytest_pxbench.records.view import Control, Text, View
 
 LOWER = ("keep", "leave", "new shop", "change", "strike", "take back", "day before", "sign out", "2 orders")
 DATA = ("Dark Rye", "Café Lumen")
@@ -17,3 +18,25 @@ def test_a_host_in_lower_case_allows_capitals_only_in_names(text, breaks):
 def test_a_few_labels_in_lower_case_make_no_habit():
     house = HouseCase({"control": (*LOWER, "Save changes", "Create label", "Remove task")})
     assert (house.breach("control", "Share out"), house.breach("control", "share out")) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("role", "words", "are_labels"),
+    [
+        ("button", "Lend Lend Lend", True),
+        ("button", "Lend Mend Lend Mend Lend Mend", True),
+        ("button", "Saws Saws Saws Drills", False),
+        ("button", "Saws Saws", False),
+        ("link", "Saws Saws Saws", False),
+    ],
+)
+def test_only_buttons_that_every_row_has_are_held_to_the_letter_case(role, words, are_labels):
+    shown = list(enumerate(words.split()))
+    alike = {"kind": "k", "component": "c", "siblings": 1, "group": 0, "place": "content"}
+    view = View(
+        address="/",
+        page="/",
+        texts=[Text(id=n, text=word, kind="control", component="c", in_row=True) for n, word in shown],
+        controls=[Control(id=n, role=role, name=word, literal=word, **alike) for n, word in shown],
+    )
+    assert bool(row_labels(view)) is are_labels

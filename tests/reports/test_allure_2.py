@@ -12,7 +12,7 @@ def test_the_results_render_in_allure_2(project, page):
     command = ["npx", "--yes", "--package=allure-commandline@2", "allure", "generate", "--single-file", "-o", "two"]
     subprocess.run(["env", "ALLURE_NO_ANALYTICS=true", *command, "run 1/allure-results"], cwd=project.path, check=True)
     page.goto((project.path / "two/index.html").as_uri())
-    expect(page.get_by_text("scope full, floor not measured").first).to_be_visible()
+    expect(page.get_by_text("scope full, noise not measured").first).to_be_visible()
     page.goto(page.url.partition("#")[0] + "#categories")
     page.get_by_text("Dissent", exact=True).click()
     page.get_by_text("⚑ dissent: gemini").first.click()

@@ -1,12 +1,15 @@
 import csv
 import io
+import json
 from xml.etree import ElementTree
 
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pytest_pxbench.reports import markdown
+from pytest_pxbench.records.findings import Location
+from pytest_pxbench.records.fixes import Fix, Fixes
+from pytest_pxbench.reports import github, markdown
 from pytest_pxbench.reports.chart import chart
 from pytest_pxbench.reports.spreadsheet import as_csv
 from tests.support.records import concluded
@@ -33,4 +36,36 @@ def test_markdown_keeps_text_as_text(raw):
 def test_the_chart_has_each_epoch_the_mean_and_the_floor():
     picture = ElementTree.fromstring(chart(concluded({"<b>": [0.4, 0.5, 0.6]}).cells))
     assert len(picture.findall("{*}circle")) == 3
-    assert {"<b>", "0.50", "floor 0.115 (provisional)"} <= {text.text for text in picture.findall("{*}text")}
+    assert {"<b>", "0.50", "noise 0.115 (provisional)"} <= {text.text for text in picture.findall("{*}text")}
+
+
+def listing(*problems, file="a.js", severity="major"):
+    same = {"build": "s/a/e1", "category": "resilience", "items": ["p/works"], "expected": "…"}
+    location = Location(file=file, line=3, basis="text")
+    fixes = [
+        Fix(id=f"f{n}", problem=each, severity=severity, location=location, **same) for n, each in enumerate(problems)
+    ]
+    return Fixes(run="r", complete=True, findings=fixes)
+
+
+@given(st.lists(st.sampled_from([*"%:,\r\n a", "::stop-commands::x", "##[error]", "%0A"])).map("".join))
+def test_no_text_can_start_another_workflow_command(raw):
+    (line,) = github.annotations(listing(raw, file=raw))
+    properties, _, _ = line.removeprefix("::error ").partition("::")
+    assert ([each.partition("=")[0] for each in properties.split(",")], line.splitlines()) == (
+        ["file", "line", "title"],
+        [line],
+    )
+    assert "##[" not in line
+
+
+def test_sarif_keeps_a_path_and_a_message_as_text():
+    (result,) = json.loads(github.sarif(listing("[a](b) {0}", file="my app/a#.js"), {}))["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "my%20app/a%23.js"
+    assert result["message"]["text"].startswith("\\[a\\](b) {{0}}")
+
+
+def test_the_job_summary_leads_with_blockers():
+    fixes = listing("Small", severity="minor").findings + listing("Data is lost", severity="blocker").findings
+    blocks = markdown.markdown(concluded({"a": [0.5]}), Fixes(run="r", complete=True, findings=fixes)).split("\n\n")
+    assert (blocks[1], blocks[2].startswith("- **Data is lost**")) == ("### Blocker (1)", True)

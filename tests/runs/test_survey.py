@@ -7,6 +7,7 @@ import pytest
 from pytest_pxbench.errors import REFUSED
 from tests.init.apps import MEMBERS, lay_out
 from tests.support.project import APPS, Outcome, Project, changed
+from tests.support.repository import git
 
 ROOMS = ("hall", "attic", "cellar", "garden", "porch", "shed")
 
@@ -54,7 +55,7 @@ def test_it_needs_no_scenario_and_reports_by_severity(surveyed):
     (leak,) = (each for each in result["findings"] if each["item"] == "common/shows_no_machine_text")
     assert (leak["screens"], leak["finding"]["steps"]) == (["/about.html"], ["Open /about.html"])
     assert (outcome.folder / leak["finding"]["screenshot"]).is_file()
-    assert "Major (" in outcome.output.partition("Open since undefined")[0]
+    assert "shows an unset value (major; common/shows_no_machine_text)" in outcome.output
     assert not (project.path / "scenarios").exists()
 
 
@@ -105,3 +106,31 @@ def test_an_account_that_a_copy_of_the_app_lacks_is_made_each_time(project):
     assert [each["finding"]["steps"] for each in outcome.summary["survey"]["findings"]] == [["Open /reports"]], (
         outcome.output
     )
+
+
+DELETES_BY_LINK = """
+const chores = new Map([[1, 'Sweep the yard'], [2, 'Oil the hinge'], [3, 'Mend the fence'], [4, 'Stack the wood']]);
+const row = ([id, name]) => `<tr><td>${name}<td><a href="/delete/${id}">Delete</a> <a href="/edit/${id}">Edit</a>`;
+require('http').createServer(async (request, reply) => {
+  const [, action, id] = request.url.split('/'), onward = () => reply.writeHead(302, { Location: '/' }).end();
+  const page = (body) => reply.writeHead(200, { 'Content-Type': 'text/html' }).end(`<!doctype html><title>Jobs</title>
+    <main style="width: 500px"><h1>Jobs</h1>${body}</main>`);
+  if (action === 'delete') return onward(chores.delete(+id));
+  if (action !== 'edit') return page(`<table>${[...chores].map(row).join('')}</table>`);
+  const form = `<form method="post"><input name="name" value="${chores.get(+id)}"><button>Save</button></form>`;
+  if (request.method === 'GET') return page(form);
+  onward(chores.set(+id, new URLSearchParams((await request.toArray()).join('')).get('name')));
+}).listen(process.env.PORT);
+"""
+
+
+@pytest.mark.slow
+def test_a_first_survey_names_lines_keeps_git_clean_and_is_not_misled_by_a_link_that_deletes(project):
+    lay_out(project.path, {"Procfile": "web: node server.js", "server.js": DELETES_BY_LINK})
+    git(project.path, "init -q", "add .", "commit -qm App")
+    done = project.command("survey", "--", "--pxbench-no-report", "-k", "fits_a_phone or changes_are or editing_works")
+    (folder,) = (project.path / "reports").glob("*/")
+    result = Outcome(done.status, done.output, folder).summary["survey"]
+    assert ("edit" in result["flows"], result["not_checked"]) == (True, []), done.output
+    assert "Where: server.js:7" in done.output
+    assert git(project.path, "status --short") == ""

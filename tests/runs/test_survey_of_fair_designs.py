@@ -13,6 +13,8 @@ require('http').createServer((request, reply) => {
   const send = (status, body) => reply.writeHead(status, { 'Content-Type': 'text/html; charset=utf-8' }).end(body);
   const [path, query] = request.url.split('?');
   if (path === '/api/find') return send(query ? 200 : 422, '[]');
+  const dot = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
+  if (path === '/photo') return reply.writeHead(200, { 'Content-Type': 'image/gif' }).end(dot);
   if (path === '/broken') return send(500, '<!doctype html><p style="color: #ddd">TypeError: x is not a function');
   const file = `.${path === '/' ? '/index' : path}.html`;
   existsSync(file) ? send(200, readFileSync(file)) : send(404, '');
@@ -50,7 +52,8 @@ onkeydown="if (event.key === 'ArrowDown') list.lastChild.className = 'next'">Siz
 <div id="picker"></div><script>picker.attachShadow({ mode: 'open' }).innerHTML =
 '<style>p { font-family: monospace }</style><p>Pick one</p>'</script>
 <label><input type="checkbox"> choose.keepOpen</label>""",
-    "find": "<p>Nothing was found.</p><script>fetch(`/api/find${location.search}`)</script>",
+    "find": """<p>Nothing was found.</p><script>fetch(`/api/find${location.search}`)</script>
+<pre>raise ValueError("{{ name }}")</pre><a href="/photo">See a photo</a>""",
 }
 
 

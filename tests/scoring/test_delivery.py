@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from pytest_pxbench.records.cases import Case, Category, State, Usage
 from pytest_pxbench.records.runs import Item, JudgePlan
-from pytest_pxbench.scoring.fixes import best_fixes
 from pytest_pxbench.scoring.summary import summarize
 from tests.support.records import planned
 
@@ -100,12 +99,6 @@ def test_an_item_that_is_left_out_does_not_undo_the_panels_finding_of_no_attempt
 def test_a_build_may_be_worth_nothing_while_the_panel_may_find_no_attempt():
     open_votes = [State.NOT_ATTEMPTED, State.ERROR, State.ERROR]
     assert judged(brief=open_votes, renames=[State.SKIPPED] * 3).bounds == (0, 1)
-
-
-def test_the_first_fix_is_the_flow_that_cannot_be_done():
-    scenario, cell = scored(1, 1, 0, 0.5)
-    (gain, first), _ = best_fixes(cell, scenario)
-    assert (first.id, gain) == ("p/delete", pytest.approx(0.75 - cell.mean))
 
 
 steps = st.sampled_from([0, 0.25, 0.5, 1, State.NOT_ATTEMPTED])

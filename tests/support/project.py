@@ -61,7 +61,13 @@ def changed(source, *pairs, append=""):
 def clean_environment(**extra):
     """No key of the developer's may make a test spend money."""
     unwanted = ("_API_KEY", "_API_BASE", "_BASE_URL", "PYTEST_XDIST_WORKER", "PYTEST_ADDOPTS", "GITHUB_STEP_SUMMARY")
-    unwanted += ("GITHUB_BASE_REF", "GITHUB_WORKSPACE", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CI_PROJECT_DIR")
+    unwanted += (
+        "GITHUB_BASE_REF",
+        "GITHUB_WORKSPACE",
+        "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
+        "CI_PROJECT_DIR",
+        "GITHUB_ACTIONS",
+    )
     return (
         {name: value for name, value in os.environ.items() if not name.endswith(unwanted)} | {"COLUMNS": "200"} | extra
     )

@@ -126,6 +126,14 @@ function slotOf(element) {
   return hash([idOf(parentOf(row)), componentOf(element), maskDigits(element.getAttribute('id') ?? ''), ...way, ...icons].join());
 }
 
+const classesOf = (element) => [...element.classList, element.getAttribute('id')].filter(Boolean);
+const markupOf = (element) => ({
+  tag: element.localName,
+  words: tidy(element.textContent).slice(0, 60).toWellFormed(),
+  classes: classesOf(element),
+  around: [...new Set(ancestry(element).slice(1).flatMap(classesOf))].slice(0, 40),
+});
+
 const blame = (element, rule, problem) => ({
   id: idOf(element),
   rule,
@@ -133,6 +141,7 @@ const blame = (element, rule, problem) => ({
   component: componentOf(element),
   element: describe(element),
   slot: slotOf(element),
+  markup: markupOf(element),
 });
 
 api.element = (id) => numbered[id];

@@ -110,6 +110,7 @@ function readText(element, text) {
     // A row in which one types is a form, and what it says is no data.
     in_row: Boolean(row) && !closest(element, LIVE) && !isTypedIn(row),
     overlay: overlay && idOf(overlay),
+    in_code: Boolean(closest(element, 'code, pre, samp')),
   };
 }
 
@@ -148,7 +149,8 @@ api.look = (columns, grouped) => {
   sampling = settings.sampleRows && !columns;
   const shown = shownElements();
   const page = maskAddress(location);
-  const isElsewhere = known.elsewhere.has(page);
+  // The page around a picture that a link opens is the browser's own.
+  const isElsewhere = known.elsewhere.has(page) || document.contentType.startsWith('image/');
   const hostControls = known.controls[page] ?? known.anywhere;
   fresh = new Set(shown.filter((element) => !known.elements.has(markOf(element)) && (!isElsewhere || tokensIn(ownText(element)).length)));
   const controls = [];

@@ -148,24 +148,28 @@ api.traits = () => {
 api.authored = () => {
   const newRulesOf = remembered((root) => rulesOf(root).filter((rule) => !known.rules.has(rule.id)));
   const found = new Map();
-  const note = (element, kind, value, written) => {
+  const note = (element, kind, value, source = {}) => {
     const key = `${componentOf(element)}|${kind}|${value}`;
     const in_a_widget = element.getRootNode() !== document && Boolean(document.querySelector(NATIVE));
-    if (!found.has(key)) found.set(key, { ...blame(element, kind, ''), value, written, control: element.matches(NATIVE), in_a_widget });
+    if (!found.has(key)) found.set(key, { ...blame(element, kind, ''), value, ...source, control: element.matches(NATIVE), in_a_widget });
   };
   for (const element of shownElements()) {
     if (!ancestry(element).some((node) => fresh.has(node))) continue;
-    if (fresh.has(element) && isBare(element)) note(element, 'bare', element.localName, '');
-    const styles = newRulesOf(element.getRootNode()).filter((rule) => matches(element, rule.selector)).map((rule) => rule.style);
-    for (const style of fresh.has(element) && element.hasAttribute('style') ? [...styles, element.style] : styles) {
+    if (fresh.has(element) && isBare(element)) note(element, 'bare', element.localName);
+    const rules = newRulesOf(element.getRootNode()).filter((rule) => matches(element, rule.selector));
+    if (fresh.has(element) && element.hasAttribute('style')) rules.push({ style: element.style, selector: '' });
+    for (const { style, selector } of rules) {
       for (const property of style) {
         const kind = kindOf(property);
         if (!kind || !isVisibleProperty(element, property)) continue;
         const shorthand = declarations(style).findLast(([name]) => property.startsWith(name.split('-')[0]));
         const written = style.getPropertyValue(property) || shorthand?.[1] || '';
-        const borrowed = [...written.matchAll(/--[\w-]+/g)].some(([name]) => known.variables.has(name));
         const value = computedValue(element, property);
-        if (value && !borrowed && !/^(inherit|initial|unset|currentcolor)$/i.test(written)) note(element, kind, value, written);
+        // A shorthand may spell one part out, and take another from a variable.
+        const isSpelt = written.replace(/var\([^()]*\)/g, '').split(/[\s/]+/).some((part) => part && normalised(kind, part) === value);
+        const borrowed = !isSpelt && [...written.matchAll(/--[\w-]+/g)].some(([name]) => known.variables.has(name));
+        if (!value || borrowed || /^(inherit|initial|unset|currentcolor)$/i.test(written)) continue;
+        note(element, kind, value, { written, property, selector, computed: styleOf(element).getPropertyValue(property) });
       }
     }
   }

@@ -206,6 +206,7 @@ def _follow(
         opens_a_form = any(c.field and c.field.type not in ("checkbox", "radio") for c in shown)
         shown = [c for c in shown if c.place != "chrome" and (c.row is None or _is_in(result, c, row))]
         moved = bool(row and result.table.rows and not shown and result.table.keys != screen.first.table.keys)
+        moved = moved and not _is_a_draft(origin, control)
         is_elsewhere = result.view.page != screen.first.view.page or result.view.is_covered
         may_have_changed = result.effect.stored or (moved and not is_elsewhere) or _vanished(screen, result, row)
         if result.effect.writes or (may_have_changed and not opens_a_form):
@@ -246,6 +247,13 @@ def _operate(visit: Visit, control: Control) -> Step:
     if control.field and (others := [option for option in control.field.options if option != control.field.shown]):
         return visit.view.step("select", control, others[-1])
     return click(visit, control)
+
+
+def _is_a_draft(visit: Visit, field: Control) -> bool:
+    """Several choices in one row may wait for one of its buttons."""
+    in_its_row = [control for control in visit.view.controls if control.row == field.row]
+    choices = [control for control in in_its_row if control.field and control.field.options]
+    return field in choices and len(choices) > 1 and any(control.role == "button" for control in in_its_row)
 
 
 def _own_button(visit: Visit, field: Control) -> Control | None:

@@ -105,7 +105,8 @@ def joined(pages: list[Visit]) -> Visit:
         has_grown = page.table.keys[: len(rows)] == [row.key for row in rows]
         rows = page.table.rows if has_grown else rows + page.table.rows
     table = pages[0].table.model_copy(update={"rows": rows})
-    return pages[0].model_copy(update={"table": table, "is_cut_short": pages[-1].is_cut_short})
+    turns = pages[-1].steps[len(pages[0].steps) :]
+    return pages[0].model_copy(update={"table": table, "is_cut_short": pages[-1].is_cut_short, "turns": turns})
 
 
 @once_a_screen

@@ -95,7 +95,7 @@ def django_account(manage: str, user: str, password: str) -> str:
 def flask(app: Path) -> Recipe | None:
     if not (entry := _entry(app, "Flask")):
         return None
-    command = f"{PYTHON} -m flask --app {shlex.quote(entry.target)}"
+    command = f"FLASK_APP={shlex.quote(entry.target)} {PYTHON} -m flask"  # --app came only with Flask 2.2.
     has_history = any((folder / "env.py").is_file() for folder in folders(app, 2) if folder.name == "migrations")
     own = re.findall(r"""cli\.command\(["']?([\w-]*).*\ndef (\w+)""", "".join(map(peek, source_files(app, ".py"))))
     names = (name or function.removesuffix("_command").replace("_", "-") for name, function in own)

@@ -10,7 +10,7 @@ from allure_commons import model2 as model
 
 from pytest_pxbench.records.runs import Run
 from pytest_pxbench.reports.chart import categories_chart, chart
-from pytest_pxbench.reports.highlights import fixes, highlights
+from pytest_pxbench.reports.highlights import highlights
 from pytest_pxbench.reports.templating import macros
 from pytest_pxbench.text import digest
 
@@ -48,7 +48,7 @@ def new_result(
 def descriptions() -> Any:
     """The macros of templates/allure.html."""
     charts = {"chart": chart, "categories_chart": categories_chart, "data_url": _data_url}
-    return macros("allure.html", fixes=fixes, highlights=highlights, **charts)
+    return macros("allure.html", highlights=highlights, **charts)
 
 
 def _data_url(svg: str) -> str:

@@ -40,8 +40,11 @@ def plan(options: Options, earlier: Run | None, scratch: Path) -> Subjects:
         raise Refusal(f"The gate {NAME} holds one branch against its base. Give --pxbench-agent=git:HEAD alone.")
     named = (options.cwd / Path(source).expanduser() for source in options.scenarios)
     inside = next((path if path.is_dir() else path.parent for path in named if path.exists()), options.cwd)
-    commit = (earlier and earlier.merge_base) or Branch(branches[0][2].strip()).merge_base(inside)
-    subjects = subjects_of(scripts_alone(options), earlier, MergeBase.lay_out(inside, commit, scratch))
+    branch = Branch(branches[0][2].strip())
+    commit = (earlier and earlier.merge_base) or branch.merge_base(inside)
+    # Work that is not yet committed guards no merge, and its scenario may be as new as it is.
+    finder = None if branch.is_uncommitted else MergeBase.lay_out(inside, commit, scratch)
+    subjects = subjects_of(scripts_alone(options), earlier, finder)
     specs, scenarios = subjects.specs, subjects.scenarios.values()
     # Probes subtract the host's findings by themselves. Other items must also be scored on the host.
     if PROBED_HOST not in specs and any(each.script_items_without_probes for each in scenarios):

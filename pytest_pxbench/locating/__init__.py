@@ -1,0 +1,1 @@
+"""Finding the line of a change that most likely caused a finding."""

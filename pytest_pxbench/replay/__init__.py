@@ -1,0 +1,1 @@
+"""Taking one finding's steps again, and writing them as a test."""
