@@ -106,14 +106,16 @@ def is_styled(watch: Watch, tag: str, words: str) -> None:
     assert not any(measured(watch, tag, words, script)), f"“{words or tag}” has the browser's default look."
 
 
-def passes_axe(watch: Watch, tag: str, words: str, rule: str) -> None:
-    """The element keeps that rule of axe-core."""
+def passes_axe(watch: Watch, tag: str, words: str, rule: str, *classes: str) -> None:
+    """The element keeps that rule of axe-core. One with no words is known by most of its classes."""
     result = Axe().run(watch.page, options={"runOnly": [rule], "resultTypes": ["violations"]})
     for violation in result.response["violations"]:
         for node in violation["nodes"]:
             (target, *_) = node["target"]
             element = watch.page.locator(target if isinstance(target, str) else " ".join(target)).first
             is_it = element.evaluate("(e) => e.localName") == tag and element.evaluate(STARTS_WITH, words)
+            shared = set(classes) & set(element.evaluate("(e) => [e.id, ...e.classList]"))
+            is_it = is_it and (not classes or len(shared) * 2 > len(classes))
             assert not is_it, f"{violation['help']}: {node['html'][:120]}"
 
 

@@ -8,7 +8,7 @@ from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.exploration.gestures import CHOICES, revealed
 from pytest_pxbench.exploration.screens.changes import Action, Change, conclude, row_actions
 from pytest_pxbench.exploration.screens.choosing import creation_in_a_short_list
-from pytest_pxbench.exploration.screens.paging import first_pages
+from pytest_pxbench.exploration.screens.paging import first_pages, joined
 from pytest_pxbench.exploration.screens.screen import Screen, click
 from pytest_pxbench.exploration.trials import prefixes
 from pytest_pxbench.exploration.words import DESTROYS, STAMPS, UNDOES
@@ -246,7 +246,7 @@ def _empty_the_last_page(screen: Screen) -> Iterator[Episode]:
                 if row.key not in visit.table.keys:
                     return  # Deleting has led to another page, which strands nobody.
                 visit = screen.then(*action.on(row), WAIT)
-            yield emptying_a_page_strands_nobody.on(pages[0], visit)
+            yield emptying_a_page_strands_nobody.on(joined([pages[0], pages[-2]]), visit)
 
 
 def _empty_the_list(screen: Screen) -> Iterator[Episode]:

@@ -64,7 +64,15 @@ def awkward_text_comes_back(sent: Visit, reopened: Visit) -> str | None:
     """Ampersands, quotes, accents and line breaks are in the form as they were typed, when it is opened again."""
     # A field that comes back empty loses plain text too.
     found = [(control, was, now) for control, was, now in differences(sent, reopened) if _is_awkward(was) and now]
-    return _first(found, "saved as")
+    if not (problem := _first(found, "saved as")):
+        return None
+    _, was, now = found[0]
+    for number, step in enumerate(reopened.steps):
+        # Once it is fixed, no row has the altered name, so a replay ends at the list.
+        if step.target and any(now in name and was not in name for name in (step.target.name, step.target.row)):
+            at_the_list = reopened.model_copy(update={"steps": reopened.steps[:number]})
+            return Breach(problem, that(content.shows, was), at=at_the_list)
+    return problem
 
 
 @law(RESILIENCE, cause="awkward text is altered")

@@ -14,7 +14,7 @@ from pytest_pxbench.text import one_line
 _ONE_PLACE, _NEAR, _A_SMALL_CHANGE = 2, 12, 4
 """In lines."""
 _ABOUT_WORDS = ("case", "leak")
-_ABOUT_AN_ELEMENT = ("axe", "unlike", "keyboard", "guarded_loss", "host_regressions")
+_ABOUT_AN_ELEMENT = ("unlike", "keyboard", "guarded_loss", "host_regressions")
 
 
 def located(finding: Finding, change: Change, compiled: Path) -> Finding:
@@ -33,6 +33,8 @@ def _guesses(clues: Clues, change: Change, compiled: Path) -> Iterator[tuple[Bas
     yield "value", _with_the_value(clues, change)
     if clues.topic.startswith(_ABOUT_WORDS):
         yield "text", _with_the_words(clues, change)
+    if clues.topic.startswith("axe"):  # Its rules fault one element, so a pattern is only the second best.
+        yield "element", _of_the_element(clues, change)
     yield "pattern", _of_the_kind(clues, change)
     if clues.topic.startswith(_ABOUT_AN_ELEMENT):
         yield "element", _of_the_element(clues, change)

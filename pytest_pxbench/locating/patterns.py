@@ -8,6 +8,8 @@ _TOO_WIDE = (
     rf"|(?<![\w:-])(?:min-)?w-(?:\[(?:{_SIZE})\]|9[6-9]\b|\d{{3}}\b)"
 )
 _ERROR_IN_WORDS = r"""(\$\{|\{\{?|\+ *)[\w.?]*(\.status(_?code)?\b|(err(or)?|e|exc)\.message)"""
+_A_QUERY_BY_HAND = r"""[?&]\w+=(\$\{|["'] *\+ *)(?!encode|quote)|^(?!.*(encode|quote)).*\.join\(["']&["']\)"""
+_AN_EXPORT = r"/[\w/]*(export|\.csv)\b"
 _CAUSES = {
     "overflow|sideways": (_TOO_WIDE, r"nowrap"),
     "spill": (r"nowrap",),
@@ -17,6 +19,8 @@ _CAUSES = {
     ),
     "focus": (r"outline[\w-]*.?:\s*.?(none|0)\b|outline-(none|hidden|0)",),
     "keyboard": (r"tab-?index=.{0,2}-1", r"<(div|span|li|td|tr)\b.*(onclick|@click|on:click)"),
+    "axe:(.+-name|label)$": (r"""label=\{?(""|'')""",),
+    "axe:image-alt": (r"<img\b(?![^>]*\balt\b)[^>]*>",),
     "markup": (
         r"innerHTML|insertAdjacentHTML|v-html|\{@html|\|\s*safe\b|mark_safe|Markup\(|html_safe|\{!!|<%-|\{\{\{",
     ),
@@ -27,9 +31,9 @@ _CAUSES = {
     r"every_mode\.all_of_it_can_be_seen": (r"overflow(-y)?.?:\s*.?(hidden|clip)|overflow-(y-)?(hidden|clip)",),
     r"sort\.the_column": (r"localeCompare|Collator|[<>].*\?\s*-?1\b", r"\.(to)?sort(ed)?\(|\bsorted\(|order.?by"),
     r"paginate\.no_row": (r"\.slice\(.*(page|start|offset)|\boffset\b.*page|\[[^]]*(page|start|offset)[^]]*:",),
-    r"search\.(text_after|odd_text)": (r"""[?&]\w+=(\$\{|["'] *\+ *)(?!encode|quote)""", r"new RegExp\(|re\.search\("),
+    r"search\.(text_after|odd_text)": (_A_QUERY_BY_HAND, r"new RegExp\(|re\.search\("),
     r"every_field\.awkward_text": (r"&amp;|\b(html\.)?escape\w*\(|saniti[sz]e",),
-    r"export\.it_follows": (r"/[\w/]*(export|\.csv)\b",),
+    r"export\.it_follows": (rf"""(fetch|api|href|open)\W+{_AN_EXPORT}[\w.]*["'](?! *[,+])""", _AN_EXPORT),
     r"export\.it_parses": (r"""\.join\(["'][,;]["']\)|["'][,;]["']\.join""",),
     r"every_read\.(back_returns|its_address)": (r"(replace|push)State|setSearchParams",),
     r"importing\.it_reads_files": (r"""\.decode\(|\.split\(["'](\\n|,)""",),

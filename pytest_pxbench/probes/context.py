@@ -163,12 +163,13 @@ class ProbeContext:
 
     def blamed(self, visit: Visit, defect: Blame) -> Finding:
         way, assertions = self.from_scratch(visit), tuple(defects.for_defect(defect))
+        replay = Replay(steps=defects.steps_for(defect, visit.view, way), assertions=assertions)
         return Finding(
             problem=defect.problem,
             element=defect.element,
             steps=tuple(map(str, way)),
             screenshot=self.screenshot(visit, defect.id, defect.picture),
-            replay=Replay(steps=way, assertions=assertions) if assertions else None,
+            replay=replay if assertions else None,
             clues=defects.clues_in(defect),
         )
 

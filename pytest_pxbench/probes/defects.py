@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from pytest_pxbench.assertions import content, looks
 from pytest_pxbench.assertions.calls import that
 from pytest_pxbench.records.findings import Assertion, Clues
+from pytest_pxbench.records.steps import Steps
 from pytest_pxbench.records.trace import Authored, Blame
+from pytest_pxbench.records.view import View
 
 _OF_AN_ELEMENT = {
     "overflow": looks.fits_the_window,
@@ -32,11 +35,18 @@ def for_defect(defect: Blame) -> Iterator[Assertion]:
     elif rule == "unlike":
         yield that(looks.is_styled, *element)
     elif rule == "axe":
-        yield that(looks.passes_axe, *element, detail)
+        yield that(looks.passes_axe, *element, detail, *(() if defect.markup.words else defect.markup.classes))
     elif rule == "keyboard" and "Tab" in defect.problem:
         yield that(looks.is_reached_by_tab, *element)
     elif rule in _OF_AN_ELEMENT:
         yield that(_OF_AN_ELEMENT[rule], *element)
+
+
+def steps_for(defect: Blame, view: View, way: Steps) -> Steps:
+    """A control that lacks a name shows that before it is used, and once it has one, a step would not find it."""
+    if not re.fullmatch(r"axe:(.+-name|label)", defect.rule):
+        return way
+    return tuple(takewhile(lambda step: not (step.target and view.element(step.target) == defect.id), way))
 
 
 def clues_in(defect: Blame) -> Clues:

@@ -42,6 +42,14 @@ export const Panel = ({ rows }) => (
 """,
     "src/a.js": "node.innerHTML = one;\n",
     "src/b.js": "node.innerHTML = other;\nrows[0].focus();\n",
+    "src/bar.jsx": """\
+<img src={logo} alt="" />
+<img src={photo} />
+<Field label="" />
+fetch(`/rows?${pairs.map((pair) => pair.map(encodeURIComponent).join('=')).join('&')}`);
+fetch(`/rows?${pairs.map((pair) => pair.join('=')).join('&')}`);
+""",
+    "src/c.js": "app.get('/api/export', send);\n\n\n\nfetch('/api/export');\n",
     "tests/panel.test.js": "expect('Late Returns');\n",
 }
 
@@ -81,6 +89,10 @@ THE_BUTTON = Markup(tag="button", classes=["icon-only", "text-rose-700"])
         ({"topic": "case", "texts": ["Late Returns"]}, "src/Panel.jsx:3"),
         ({"topic": "overflow", "markup": IN_THE_PANEL}, "src/panel.css:8"),
         ({"topic": "axe:button-name", "markup": THE_BUTTON}, "src/Panel.jsx:6"),
+        ({"topic": "axe:label"}, "src/bar.jsx:3"),
+        ({"topic": "axe:image-alt"}, "src/bar.jsx:2"),
+        ({"topic": "search.text_after_a_symbol_counts"}, "src/bar.jsx:5"),
+        ({"topic": "export.it_follows_the_filter"}, "src/c.js:5"),
         ({"topic": "exceptions", "stack": "at f (http://h/lib.js:2:1)\nat g (http://h/src/b.js:2:9)"}, "src/b.js:2"),
         ({"topic": "host_checks", "stack": "src/Panel.jsx(7,16): error TS2304"}, "src/Panel.jsx:7"),
     ],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.project import changed
+from tests.support.project import Project, changed
 from tests.support.seedbank import ITEMS_OF_LAWS, broken_laws, feature, seedbank
 
 pytestmark = pytest.mark.slow
@@ -90,6 +90,17 @@ def score(path, name, *faults, flows=()):
     return outcome
 
 
+def replays_that_prove_no_fix(path, name, outcome):
+    """On the clean feature. "Fixed" is said only if the same steps fail on the faulty one."""
+    project = Project(path)
+    project.build("clean", feature(name))
+    fixes = [fix for fix in project.command("findings", outcome.folder, "--json").json["findings"] if fix["replay"]]
+    said = (
+        project.command("replay", fix["id"], f"--run={outcome.folder}", "--on=dir:clean", "--json") for fix in fixes
+    )
+    return [printed.json for printed in said if printed.json["result"] != "fixed"]
+
+
 @pytest.mark.parametrize("name", [*FLOWS, *(pytest.param(name, marks=pytest.mark.sweep) for name in MORE_FLOWS)])
 def test_a_clean_build_delivers_its_flows_and_breaks_no_law(tmp_path, name):
     outcome = score(tmp_path, name, flows=(FLOWS | MORE_FLOWS)[name])
@@ -103,13 +114,15 @@ def test_each_fault_breaks_its_own_law_though_no_flow_is_declared(tmp_path, name
     findings = [f for item in outcome.items().values() for case in item["cases"] for f in case["findings"]]
     assert all(f["expected"] and f["steps"][0].startswith("Open /") and f["severity"] for f in findings)
     assert all((outcome.folder / finding["screenshot"]).stat().st_size > 1000 for finding in findings)
+    assert replays_that_prove_no_fix(tmp_path, name, outcome) == []
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize(("name", "fault", "broken"), MORE_FAULTS)
 def test_a_fault_that_would_hide_another_breaks_its_law(tmp_path, name, fault, broken):
-    law, item = broken
-    assert broken_laws(score(tmp_path, name, fault)).get(law) == item
+    (law, item), outcome = broken, score(tmp_path, name, fault)
+    assert broken_laws(outcome).get(law) == item
+    assert replays_that_prove_no_fix(tmp_path, name, outcome) == []
 
 
 def test_a_declared_flow_that_nothing_new_could_be_is_not_attempted(tmp_path):

@@ -32,3 +32,9 @@ def test_an_empty_list_must_say_so_in_sight(page, message):  # noqa: F811
 def test_a_namesake_with_a_focus_ring_does_not_cover_for_a_control_without(page, style, shows):  # noqa: F811
     markup = f'<p><a href="#">Edit</a></p><p><a href="#" style="{style}">Edit</a></p>'
     assert holds(page, markup, looks.shows_focus, "a", "Edit") is shows
+
+
+@pytest.mark.parametrize("name", ["", "Close"])
+def test_another_button_without_a_name_does_not_keep_a_finding_open(page, name):  # noqa: F811
+    markup = f'<button class="icon menu"></button><button class="icon close" aria-label="{name}"></button>'
+    assert holds(page, markup, looks.passes_axe, "button", "", "button-name", "icon", "close") is bool(name)

@@ -85,6 +85,7 @@ def conclude(screen: Screen, before: Visit, at_once: Visit) -> Change:
     """Let time pass after the step that the screen has just taken, and look at a fresh load."""
     settled = screen.then(WAIT)
     settled = settled.model_copy(update={"effect": at_once.effect + settled.effect})
+    screen.keep_steps()  # Even if nothing was sent: that may be the defect, and its replay needs them.
     returned = _return_to_the_list(screen, settled) if settled.effect.writes_as("data") else None
     return Change(before, at_once, settled, whole_list_now(screen), returned)
 

@@ -86,7 +86,7 @@ class Screen:
         visit = self.walker.then(*steps)
         read = self._read(visit)
         if visit.effect.may_have_written or any(step.action.startswith("other_") for step in steps):
-            self._written, self._steps = self._written + self._steps, ()
+            self.keep_steps()
         failed = any((request.status or 0) >= 500 for request in visit.effect.requests)
         if (visit.effect.exceptions or failed) and not self._is_faulty:
             self.troubles.append(self.walker.pictured(read))
@@ -101,6 +101,10 @@ class Screen:
         is_first = what not in self._scope.claimed
         self._scope.claimed.add(what)
         return is_first
+
+    def keep_steps(self) -> None:
+        """The steps so far stay part of the way to later visits, though another page is opened."""
+        self._written, self._steps = self._written + self._steps, ()
 
     def keep_data(self) -> None:
         """What was written changed nothing, so the next start needs no new app."""
