@@ -102,6 +102,11 @@ def test_databases(tmp_path, files, servers):
     assert dict(zip(settings.programs, settings.fixed_ports, strict=True)) == servers
 
 
+def test_a_database_is_not_named_after_a_variable_that_compose_would_fill_in(tmp_path):
+    compose = COMPOSE.format("postgres\n    environment: [POSTGRES_DB=$DB_NAME]")
+    assert host(tmp_path, apps.NODE | {"compose.yml": compose}).env["DATABASE_URL"].endswith("/app")
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -64,10 +64,11 @@ def read_compose(*folders: Path) -> Compose:
     }
     others = [service for name, service in services.items() if name not in servers]
     own = [service for service in others if "build" in service] or others[:1]
+    server_env = {name: value for server in servers for name, value in _environment(services[server]).items()}
     return Compose(
         servers,
         {name: value for service in own for name, value in _environment(service).items()},
-        {name: value for server in servers for name, value in _environment(services[server]).items()},
+        {name: value for name, value in server_env.items() if "$" not in value},  # The rest come from a .env file.
     )
 
 
