@@ -11,7 +11,7 @@ _ERROR_IN_WORDS = r"""(\$\{|\{\{?|\+ *)[\w.?]*(\.status(_?code)?\b|(err(or)?|e|e
 _A_QUERY_BY_HAND = r"""[?&]\w+=(\$\{|["'] *\+ *)(?!encode|quote)|^(?!.*(encode|quote)).*\.join\(["']&["']\)"""
 _AN_EXPORT = r"/[\w/]*(export|\.csv)\b"
 _CAUSES = {
-    "overflow|sideways": (_TOO_WIDE, r"nowrap"),
+    "overflow|sideways": (_TOO_WIDE, r"nowrap", r"grid-template-columns:(?![^;]*auto-fi)[^;]*\d{3}px"),
     "spill": (r"nowrap",),
     "overlap": (
         r"(margin[\w-]*|top|bottom|left|right):[^;]*(?<![\w-])-[\d.]|(?<![\w-])-(m[trblxy]?|top|left)-",

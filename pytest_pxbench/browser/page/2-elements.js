@@ -99,8 +99,14 @@ function containerOf(element, overlay) {
   return centred && ancestry(overlay).some((node) => positionOf(node) === 'fixed') ? 'dialog' : 'popover';
 }
 
+// It belongs to the navigation though it stands before it, and only a keyboard can reach it.
+const isSkipLink = (element) =>
+  element.matches('a[href^="#"]') && /absolute|fixed/.test(positionOf(element)) &&
+  element === document.querySelector('a[href]') && Boolean(document.getElementById(element.hash.slice(1)));
+
 function placeOf(element, container) {
   if (container) return container;
+  if (isSkipLink(element)) return 'chrome';
   const box = ancestry(element).find((node) => positionOf(node) === 'fixed')?.getBoundingClientRect();
   if (box && box.width < innerWidth / 2 && box.height < innerHeight / 2) return 'floating';
   const landmark = closest(element, LANDMARKS);
