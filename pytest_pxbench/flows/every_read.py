@@ -58,12 +58,21 @@ def the_count_is_right(page: Visit, whole: Visit, narrowed: Visit) -> str | None
     return None
 
 
+def _called(name: str) -> str:
+    return f"“{name}”" if name else "the field"
+
+
+def _differ(was: str | None, now: str | None) -> bool:
+    """An app may put a query back in lower case."""
+    return (was and was.casefold()) != (now and now.casefold())
+
+
 @law(INTENT)
 def it_holds_on_every_page(name: str, *pages: Visit) -> str | None:
     """A search, filter or order stays in force on the next page."""
     was, now = setting_of(pages[0], name), setting_of(pages[-1], name)
-    if None not in (was, now) and was != now:
-        return f"On the next page, “{name}” has gone from “{was}” to “{now}”."
+    if None not in (was, now) and _differ(was, now):
+        return f"On the next page, {_called(name)} has gone from “{was}” to “{now}”."
     return None
 
 
@@ -84,9 +93,9 @@ def they_combine(name: str, heading: str, whole: Visit, one: Visit, other: Visit
     if any(each.is_cut_short for each in (one, other, both)):
         return None
     was, now = setting_of(one, name), setting_of(both, name)
-    if was != now:
+    if _differ(was, now):
         return (
-            f"Sorting by “{heading}” has changed “{name}” from “{was}” to “{now}”."
+            f"Sorting by “{heading}” has changed {_called(name)} from “{was}” to “{now}”."
             if heading and now is not None
             else None
         )
@@ -119,9 +128,13 @@ def back_returns_to_it(name: str, other: str, shown: Visit, back: Visit) -> str 
     if shown.table.keys == back.table.keys or not back.table.rows:
         return None
     if (was := setting_of(shown, name)) is not None and was == setting_of(back, name):
-        return breaches.other_rows(shown, back, f"After Back, “{name}” still reads “{was}”, and the list ignores it.")
+        return breaches.other_rows(
+            shown, back, f"After Back, {_called(name)} still reads “{was}”, and the list ignores it."
+        )
     return (
-        breaches.other_rows(shown, back, f"After Back, “{name}” is lost, though “{other}” is kept.") if other else None
+        breaches.other_rows(shown, back, f"After Back, {_called(name)} is lost, though “{other}” is kept.")
+        if other
+        else None
     )
 
 
@@ -137,9 +150,9 @@ def its_field_says_what_is_set(name: str, choice: str, first: Visit, narrowed: V
     others += [control.name for control in shown.view.controls if control.row is None]
     is_a_chip = any(choice.casefold() in text.casefold() for text in others if text not in had)
     if now == unset and shown.table.keys == narrowed.table.keys and not is_a_chip:
-        return f"The rows are those for “{choice}”, and “{name}” reads “{now}”."
+        return f"The rows are those for “{choice}”, and {_called(name)} reads “{now}”."
     is_ignored = now != unset and shown.table.keys == first.table.keys
-    return f"“{name}” reads “{now}”, and the list ignores it." if is_ignored else None
+    return f"The list ignores that {_called(name)} reads “{now}”." if is_ignored else None
 
 
 @law(PATHWAY)

@@ -107,8 +107,8 @@ class Inspections:
     def _words(self, visit: Visit) -> Iterator[Blame]:
         row_labels = copy_rules.row_labels(visit.view)
         for text in (text for text in visit.view.texts if text.new and text.text not in self._host_texts):
-            if text.in_code and not (text.live or _is_in_trouble(visit)):
-                continue  # A manual or a diff shows code on purpose.
+            if (text.in_code or copy_rules.explains_a_status(text.text)) and not (text.live or _is_in_trouble(visit)):
+                continue  # A manual or a diff shows these on purpose.
             is_offline = visit.view.page in self._context.unreachable and _NO_NETWORK.search(text.text)
             if not is_offline and (what := copy_rules.leak(text.text) or copy_rules.untranslated(text)):
                 rule, problem = f"leak:{what}", f"shows {what}"

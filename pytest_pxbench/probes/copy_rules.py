@@ -22,6 +22,7 @@ _LEAKS = {
 _A_KEY = re.compile(r"([A-Za-z_]{3,}\.)+[a-z]+([A-Z_][a-z]+)+")
 _MINOR = {"with", "from", "into", "onto", "over", "than", "this", "that", "upon", "your", "about"}
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_LONGEST_MESSAGE = 80
 _NEEDED, _CONSISTENT = 3, 0.8
 _NEEDED_IN_LOWER, _ALL_BUT_A_FEW = 8, 0.9
 CASED_KINDS = ("control", "heading", "label")
@@ -29,6 +30,10 @@ CASED_KINDS = ("control", "heading", "label")
 
 def leak(text: str) -> str | None:
     return next((what for what, pattern in _LEAKS.items() if re.search(pattern, text)), None)
+
+
+def explains_a_status(text: str) -> bool:
+    return len(text) > _LONGEST_MESSAGE and leak(text) == "a raw status code"
 
 
 def untranslated(text: Text) -> str | None:

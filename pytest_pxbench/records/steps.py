@@ -65,7 +65,7 @@ class Step(Record):
                 return f"Make the window {self.value} px wide"
             case "fault":
                 words = next(words for kind, words in FAULTS.items() if kind == self.value)
-                return f"Make the server answer {', '.join(self.requests) or 'writes'} with {words}"
+                return f"Make the server answer {', '.join(dict.fromkeys(self.requests)) or 'writes'} with {words}"
             case "decline":
                 return f"Click {self.target}, and decline the browser's question"
             case "twice":

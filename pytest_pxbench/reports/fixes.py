@@ -84,7 +84,8 @@ def _surveyed(summary: Summary) -> Iterator[_Found]:
 def _fix(run: Run, found: _Found, name: str) -> Fix:
     scenario, (finding, *others) = run.scenario(found.build.scenario), found.findings
     item = next(item for item in scenario.items if item.id == found.items[0])
-    location = next((each.location for each in found.findings if each.location), None)
+    # A survey lists like findings of several elements as one, and each has a line of its own.
+    location = next((each.location for each in found.findings if each.location and each.id == finding.id), None)
     return Fix(
         id=name,
         build=str(found.build),

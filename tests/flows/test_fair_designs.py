@@ -128,7 +128,8 @@ def test_a_total_follows_its_quantity(edited, is_wrong):
 
 
 @pytest.mark.parametrize(
-    ("second", "reported"), [("Paid", "sort.no_row_is_lost"), ("Any", "every_read.it_holds_on_every_page")]
+    ("second", "reported"),
+    [("Paid", "sort.no_row_is_lost"), ("paid", "sort.no_row_is_lost"), ("Any", "every_read.it_holds_on_every_page")],
 )
 def test_a_setting_that_the_next_page_drops_is_one_defect(second, reported):
     def set_to(choice):

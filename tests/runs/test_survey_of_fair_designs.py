@@ -53,7 +53,8 @@ onkeydown="if (event.key === 'ArrowDown') list.lastChild.className = 'next'">Siz
 '<style>p { font-family: monospace }</style><p>Pick one</p>'</script>
 <label><input type="checkbox"> choose.keepOpen</label>""",
     "find": """<p>Nothing was found.</p><script>fetch(`/api/find${location.search}`)</script>
-<pre>raise ValueError("{{ name }}")</pre><a href="/photo">See a photo</a>""",
+<pre>raise ValueError("{{ name }}")</pre><a href="/photo">See a photo</a>
+<p>Send at most a hundred requests in a minute. If you send more, each is answered with HTTP 429.</p>""",
 }
 
 
