@@ -254,11 +254,13 @@ def under_a_fault(screen: Screen, some: list[Use]) -> Iterator[Episode]:
     if not some or not screen.claim("failing reads"):
         return
     steps = some[0].steps
-    ready, effect = screen.fresh(), screen.then(*steps).effect
-    if reads := tuple(request.key for request in effect.requests if request.kind == "data"):
+    ready, usual = screen.fresh(), screen.then(*steps)
+    if reads := tuple(request.key for request in usual.effect.requests if request.kind == "data"):
         waiting = screen.fresh(fault("hold", reads), *steps)
         screen.then(MEND)
         failed = screen.fresh(fault("status", reads), *steps)
+        if failed.table.rows and failed.table.keys == usual.table.keys != ready.table.keys:
+            return  # The rows came all the same, so that request was for something else.
         for _ in range(3):
             if screen.walker.tab.has_timers and not set(said(ready, failed)) - set(said(ready, waiting)):
                 failed = screen.then(WAIT).model_copy(update={"effect": failed.effect})

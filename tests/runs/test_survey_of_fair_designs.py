@@ -83,3 +83,26 @@ def test_only_the_defects_are_found_and_each_cause_once(result):
 
 def test_a_host_that_is_out_of_reach_is_named(result):
     assert "/weather: What depends on weather.example, which the sandbox does not reach." in result["not_checked"]
+
+
+REMEMBERS_A_UNIT = """
+const walks = ['Alder Wood', 'Beacon Hill', 'Castle Loop', 'Dune Path', 'Eel Brook', 'Fox Ridge'];
+const narrow = `fetch('/seen');
+  for (const row of rows.rows) row.hidden = !row.innerText.toLowerCase().includes(value.trim().toLowerCase());
+  none.hidden = [...rows.rows].some((row) => !row.hidden)`;
+let unit = 'km';
+require('http').createServer((request, response) => {
+  unit = new URL(request.url, 'http://app').searchParams.get('unit') ?? unit;
+  const rows = walks.map((name, n) => `<tr><td>${name}<td>${n + 2} ${unit}`).join('');
+  response.writeHead(200, { 'content-type': 'text/html' }).end(`<!doctype html><html lang="en"><title>Walks</title>
+    <main><h1>Walks</h1><input type="search" aria-label="Search" oninput="${narrow}"> <a href="/?unit=mi">Miles</a>
+    <table><thead><tr><th>Walk<th>Length<tbody id="rows">${rows}</table><p id="none" hidden>No walk fits.</p></main>`);
+}).listen(process.env.PORT);
+"""
+
+
+def test_a_link_that_stores_a_preference_and_a_request_beside_the_search_mislead_no_law(project):
+    lay_out(project.path, {"server.js": REMEMBERS_A_UNIT})
+    outcome = survey(project, "--page=/", "--", "--pxbench-no-report", "-k", "searching or flows_")
+    result = outcome.summary["survey"]
+    assert ("search" in result["flows"], result["findings"]) == (True, []), outcome.output

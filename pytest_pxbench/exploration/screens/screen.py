@@ -53,6 +53,7 @@ class Screen:
         self._written: Steps = ()
         self._steps: Steps = ()
         self._is_faulty = False
+        self._is_steady = True
         self._least_cells = 1
         self.dialog: str | None = None
         """The title of the dialog that the screen is. Empty if it is a page."""
@@ -70,6 +71,11 @@ class Screen:
             self.walker.lose_place()
         self._written, self._steps, self._is_faulty = (), self.path, False
         visit = self._read(self.walker.visit(self.path))
+        if "first" in vars(self) and self._is_steady and visit.table.keys != self.first.table.keys:
+            # A plain link may have stored a preference. If a new app differs too, the rows change by themselves.
+            self.walker.spoil()
+            visit = self._read(self.walker.visit(self.path))
+            self._is_steady = visit.table.keys == self.first.table.keys
         return self.then(*steps) if steps else visit
 
     def reopen(self, *steps: Step) -> Visit:
