@@ -186,3 +186,14 @@ def test_a_screen_that_takes_too_long_to_map_is_left_out_and_listed(project):
     )
     problems, checked = gate(project, "garden.css", "0", "4px", flags=["--pxbench-time-budget=6"], house=house)
     assert (problems, "/porch.html, whose states took too long to map" in checked) == ([], True), checked
+
+
+@pytest.mark.slow
+def test_a_link_with_no_box_was_there_before_and_a_tooltip_need_not_fit_a_phone(project):
+    card, opens = '<span style="float: left; padding: 12px">Plan</span>', 'href="#" onclick="plan.showModal()"'
+    dialog = '<dialog id="plan" aria-label="Plan"><input></dialog><div style="clear: both"></div>'
+    tooltip = '<div role="tooltip" style="position: absolute; left: 900px">A tip</div>'
+    old = f'<a {opens} style="padding: 0">{card}</a>'
+    house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", f"<main>{old}{dialog}"))}
+    new = f'<div style="padding: 12px"><a {opens}>Plan</a></div>{tooltip}'
+    assert gate(project, "shed.html", old, new, house=house)[0] == []

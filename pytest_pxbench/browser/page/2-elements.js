@@ -28,9 +28,15 @@ const isFoldedAway = remembered((element) => {
   if (!parent || parent === parent.ownerDocument.body || parent.ownerDocument !== element.ownerDocument || floats(element)) return false;
   return hasNoRoom(parent) || isFoldedAway(parent);
 });
+// A link around a floated card has no box of its own, and is drawn as that card.
+function drawnAs(element) {
+  const isEmpty = element.localName === 'a' && element.getBoundingClientRect().height === 0;
+  return (isEmpty && childrenOf(element).find((child) => styleOf(child).float !== 'none')) || element;
+}
+
 const isShown = remembered((element) => {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
-  const box = element.getBoundingClientRect();
+  const box = drawnAs(element).getBoundingClientRect();
   const view = windowOf(element);
   const beforeStart = view.document.dir === 'rtl' ? box.left + view.scrollX >= view.innerWidth : box.right + view.scrollX <= 0;
   return box.width > 1 && box.height > 1 && !beforeStart && !(box.bottom <= 0 && positionOf(element) === 'fixed') && !isFoldedAway(element);
@@ -167,7 +173,7 @@ api.boxes = (ids) =>
 // A point where a pointer would land on the element, or null if something covers it.
 api.aim = (id) => {
   const target = numbered[id];
-  const element = isShown(target) ? target : target.labels?.[0];
+  const element = isShown(target) ? drawnAs(target) : target.labels?.[0];
   for (const block of element ? ['nearest', 'center'] : []) {
     element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     const box = element.getClientRects()[0] && screenBox(element, element.getClientRects()[0]);

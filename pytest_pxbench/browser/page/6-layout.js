@@ -112,7 +112,8 @@ api.offScreen = () => {
     const width = page.documentElement.clientWidth;
     const isOut = (box) => box.left + scrollX < -TOLERANCE || box.right + scrollX > width + TOLERANCE;
     const extent = extentOf(element);
-    if (!isOut(extent)) return false;
+    // A tooltip keeps the place that it was given on the wide screen, and a phone shows none.
+    if (!isOut(extent) || closest(element, '[role=tooltip]')) return false;
     const outer = ancestry(element).slice(1);
     if (outer.some((node) => scrollsByDesign(node, element))) return false;
     const isAway = ({ left, right }) => left >= width - 1 || right <= 1;
