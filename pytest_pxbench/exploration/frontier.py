@@ -69,9 +69,13 @@ def visit_host_state(walker: Walker, host_map: HostMap, path: Steps, *, signed: 
     if signed and not visit.failure:
         visit = _compared(walker, visit, next((state for state in host_map.states if state.steps == path), None))
     has_news = any(control.new and control.overlay is None for control in visit.view.controls) and len(path) == 1
-    is_bare = not visit.view.content_size or any(
-        s.steps == path and s.longest_list > 2 > visit.view.longest_list for s in host_map.states
-    )
+    had_a_list = any(state.steps == path and state.longest_list > 2 for state in host_map.states)
+    if had_a_list and visit.view.longest_list < 2:
+        # A view leaves out like panels that the host had, and the list may be in one of them.
+        longest = walker.tab.look(whole=True).longest_list
+        view = walker.tab.look(again=True)
+        visit = visit.model_copy(update={"view": view.model_copy(update={"longest_list": longest})})
+    is_bare = not visit.view.content_size or (had_a_list and visit.view.longest_list < 2)
     return walker.pictured(visit) if has_news or is_bare or host_map.new_problems(visit.effect) else visit
 
 

@@ -197,3 +197,14 @@ def test_a_link_with_no_box_was_there_before_and_a_tooltip_need_not_fit_a_phone(
     house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", f"<main>{old}{dialog}"))}
     new = f'<div style="padding: 12px"><a {opens}>Plan</a></div>{tooltip}'
     assert gate(project, "shed.html", old, new, house=house)[0] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("tag", "problems"), [("ol", []), ("template", ["A list that had 3 rows is gone."])])
+def test_a_list_in_the_last_of_several_like_panels_is_missed_only_when_it_is_gone(project, tag, problems):
+    panel = '<div class="panel"><h2>{}</h2><p>Kept <b>dry</b>.</p>{}</div>'
+    tools = panel.format("Tools", "<ul><li>Hoe<li>Rake<li>Spade</ul>")
+    panels = f"<div>{panel.format('Roof', '')}{panel.format('Door', '')}{tools}</div>"
+    house = HOUSE | {"shed.html": changed(HOUSE["shed.html"], ("<main>", f"<main>{panels}"))}
+    swap = f"document.querySelector('ul').outerHTML = '<{tag}><li>Hoe<li>Rake<li>Spade</{tag}>'; window.room"
+    assert gate(project, "shed.js", "window.room", swap, house=house)[0] == problems
