@@ -32,7 +32,7 @@ def by_item(scripts):
 
     def script(asked):
         title = "".join(asked.texts).rpartition("# The item: ")[2].partition("\n")[0]
-        return scripts[title.lower().replace(" ", "_")](asked)
+        return scripts[title.lower().replace(" ", "_").replace("’", "")](asked)
 
     return script
 
