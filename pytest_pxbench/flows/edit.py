@@ -33,7 +33,7 @@ from pytest_pxbench.exploration.screens.variations import (
     vary,
 )
 from pytest_pxbench.exploration.words import CANCELS, STAMPS
-from pytest_pxbench.flows import breaches, every_field, every_mode, every_write
+from pytest_pxbench.flows import breaches, every_field, every_mode, every_write, own_values
 from pytest_pxbench.flows.breaches import Breach
 from pytest_pxbench.flows.every_field import differences
 from pytest_pxbench.flows.kind import FlowKind
@@ -409,6 +409,7 @@ EDIT = FlowKind(
     "A form that comes filled in saves what is changed in it.",
     (
         _save_untouched,
+        own_values.keep_them,
         _save_an_unlike_row,
         _change_values,
         _empty_a_field,

@@ -29,15 +29,20 @@ class _Recorder:
         self._walker = walker
         self._kept: dict[tuple[object, ...], Episode] = {}
         self.stops: list[Visit] = []
+        self.stops_in_writing: list[Visit] = []
         self.troubles: list[Visit] = []
 
     def exercise(self, screen: Screen, kinds: Iterable[FlowKind], place: Place) -> None:
-        for kind, exercise in ((each.name, own) for each in kinds for own in each.exercises):
+        for kind, exercise in ((each, own) for each in kinds for own in each.exercises):
             if screen.setting.is_late:
-                screen.stops.append(screen.first.model_copy(update={"failure": NO_TIME}))
+                self.stops.append(_kept(screen.first.model_copy(update={"failure": NO_TIME}), place.setup))
                 break
-            self.record(kind, partial(exercise, screen), place)
-        self.stops += [_kept(visit, place.setup) for visit in screen.stops]
+            earlier = len(self.stops)
+            self.record(kind.name, partial(exercise, screen), place)
+            self.stops += [_kept(visit, place.setup) for visit in screen.stops]
+            screen.stops.clear()
+            if kind.writes:
+                self.stops_in_writing += self.stops[earlier:]
         self.troubles += [_kept(visit, place.setup) for visit in screen.troubles]
 
     def record(self, flow: str, exercise: Callable[[], Iterable[Episode]], place: Place) -> None:
@@ -63,10 +68,10 @@ class _Recorder:
             needs_one = bool(breach(episode)) and episode.law not in pictured
             pictured.update([episode.law] if needs_one else [])
             episodes.append(self._with_picture(episode) if needs_one else episode)
-        trails = {"stops": tuple(self.stops), "troubles": tuple(self.troubles)}
+        trails = {"stops": self.stops, "stops in writing": self.stops_in_writing, "troubles": self.troubles}
         return Observations(
             episodes=tuple(episodes),
-            trails={name: trail for name, trail in trails.items() if trail},
+            trails={name: tuple(trail) for name, trail in trails.items() if trail},
             ran_out_of_time=any(stop.failure == NO_TIME for stop in self.stops),
         )
 

@@ -1,5 +1,6 @@
 """Can the build still do what the host could?"""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -208,21 +209,42 @@ def _lost_flows(context: ProbeContext) -> Iterator[Finding]:
     for visit in islice(troubles, 1):
         for problem in context.host_map.new_problems(visit.effect)[:1]:
             yield context.finding(visit, f"A flow of the host now fails: {problem}", cause=problem)
+    yield from _lost_readings(context)
+
+
+def _lost_readings(context: ProbeContext) -> Iterator[Finding]:
     still = {(episode.flow, episode.screen) for episode in _replayed(context)}
     changed = _screens_with_news(context)
-    finished = [replay for replay in replays(context) if _finished(context.observe(replay.now))]
-    for episode in (episode for replay in finished for episode in context.observe(replay.lists_before).episodes):
-        if (
-            episode.flow in _ALWAYS_FOUND
-            and (episode.flow, episode.screen) not in still
-            and episode.screen not in changed
-        ):
-            still.add((episode.flow, episode.screen))
-            yield context.finding(episode.visits[-1], f"The host's {episode.flow} no longer has any effect.")
+    for replay in replays(context):
+        before = context.observe(replay.lists_before)
+        for episode in before.episodes if _read_as_far(context.observe(replay.now), before) else ():
+            key = episode.flow, episode.screen
+            if episode.flow in _ALWAYS_FOUND and key not in still and episode.screen not in changed:
+                still.add(key)
+                yield _lost_reading(context, episode, before)
 
 
-def _finished(replay: Observations) -> bool:
-    return not (replay.trails.get("stops") or replay.ran_out_of_time)
+def _read_as_far(now: Observations, before: Observations) -> bool:
+    """A step that fails in the host too, or only on the way to a write, hides nothing that the host's lists did."""
+
+    def failures(seen: Observations, trail: str) -> Counter[str]:
+        return Counter(stop.failure for stop in seen.trails.get(trail, ()))
+
+    in_reading = failures(now, "stops") - failures(now, "stops in writing")
+    return not now.ran_out_of_time and in_reading.keys() <= failures(before, "stops").keys()
+
+
+def _lost_reading(context: ProbeContext, episode: Episode, before: Observations) -> Finding:
+    """Its evidence is the host's, where the flow still worked."""
+    worked = episode.visits[-1]
+    lists = (each.visits[0] for each in before.episodes if each.flow == LISTING.name and not each.texts)
+    hidden = next((each.table.lacking_in(worked.table) for each in lists if each.table.key == worked.table.key), [])
+    hidden = [row for row in hidden if not worked.table.holding(row.label)]
+    if episode.flow not in ("search", "filter") or not (worked.table.rows and hidden):
+        return context.finding(worked, f"The host's {episode.flow} no longer has any effect.")
+    problem = f"The host's {episode.flow} no longer narrows its list to {listed(worked.table.rows)}."
+    fixed_if = that(content.shows, worked.table.rows[0].label), that(content.lacks, hidden[0].label)
+    return context.finding(worked, problem, fixed_if=fixed_if)
 
 
 def _screens_with_news(context: ProbeContext) -> set[Steps]:

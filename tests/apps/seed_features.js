@@ -103,6 +103,11 @@ function editing() {
     };
     const run = () => {
       if (!fields.name.value.trim()) return toast('A packet needs a name.');
+      const isTaken = packets.some((each) => each.name === fields.name.value && (each !== packet || has('own name is taken')));
+      const isTheSame = Object.entries(fields).every(([key, field]) => field.value === `${packet[key]}`);
+      const refusal = isTaken ? 'That name is taken.' : isTheSame && has('asks for a change') && 'Change something first.';
+      fields.name.ariaInvalid = Boolean(refusal);
+      if (refusal) return toast(refusal);
       const name = has('escaped twice') ? fields.name.value.replaceAll('&', '&amp;') : fields.name.value;
       const seeds = has('zero is lost') ? fields.seeds.valueAsNumber || packet.seeds : fields.seeds.valueAsNumber;
       const packed = has('day slips') ? new Date(fields.packed.value).toLocaleDateString('sv') : fields.packed.value;

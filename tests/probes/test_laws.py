@@ -73,6 +73,7 @@ FAULTS = {
     },
 }
 MORE_FAULTS = [
+    ("editing", "own name is taken", ("own_values.they_are_accepted", "editing_works")),
     ("editing", "refusal locks the form", ("edit.it_can_be_sent_again", PATHWAY)),
     ("asking", "field forgets", ("every_read.its_field_says_what_is_set", PATHWAY)),
     ("transfer", "drops first row", ("importing.each_row_arrives_once", "importing_works")),
@@ -123,6 +124,11 @@ def test_a_fault_that_would_hide_another_breaks_its_law(tmp_path, name, fault, b
     (law, item), outcome = broken, score(tmp_path, name, fault)
     assert broken_laws(outcome).get(law) == item
     assert replays_that_prove_no_fix(tmp_path, name, outcome) == []
+
+
+@pytest.mark.sweep
+def test_an_editor_may_refuse_a_save_that_changes_nothing(tmp_path):
+    assert broken_laws(score(tmp_path, "editing", "asks for a change")) == {}
 
 
 def test_a_declared_flow_that_nothing_new_could_be_is_not_attempted(tmp_path):
