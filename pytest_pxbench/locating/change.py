@@ -20,7 +20,7 @@ _SOURCE = re.compile(
 )
 _OTHERS_CODE = re.compile(r"(^|/)(vendors?|third.?party|node_modules|dist)/|[.-]min\.")
 _LONGEST_LINE = 1000
-_MOST_LINES = 300_000
+_LONGEST_RULE, _MOST_LINES = 40, 300_000
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,21 @@ class Line:
 
     @property
     def is_a_style(self) -> bool:
-        return bool(_A_STYLESHEET.search(self.file))
+        """In a stylesheet, or in the <style> of a page or a component."""
+        tags = re.findall(r"<(/?)style\b", "\n".join(self.source[: self.number - 1]))
+        return bool(_A_STYLESHEET.search(self.file)) or tags[-1:] == [""]
 
     @property
     def selector(self) -> str:
-        """In a stylesheet: the selector of the rule that it is in."""
-        heads = (text.partition("{")[0] for text in reversed(self.source[: self.number]) if "{" in text)
-        return next(heads, "").strip() if self.is_a_style else ""
+        """Of the style rule that it is in."""
+        return self.rule.partition("{")[0].strip()
+
+    @property
+    def rule(self) -> str:
+        """The style rule that it is in, if any."""
+        opens = (n for n in reversed(range(min(self.number, len(self.source)))) if "{" in self.source[n])
+        start = next(opens, None) if self.is_a_style else None
+        return "" if start is None else "\n".join(self.source[start : self.number + _LONGEST_RULE]).partition("}")[0]
 
 
 @dataclass(frozen=True)

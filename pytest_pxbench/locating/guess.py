@@ -13,6 +13,8 @@ from pytest_pxbench.text import one_line
 
 _ONE_PLACE, _NEAR, _A_SMALL_CHANGE = 2, 12, 4
 """In lines."""
+_NO_SUCH_ROUTE = ("404", "405")
+"""A router gives these by itself, and then either the route or its caller is wrong."""
 _ABOUT_WORDS = ("case", "leak")
 _ABOUT_AN_ELEMENT = ("unlike", "keyboard", "guarded_loss", "host_regressions")
 
@@ -68,7 +70,7 @@ def _of_the_kind(clues: Clues, change: Change) -> list[Line]:
     if clues.request:
         return _answering(clues.request, change)
     for pattern in patterns_for(clues.topic):
-        if lines := [line for line in change.matching(pattern, re.IGNORECASE) if _may_apply(line, clues)]:
+        if lines := [line for line in change.matching(pattern, re.IGNORECASE) if _may_cause(line, clues)]:
             return _narrowed(lines, clues, change)
     return []
 
@@ -76,6 +78,8 @@ def _of_the_kind(clues: Clues, change: Change) -> list[Line]:
 def _answering(request: str, change: Change) -> list[Line]:
     """The one new line that gives that status, or else the one that sends the request."""
     _, path, _, status = request.split()[-4:]
+    if status in _NO_SUCH_ROUTE:
+        return []
     if lines := change.matching(rf"(?<![\w.#-]){re.escape(status)}(?![\w%])"):
         return _one_place([line for line in lines if not line.is_a_style])
     return _one_place(change.matching(re.escape(path.partition(":id")[0]) + (r"""["'`?]""" if ":" not in path else "")))
@@ -97,9 +101,16 @@ def _with_class(name: str, change: Change) -> list[Line]:
     return change.matching(rf"(?<![\w:-]){re.escape(name)}(?![\w-])")
 
 
+def _may_cause(line: Line, clues: Clues) -> bool:
+    is_capped = re.search(r"(?<!-)width", line.text) and re.search(r"max-width:[^;]*\d(%|vw)", line.rule)
+    return _may_apply(line, clues) and not is_capped
+
+
 def _may_apply(line: Line, clues: Clues) -> bool:
-    """False for a style rule that names only classes that neither the element nor its ancestors have."""
+    """False for a style rule that names only classes, or only tags, that neither the element nor its ancestors have."""
     names, known = re.findall(r"[.#]([A-Za-z][\w-]*)", line.selector), (*clues.markup.classes, *clues.markup.around)
+    if not names and clues.markup.tags and re.fullmatch(r"[a-z][a-z\d ,>]*", line.selector):
+        return not set(re.findall(r"\w+", line.selector)).isdisjoint(clues.markup.tags)
     # CSS modules add to a class's name.
     return not (names and known) or any(name in each for name in names for each in known)
 

@@ -47,6 +47,8 @@ class Markup(Record):
     """Its classes, and its id."""
     around: Verbatim[tuple[str, ...]] = ()
     """Those of the elements around it, the nearest first."""
+    tags: Verbatim[tuple[str, ...]] = ()
+    """Its own, and those of the elements around it."""
 
 
 class Clues(Record):

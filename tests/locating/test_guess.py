@@ -40,6 +40,18 @@ export const Panel = ({ rows }) => (
   </section>
 );
 """,
+    "src/Sheet.vue": """\
+<template><dialog><p class="note">{{ note }}</p></dialog></template>
+<style scoped>
+dialog { width: 700px; }
+.note { white-space: nowrap; }
+.page {
+  width: 960px;
+  max-width: 100%;
+}
+</style>
+""",
+    "api.py": "if not job:\n    abort(404)\nif taken:\n    abort(409)\n",
     "src/a.js": "node.innerHTML = one;\n",
     "src/b.js": "node.innerHTML = other;\nrows[0].focus();\n",
     "src/bar.jsx": """\
@@ -73,7 +85,7 @@ def place(tmp_path):
     return find
 
 
-IN_THE_PANEL = Markup(tag="h2", around=["panel"])
+IN_THE_PANEL = Markup(tag="h2", around=["panel"], tags=["h2", "section"])
 THE_BUTTON = Markup(tag="button", classes=["icon-only", "text-rose-700"])
 
 
@@ -88,6 +100,9 @@ THE_BUTTON = Markup(tag="button", classes=["icon-only", "text-rose-700"])
         ),
         ({"topic": "case", "texts": ["Late Returns"]}, "src/Panel.jsx:3"),
         ({"topic": "overflow", "markup": IN_THE_PANEL}, "src/panel.css:8"),
+        ({"topic": "overflow", "markup": Markup(tag="p", around=["box"], tags=["p", "dialog"])}, "src/Sheet.vue:3"),
+        ({"topic": "overflow", "markup": Markup(classes=["note"], around=["page"], tags=["p"])}, "src/Sheet.vue:4"),
+        ({"topic": "requests", "request": "PUT /jobs/:id answered 409"}, "api.py:4"),
         ({"topic": "axe:button-name", "markup": THE_BUTTON}, "src/Panel.jsx:6"),
         ({"topic": "axe:label"}, "src/bar.jsx:3"),
         ({"topic": "axe:image-alt"}, "src/bar.jsx:2"),
@@ -105,7 +120,8 @@ def test_the_line_is_named(place, clues, line):
     "clues",
     [
         {"topic": "markup"},
-        {"topic": "overflow", "markup": Markup(tag="p", around=["elsewhere"])},
+        {"topic": "overflow", "markup": Markup(tag="p", around=["elsewhere"], tags=["p"])},
+        {"topic": "requests", "request": "PUT /jobs/:id answered 404"},
         {"topic": "case", "texts": ["Returns"]},
         {"topic": "exceptions", "stack": "at f (http://h/src/Panel.jsx:3:1)"},
         {"topic": "failed_save", "texts": ["Late Returns"]},

@@ -144,6 +144,7 @@ const markupOf = (element) => ({
   words: tidy(element.textContent).slice(0, 60).toWellFormed(),
   classes: classesOf(element),
   around: [...new Set(ancestry(element).slice(1).flatMap(classesOf))].slice(0, 40),
+  tags: [...new Set(ancestry(element).map((node) => node.localName))],
 });
 
 const blame = (element, rule, problem) => ({
