@@ -18,6 +18,16 @@ READ_TEXTS = """() => {
 }"""
 
 
+def logged_crash(text: str) -> str:
+    """Vue, Angular and React's error boundaries catch what an app throws, and log it. Gives its message, if any.
+
+    Only a slip in the code counts. An app may fairly log an error that it has dealt with.
+    """
+    slip = r"Cannot (?:read|set|destructure|access) .*|.* is not (?:a function|a constructor|iterable|defined).*"
+    found = re.search(rf"\b(?:Type|Reference)Error: ({slip})\n\s+at ", text[:2000])
+    return found[1] if found else ""
+
+
 class Watch:
     """What a page showed and did while the steps were taken."""
 
@@ -34,6 +44,7 @@ class Watch:
         self._answers = answers
         self._pending: set[Request] = set()
         page.on("pageerror", lambda error: self.errors.append(error.message))
+        page.on("console", lambda message: self.errors.extend(filter(None, [logged_crash(message.text)])))
         page.on("download", lambda download: self.downloads.append(download))
         page.on("dialog", self._asked)
         page.on("request", self._sent)

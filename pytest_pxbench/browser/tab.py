@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, cast
 from urllib.parse import urlsplit
 
-from playwright.sync_api import BrowserContext, Dialog, ElementHandle, Error, Page, Request
+from playwright.sync_api import BrowserContext, ConsoleMessage, Dialog, ElementHandle, Error, Page, Request
 
+from pytest_pxbench.assertions.watch import logged_crash
 from pytest_pxbench.browser.faults import Faults
 from pytest_pxbench.browser.files import Files
 from pytest_pxbench.browser.foreign_files import ForeignFiles
@@ -115,6 +116,7 @@ class Tab:
         self.page.on("request", self._requested)
         self.page.on("dialog", self._asked)
         self.page.on("pageerror", self._threw)
+        self.page.on("console", self._wrote_to_the_console)
         self.page.on("popup", self._opened)
         self._window.on_opening_another(lambda event: self._seen["opened"].append(event))
 
@@ -351,8 +353,16 @@ class Tab:
             self._seen["unreachable"].append(urlsplit(request.url).netloc)
 
     def _threw(self, error: Error) -> None:
-        self._seen["exceptions"].append(redact(well_formed(error.message)))
-        self._seen["stacks"].append(redact(well_formed(error.stack or ""))[:_STACK_LETTERS])
+        self._note_exception(error.message, error.stack or "")
+
+    def _wrote_to_the_console(self, message: ConsoleMessage) -> None:
+        # Under a fault of ours, catching whatever follows and logging it is the right thing to do.
+        if message.type == "error" and not self.app.relay.faults and (crash := logged_crash(message.text)):
+            self._note_exception(crash, message.text)
+
+    def _note_exception(self, message: str, stack: str) -> None:
+        self._seen["exceptions"].append(redact(well_formed(message)))
+        self._seen["stacks"].append(redact(well_formed(stack))[:_STACK_LETTERS])
 
     def _asked(self, dialog: Dialog) -> None:
         if dialog.type != "beforeunload":

@@ -217,7 +217,8 @@ def _lost_readings(context: ProbeContext) -> Iterator[Finding]:
     changed = _screens_with_news(context)
     for replay in replays(context):
         before = context.observe(replay.lists_before)
-        for episode in before.episodes if _read_as_far(context.observe(replay.now), before) else ():
+        sightings = [episode for episode in before.episodes if not episode.law]
+        for episode in sightings if _read_as_far(context.observe(replay.now), before) else ():
             key = episode.flow, episode.screen
             if episode.flow in _ALWAYS_FOUND and key not in still and episode.screen not in changed:
                 still.add(key)

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from pytest_pxbench.exploration import values
 from pytest_pxbench.exploration.forms import example_in
+from pytest_pxbench.exploration.screens.changes import renamed
+from pytest_pxbench.records.table import Row
 
 DAYS = st.dates(date(1990, 1, 1), date(2090, 1, 1))
 DATE_FORMATS = ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%y", "%a, %d %b %Y", "%B %d, %Y at 10:30", "%Y年%m月%d日")
@@ -64,3 +66,13 @@ def test_what_only_looks_like_a_date_is_none(text):
 )
 def test_a_hint_gives_a_value_in_its_format(hint, example):
     assert example_in(hint) == example
+
+
+@pytest.mark.parametrize(
+    ("name", "in_the_other_row"),
+    [("Edit Paint hull for Osprey", "Edit Osprey mast for Tern"), ("Delete Osprey", "Delete Tern"), ("Edit", "Edit")],
+)
+def test_a_controls_name_may_quote_several_cells_of_its_row(name, in_the_other_row):
+    one = Row(id=1, cells=["Osprey", "Paint hull", "Edit"], label="Osprey")
+    other = Row(id=2, cells=["Tern", "Osprey mast", "Edit"], label="Tern")
+    assert renamed(name, one, other) == in_the_other_row

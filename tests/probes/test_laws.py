@@ -131,6 +131,31 @@ def test_an_editor_may_refuse_a_save_that_changes_nothing(tmp_path):
     assert broken_laws(score(tmp_path, "editing", "asks for a change")) == {}
 
 
+ASKS_FIRST = """
+const drop = (packet) => ({ name: 'Drop it', run: () => save(packets.filter((each) => each !== packet), 'Dropped.') });
+const ask = (packet) => {
+  const shown = make('dialog', { ariaLabel: 'Drop', onclose: () => shown.remove() },
+    make('p', {}, `Drop ${packet.name}?`),
+    button('Cancel', () => shown.close()), button('Drop it', async () => (await drop(packet).run()) && shown.close()));
+  document.body.append(shown);
+  shown.showModal();
+};
+app.columns.push(['Actions', (row) => button('Drop', () => ask(row))]);
+try { localStorage.missing.trim(); } catch (error) { console.error(error); }
+console.error(new TypeError('Failed to fetch'));
+"""
+
+
+def test_a_dialog_that_is_cancelled_leads_to_no_further_action_and_a_logged_slip_is_an_exception(tmp_path):
+    project, source = seedbank(tmp_path), feature("browsing") + ASKS_FIRST
+    outcome = project.run(project.build("it", source), "-k", "reordering or changes_are_kept or no_exception")
+    (fix,) = project.command("findings", outcome.folder, "--json").json["findings"]
+    assert fix["problem"] == "Uncaught exception: Cannot read properties of undefined (reading 'trim')", outcome.output
+    assert "localStorage.missing" in fix["location"]["code"]
+    replayed = project.command("replay", fix["id"], f"--run={outcome.folder}", "--on=build", "--json")
+    assert replayed.json["result"] == "still there"
+
+
 def test_a_declared_flow_that_nothing_new_could_be_is_not_attempted(tmp_path):
     outcome = score(tmp_path, "previewing", flows=["view", "import"])
     assert (outcome.losses(), outcome.cell()["delivered"]) == ({"importing_works": "not_attempted"}, 0.5), (

@@ -134,15 +134,13 @@ def test_what_only_some_rows_show_is_checked_too(tmp_path, change, problem):
 @pytest.mark.sweep
 def test_a_search_that_finds_nothing_is_stopped_though_an_old_control_cannot_be_pressed(tmp_path):
     covered = """tools.append(make('span', { style: 'position: relative' }, button('Tips', () => toast('Sow early.')),
-        make('span', { style: 'position: absolute; inset: 0' })));"""
+        make('span', { style: 'position: absolute; inset: 0' })));
+    const clear = button('Show all', () => ((sought.value = ''), clear.remove(), draw()));
+    sought.addEventListener('input', () => tools.append(clear));"""
     project = repository(tmp_path, "seedbank", **{"feature.js": SEARCH + covered})
     change = "app.matching = () => (sought.value ? [] : packets);"
     outcome = pull_request(project, "-k", "host_still", **{"feature.js": change})
-    (fix,) = [
-        fix
-        for fix in project.command("findings", outcome.folder, "--json").json["findings"]
-        if "search" in fix["problem"]
-    ]
+    (fix,) = project.command("findings", outcome.folder, "--json").json["findings"]
     assert fix["problem"].startswith("The host's search no longer narrows its list to"), outcome.output
     replay = "replay", fix["id"], f"--run={outcome.folder}", "--json"
     assert project.command(*replay).json["result"] == "still there"

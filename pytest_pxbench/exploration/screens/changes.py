@@ -1,5 +1,6 @@
 """What can be done to a row, or to the screen itself, that changes data."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -65,20 +66,25 @@ class Action:
     def on(self, row: Row) -> Steps:
         """The same steps for another row."""
         assert self.row
-        pairs = [*zip(self.row.lines, row.lines, strict=False), (self.row.label, row.label)]
         old, new = self.row.label, row.label
-
-        def renamed(name: str) -> str:
-            longest = sorted((pair for pair in pairs if len(pair[0]) > 3 and pair[0] in name), key=lambda p: -len(p[0]))
-            return name.replace(old, new) if old in name else name.replace(*longest[0]) if longest else name
-
         steps = []
         for step in self.steps:
             if target := step.target:
-                moved = {"name": renamed(target.name), "row": new if target.row == old else target.row}
+                moved = {"name": renamed(target.name, self.row, row), "row": new if target.row == old else target.row}
                 step = step.model_copy(update={"target": target.model_copy(update=moved)})
             steps.append(step)
         return tuple(steps)
+
+
+def renamed(name: str, old: Row, new: Row) -> str:
+    """The name of the same control in another row. It may quote several of the row's cells."""
+    lines = zip(old.lines, new.lines, strict=False)
+    # Where the rows differ in their number of lines, only the label is sure to have its counterpart.
+    is_aligned = len(old.lines) == len(new.lines) or old.label not in name
+    swaps = {was: now for was, now in lines if is_aligned and len(was) > 3 and was != now}
+    swaps |= {old.label: new.label} if old.label else {}
+    pattern = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
+    return re.sub(pattern, lambda found: swaps[found[0]], name) if swaps else name
 
 
 def conclude(screen: Screen, before: Visit, at_once: Visit) -> Change:
@@ -202,7 +208,10 @@ def _follow(
             screen.stops.append(stopped.visit)
             continue
         action = Action(steps, control, row, origin, result)
-        shown = [c for c in gestures.revealed(origin.view, result.view) if not (c.disabled or c.leaves_app)]
+        # Closing a dialog brings back the screen's own controls, which are no further steps of this action.
+        is_uncovered = origin.view.is_covered and not result.view.is_covered
+        earlier = screen.first if is_uncovered and result.view.page == screen.first.view.page else origin
+        shown = [c for c in gestures.revealed(earlier.view, result.view) if not (c.disabled or c.leaves_app)]
         # A row may turn into its form where it stands, and a script may note that in the browser's storage.
         opens_a_form = any(c.field and c.field.type not in ("checkbox", "radio") for c in shown)
         shown = [c for c in shown if c.place != "chrome" and (c.row is None or _is_in(result, c, row))]
