@@ -163,6 +163,7 @@ class _HostExplorer:
             states=tuple(self._states),
             flows=tuple(self._flows),
             presses=tuple(self._presses),
+            form_count=len(self._forms),
             style=style,
             texts=_sorted(self._seen.texts),
             exhausted=exhausted,

@@ -69,6 +69,7 @@ class HostMap(Record):
     presses: tuple[HostPress, ...] = ()
     editors: tuple[str, ...] = ()
     """The kinds of container that hold its forms."""
+    form_count: int = 0
     places: tuple[str, ...] = ()
     """The kinds of place that hold any of its controls."""
     style: dict[str, tuple[str, ...]]

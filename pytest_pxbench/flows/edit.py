@@ -95,7 +95,10 @@ def it_opens_with_what_the_row_shows(label: str, listing: Visit, opened: Visit) 
 def cancel_changes_nothing(first: Visit, opened: Visit, left: Visit, reopened: Visit) -> str | None:
     """Leaving an editor without saving changes nothing, now or when it is opened again."""
     if changed := left.table.lacking_in(first.table):
-        return f"The editor was cancelled, and the list shows {listed(changed)} changed."
+        renamed = [row for row in changed if not first.table.holding(row.label)]
+        return breaches.unwanted(
+            renamed, f"The editor was cancelled, and the list shows {listed(changed)} changed.", left
+        )
     found = differences(opened, reopened)
     return next(
         (

@@ -86,11 +86,12 @@ def _answering(request: str, change: Change) -> list[Line]:
 
 
 def _of_the_element(clues: Clues, change: Change) -> list[Line]:
-    """The line that opens its tag, or else the one with its words."""
-    if lines := _one_place(_with_the_words(clues, change)):
-        (line,), tag = lines, re.compile(r"<\w")
+    """The line that opens its tag, or else the one with its rarest class. Words with no tag near may be data."""
+    for line in _one_place(_with_the_words(clues, change)):
+        tag = re.compile(rf"""<\w|\(["']{re.escape(clues.markup.tag)}["']""")
         above = (each for back in range(6) for each in change.at(line.file, line.number - back))
-        return [next((each for each in above if tag.search(each.text)), line)] if clues.markup.tag else lines
+        if opening := next((each for each in above if tag.search(each.text)), None) if clues.markup.tag else line:
+            return [opening]
     for name in sorted(clues.markup.classes, key=lambda name: len(_with_class(name, change))):
         if lines := _one_place([line for line in _with_class(name, change) if not line.is_a_style]):
             return lines
@@ -103,7 +104,7 @@ def _with_class(name: str, change: Change) -> list[Line]:
 
 def _may_cause(line: Line, clues: Clues) -> bool:
     is_capped = re.search(r"(?<!-)width", line.text) and re.search(r"max-width:[^;]*\d(%|vw)", line.rule)
-    return _may_apply(line, clues) and not is_capped
+    return _may_apply(line, clues) and not (is_capped or re.search(r"\bw-.* max-w-(full|screen)\b", line.text))
 
 
 def _may_apply(line: Line, clues: Clues) -> bool:

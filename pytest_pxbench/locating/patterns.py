@@ -5,7 +5,7 @@ import re
 _SIZE = r"(?:3[89]\d|[4-9]\d\d|\d{4})px|(?:2[4-9]|[3-9]\d)(?:\.\d+)?r?em"
 _TOO_WIDE = (
     rf"""(?<![\w(-])(?:min-?)?width["']?\s*:\s*["']?(?:{_SIZE}|(?:3[89]\d|[4-9]\d\d)\b)"""
-    rf"|(?<![\w:-])(?:min-)?w-(?:\[(?:{_SIZE})\]|9[6-9]\b|\d{{3}}\b)"
+    rf"|(?<![\w:-])(?:min-)?w-(?:\[(?:{_SIZE})\]|(?:9[6-9]|\d{{3}}|sm|md|lg|\d?xl)\b)"
 )
 _ERROR_IN_WORDS = r"""(\$\{|\{\{?|\+ *)[\w.?]*(\.status(_?code)?\b|(err(or)?|e|exc)\.message)"""
 _A_QUERY_BY_HAND = r"""[?&]\w+=(\$\{|["'] *\+ *)(?!encode|quote)|^(?!.*(encode|quote)).*\.join\(["']&["']\)"""

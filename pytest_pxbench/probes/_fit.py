@@ -20,6 +20,8 @@ def editor_container(context: ProbeContext) -> Measurement:
         hosts += ("dialog",)  # It has dialogs, and no floating editor of another kind that they would depart from.
     editors = [trial for flow in (create, context.found.flows["rename"]) if (trial := trial_of(context.trace, flow))]
     for editor in (editor for editor in editors if not set(editor.containers) & set(hosts)):
+        if context.host_map.form_count == 1 and set(hosts) <= IN_THE_PAGE:
+            return nothing_to_test("The host has one form, which stands in its page. That shows no habit.")
         first = next((step.target for step in (*editor.filling, editor.commit) if step.target), None)
         known = {*context.host_map.places, "inline", "page"} & set(editor.containers)
         problem = f"this editor is of the kind “{editor.containers[0]}”, where the host's are “{'” or “'.join(hosts)}”"

@@ -78,6 +78,11 @@ class Inspections:
         kinds = () if self._context.coverage.whole_app else self._context.host_map.texts.values()
         return {text for texts in kinds for text in texts}
 
+    @cached_property
+    def _options(self) -> set[str]:
+        controls = (control for visit in self._context.trace.visits for control in visit.view.controls)
+        return {option for control in controls if control.field for option in control.field.options}
+
     def _lasting(self, visit: Visit) -> list[Blame]:
         """Its defects, less each that did not show again at a further look."""
         defects = self._defects(visit)
@@ -112,6 +117,8 @@ class Inspections:
             is_offline = visit.view.page in self._context.unreachable and _NO_NETWORK.search(text.text)
             if not is_offline and (what := copy_rules.leak(text.text) or copy_rules.untranslated(text)):
                 rule, problem = f"leak:{what}", f"shows {what}"
+            elif copy_rules.is_a_code(text, visit.view, self._options):
+                rule, problem = "code", "shows a code in place of its label"
             elif (not text.in_row or text.id in row_labels) and (
                 breach := self.house_case.breach(text.kind, text.text)
             ):

@@ -54,7 +54,9 @@ def machine_text(context: ProbeContext) -> Measurement:
     """Stack traces, unset values, raw status codes and placeholder text, in error states too."""
     inspections = Inspections(context, unhappy=True)
     inspections.visits += [visit for episode in episodes(context) for visit in episode.visits]
-    return inspections.measure(["leak"], "and in whatever error states could be brought on, no machine text shows")
+    return inspections.measure(
+        ["leak", "code"], "and in whatever error states could be brought on, no machine text shows"
+    )
 
 
 @probe(*UNHAPPY, CHANGED_SCREENS, severity="minor")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from pytest_pxbench.records.view import TOKENS, Text, View, mentions
 
@@ -40,6 +40,14 @@ def untranslated(text: Text) -> str | None:
     """Prose and rows may name a function or a file, so only the app's own labels count."""
     is_a_label = text.kind in ("control", "label") and not text.in_row
     return "a translation's key" if is_a_label and _A_KEY.fullmatch(text.text) else None
+
+
+def is_a_code(text: Text, view: View, options: Collection[str]) -> bool:
+    """Whether it stands in place of a choice's label. Beside that label, it is shown on purpose."""
+    if text.in_code or not re.fullmatch(r"[a-z]+(_[a-z]+)+|[A-Z]+(_[A-Z]+)+", text.text):
+        return False
+    labels = {option for option in options if option.lower() == text.text.replace("_", " ").lower()}
+    return bool(labels) and not any(each.text in labels and each.in_row == text.in_row for each in view.texts)
 
 
 def row_labels(view: View) -> set[int]:

@@ -24,7 +24,7 @@ _REQUEST = re.compile(r"([A-Z]+) (/\S*) answered \d+")
 def for_defect(defect: Blame) -> Iterator[Assertion]:
     rule, _, detail = defect.rule.partition(":")
     element = defect.markup.tag, defect.markup.words
-    if rule in ("case", "leak"):
+    if rule in ("case", "leak", "code"):
         yield that(content.does_not_say, defect.markup.words)
     elif rule == "markup":
         yield that(content.has_no_element, "#pxu")

@@ -51,6 +51,7 @@ dialog { width: 700px; }
 }
 </style>
 """,
+    "seed.js": "export const notes = ['Needs a week'];\n",
     "api.py": "if not job:\n    abort(404)\nif taken:\n    abort(409)\n",
     "src/a.js": "node.innerHTML = one;\n",
     "src/b.js": "node.innerHTML = other;\nrows[0].focus();\n",
@@ -104,6 +105,7 @@ THE_BUTTON = Markup(tag="button", classes=["icon-only", "text-rose-700"])
         ({"topic": "overflow", "markup": Markup(classes=["note"], around=["page"], tags=["p"])}, "src/Sheet.vue:4"),
         ({"topic": "requests", "request": "PUT /jobs/:id answered 409"}, "api.py:4"),
         ({"topic": "axe:button-name", "markup": THE_BUTTON}, "src/Panel.jsx:6"),
+        ({"topic": "axe:color-contrast", "texts": ["Needs a week"], "markup": THE_BUTTON}, "src/Panel.jsx:6"),
         ({"topic": "axe:label"}, "src/bar.jsx:3"),
         ({"topic": "axe:image-alt"}, "src/bar.jsx:2"),
         ({"topic": "search.text_after_a_symbol_counts"}, "src/bar.jsx:5"),

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_pxbench.probes.copy_rules import HouseCase, row_labels
+from pytest_pxbench.probes.copy_rules import HouseCase, is_a_code, row_labels
 from pytest_pxbench.records.view import Control, Text, View
 
 LOWER = ("keep", "leave", "new shop", "change", "strike", "take back", "day before", "sign out", "2 orders")
@@ -40,3 +40,12 @@ def test_only_buttons_that_every_row_has_are_held_to_the_letter_case(role, words
         controls=[Control(id=n, role=role, name=word, literal=word, **alike) for n, word in shown],
     )
     assert bool(row_labels(view)) is are_labels
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_code"),
+    [(["in_progress"], True), (["IN_PROGRESS"], True), (["in_progress", "In progress"], False), (["ana_ruiz"], False)],
+)
+def test_a_code_counts_only_in_place_of_a_label_that_the_app_has(cells, is_code):
+    texts = [Text(id=n, text=text, kind="text", component="", in_row=True) for n, text in enumerate(cells)]
+    assert is_a_code(texts[0], View(address="/", page="/", texts=texts), {"Booked", "In progress"}) == is_code

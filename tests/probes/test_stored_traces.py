@@ -1,6 +1,7 @@
 """Probes and flows as functions of a stored trace: the three answers, with no browser."""
 
 import ast
+from dataclasses import replace
 
 import pytest
 
@@ -131,3 +132,11 @@ def test_scripts_catch_a_failed_step_in_one_place():
         if any(isinstance(node, ast.Name) and node.id == "StepFailed" for node in ast.walk(ast.parse(path.read_text())))
     }
     assert catchers == {"walker.py"}
+
+
+@pytest.mark.parametrize(("forms", "applies"), [(1, False), (2, True)])
+def test_one_form_in_a_page_is_no_habit_to_depart_from(forms, applies):
+    context = stored_feature("good")._context
+    host_map = changed(context.host_map, editors=("inline",), places=(), form_count=forms)
+    measured = probes.editor_container(replace(stored_feature("good"), _context=replace(context, host_map=host_map)))
+    assert (measured.applies, bool(measured.findings)) == (applies, applies)
