@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pytest_pxbench.browser.launch import own_browser
 from pytest_pxbench.records.run_folder import RunFolder
+from pytest_pxbench.reports.fixes import fixes_of
 from pytest_pxbench.runs.summary import publish
 from tests.support.lens import serving, transcript
 from tests.support.records import ITEM, stored
@@ -21,7 +22,8 @@ def main() -> None:
         page, seconds = chromium.new_page(), {}
         for builds, steps in ((5, 100), (500, 10_000)):
             run = stored(Path(name) / str(builds), {f"a{n}": [0.5] * (builds // 5) for n in range(5)}, items=ITEMS)
-            publish(RunFolder(run))
+            folder = RunFolder(run)
+            fixes_of(folder.run(), publish(folder)).save(folder.findings_file)  # As the end of a run does.
             transcript(steps).save(run / "builds/s/a0/e1/transcript.json")
             with serving(name, run) as url:
                 for view in ("index.html", "transcript-1.html", "transcript-1.html?q=file-99"):
